@@ -1,0 +1,1 @@
+"""The games, and every view of them."""

@@ -1,0 +1,1 @@
+"""What every compiled game is built from."""

@@ -1,0 +1,1 @@
+"""Proud Patissier: auctions and deck-building."""

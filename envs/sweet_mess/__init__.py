@@ -1,0 +1,1 @@
+"""Sweet Mess: ingredients, recipes and awards."""
