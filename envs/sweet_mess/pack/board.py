@@ -7,6 +7,7 @@ from typing import Any
 
 from pastryzoo.envs.sweet_mess.pack import grammar, vocabulary
 from pastryzoo.envs.sweet_mess.pack.entries import MISSING, Entry
+from pastryzoo.envs.sweet_mess.pack.mistakes import PackError
 from pastryzoo.envs.sweet_mess.pack.model import Board, Box, Difficulty, Reward, reward_text
 from pastryzoo.envs.sweet_mess.pack.vocabulary import (
     BASICS,
@@ -29,8 +30,12 @@ MOST_IN_BOWLS = 4
 def read_board(root: Entry, favourites: Sequence[str]) -> Board:
     """The board, which is complete only if no mistake was noted. `favourites` are the chefs'."""
     entries = root.table(["format", *(field.name for field in fields(Board))])
-    if entries["format"].number(1, 999) not in (None, FORMAT):
-        entries["format"].refuse(f"this version of pastryzoo reads format {FORMAT}; upgrade it")
+    if (version := entries["format"].number(1, 999)) not in (None, FORMAT):
+        # The rest would be judged by the wrong rules, so this is the only mistake worth telling.
+        raise PackError(
+            f"{entries['format'].place}: the pack has format {version}, "
+            f"and this version of pastryzoo reads format {FORMAT}"
+        )
     toque = entries["toque"].items(vocabulary.TOQUE_BONUSES, vocabulary.TOQUE_BONUSES, "bonuses")
     return Board(
         tokens=_tokens(entries["tokens"], favourites),
@@ -77,7 +82,7 @@ def _supply_order(entry: Entry) -> tuple[str, ...]:
 def _bowls(entry: Entry) -> tuple[tuple[str, ...], ...]:
     items = entry.items(vocabulary.BASIC_BOWLS, vocabulary.BASIC_BOWLS, "bowls")
     bowls = [item.parse(grammar.parse_two_basics) for item in items]
-    if not bowls or not all(bowls):
+    if len(bowls) < vocabulary.BASIC_BOWLS or not all(bowls):
         return ()
     if not can_be_turned(bowls):
         entry.refuse(

@@ -16,11 +16,15 @@ class Column(NamedTuple):
 
 
 class CardList(NamedTuple):
-    name: str  # the field of `Pack`, and the file's name without ".csv"
+    name: str  # the field of `Pack`
     card: Callable[..., Any]
     columns: dict[str, Column]  # named as the card's fields
     fewest: int
     most: int
+
+    @property
+    def file(self) -> str:
+        return f"{self.name}.csv"
 
 
 class Row(NamedTuple):

@@ -70,9 +70,8 @@ def from_document(data: object) -> Pack:
 
 def _sheet(card_list: CardList, entry: Entry) -> Sheet:
     rows = []
-    for card in entry.items(card_list.fewest, card_list.most, "cards"):
+    for card in entry.items(0, card_list.most, "cards"):  # `read_cards` reports too few
         cells = card.table(list(card_list.columns)).items()
         given = {heading: cell.value for heading, cell in cells if cell.value is not MISSING}
         rows.append(Row(card.place, given))
-    allowed_empty = card_list.fewest == 0 and entry.value in ([], ())
-    return entry.place, rows if rows or allowed_empty else None
+    return entry.place, rows if isinstance(entry.value, list | tuple) else None

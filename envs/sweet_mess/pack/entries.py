@@ -1,10 +1,11 @@
 """Walking nested TOML or JSON data, noting each mistake under its key."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
-from pastryzoo.envs.sweet_mess.pack.mistakes import Mistakes, advice, quoted
-from pastryzoo.envs.sweet_mess.pack.words import cell_text, fold_key, parse_number
+from pastryzoo.envs.sweet_mess.pack.mistakes import Mistakes, advice, nearest, quoted
+from pastryzoo.envs.sweet_mess.pack.words import cell_text, check_count, fold_key, parse_number
 
 MISSING = object()  # stands for a value whose absence has been reported already
 
@@ -34,34 +35,34 @@ class Entry(NamedTuple):
         return self.parse(lambda text: parse_number(text, lowest, highest))
 
     def items(self, fewest: int, most: int, what: str) -> list["Entry"]:
-        """The entries of a list; none, if it is no list or has the wrong length."""
-        allowed = f"exactly {most}" if fewest == most else f"{fewest} to {most}"
+        """The entries of a list, even of one with the wrong length, but no more than `most`."""
         if not isinstance(self.value, list | tuple):
-            self.refuse(f"expected a list of {allowed} {what}, in square brackets")
+            self.refuse(f"expected a list of {what}, in square brackets")
             return []
-        if not fewest <= len(self.value) <= most:
-            self.refuse(f"expected {allowed} {what}, not {len(self.value)}")
-            return []
+        check = partial(check_count, fewest=fewest, most=most, what=what)
+        self.mistakes.attempt(self.place, check, len(self.value))
         return [
             self._replace(value=value, key=f"{self.key}, item {number}")
-            for number, value in enumerate(self.value, 1)
+            for number, value in enumerate(self.value[:most], 1)
         ]
 
     def table(self, required: Sequence[str], optional: Sequence[str] = ()) -> dict[str, "Entry"]:
         """An entry for each key, in the order asked for; one that is absent holds MISSING."""
         valid = (*required, *optional)
         found: dict[str, object] = {}
+        misspelt = set()
         if isinstance(self.value, Mapping):
             for typed, value in self.value.items():
                 key = fold_key(str(typed))
                 if key not in valid:
                     self.refuse(f"unknown key {quoted(str(typed))}; {advice(key, valid)}")
+                    misspelt.add(nearest(key, valid))
                 elif key in found:
                     self.refuse(f"the key {key!r} is given twice")
                 else:
                     found[key] = value
             for key in required:
-                if key not in found:
+                if key not in found and key not in misspelt:
                     self.refuse(f"the key {key!r} is missing")
         else:
             self.refuse(f"expected a table with the keys {', '.join(valid)}")

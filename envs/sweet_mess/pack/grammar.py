@@ -51,6 +51,7 @@ BOARD_EFFECTS = {
     "discard level": r"discard level (?P<level>[12])",
     "replace level": r"replace level (?P<level>[12])",
 }
+A_CHOICE = r"(?:basic )?of (?:your |their )?choice|any(?: basic)?"
 EFFECT_FORMS = (
     "gain N TOKEN, gain N golden, swap N, draw N tools, jar, take bowl, take leftovers, "
     "advance one, advance all, prepare"
@@ -126,9 +127,7 @@ def _effect(phrase: str) -> Effect:
     for kind, pattern in PLAIN_EFFECTS.items():
         if re.fullmatch(pattern, phrase):
             return Effect(kind)
-    verb, *gained = re.sub(
-        r"(?:basic )?of (?:your |their )?choice|any(?: basic)?", vocabulary.CHOICE, phrase
-    ).split() or [""]
+    verb, *gained = re.sub(A_CHOICE, vocabulary.CHOICE, phrase).split(" ")
     if verb == "gain" and all(word in (*GAINS, "+", "x") or word.isdigit() for word in gained):
         tokens = spread(count_words(gained, GAINS), GAINS, 1, vocabulary.MAX_GAIN, "tokens to gain")
         return Effect("gain", len(tokens), tokens)
@@ -167,9 +166,7 @@ def parse_basic(text: str) -> str:
 
 
 def parse_level(text: str) -> int:
-    if text[:1].isalpha():
-        text = " ".join(split_words(text, ("level",))).removeprefix("level ")
-    return parse_number(text, min(LEVELS), max(LEVELS))
+    return parse_number(re.sub(r"(?i)^level ?(?=.)", "", text), min(LEVELS), max(LEVELS))
 
 
 def parse_optional_level(text: str) -> int | None:

@@ -41,6 +41,8 @@ class Mistakes:
 
 def quoted(text: str) -> str:
     """A user's text, cut short and with control characters escaped, to go in a message."""
+    if not text:
+        return "a blank"
     return repr(text if len(text) <= SHOWN_LENGTH else text[:SHOWN_LENGTH] + "...")
 
 

@@ -52,7 +52,7 @@ def _read_folder(folder: Path) -> Pack:
 
     sheets: dict[str, Sheet] = {}
     for card_list in CARD_LISTS:
-        file = f"{card_list.name}.csv"
+        file = card_list.file
         text = mistakes.attempt(file, partial(text_of, file), MAX_SHEET_BYTES)
         rows = None if text is None else read_sheet(text, card_list, file, mistakes)
         sheets[card_list.name] = file, rows

@@ -8,13 +8,13 @@ from itertools import islice
 
 from pastryzoo.envs.sweet_mess.pack.cards import COPIES, CardList, Row
 from pastryzoo.envs.sweet_mess.pack.mistakes import Mistakes, nearest, quoted
-from pastryzoo.envs.sweet_mess.pack.vocabulary import MAX_CELL_LENGTH
+from pastryzoo.envs.sweet_mess.pack.vocabulary import MAX_CELL_LENGTH, MAX_COLUMNS
 from pastryzoo.envs.sweet_mess.pack.words import fold_key, tidy
 
 DELIMITERS = ",;\t|"
 HEADER_SEARCH_ROWS = 50
 # What a spreadsheet would run as a formula. An apostrophe in front keeps it text.
-FORMULA = re.compile(r"'*[=+\-@]")
+FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
 
 
 def escape_formula(cell: str) -> str:
@@ -33,6 +33,9 @@ def read_sheet(text: str, card_list: CardList, file: str, mistakes: Mistakes) ->
         mistakes.add(file, f"found no header row with the columns {', '.join(card_list.columns)}")
         return None
     delimiter, header_number, header = located
+    if sum(map(bool, header)) > MAX_COLUMNS:
+        mistakes.add(file, f"more than {MAX_COLUMNS} columns, which is the limit")
+        return None
     positions = _positions(header, headings, f"{file}, row {header_number}", mistakes)
     rows: list[Row] = []
     for number, cells in _records(text, delimiter):
@@ -49,10 +52,16 @@ def read_sheet(text: str, card_list: CardList, file: str, mistakes: Mistakes) ->
                 f"put quote marks round a cell that holds {delimiter!r}",
             )
         else:
-            cells += [""] * (len(header) - len(cells))
-            found = {name: unescape_formula(tidy(cells[at])) for name, at in positions.items()}
-            if found and not any(found.values()):
+            found = {
+                heading: unescape_formula(tidy(cells[position])) if position < len(cells) else ""
+                for heading, position in positions.items()
+            }
+            filled = [cell for cell in found.values() if cell]
+            if not filled:
                 continue  # only a note in an extra column
+            if len(filled) == 1 and len(found.keys() - {COPIES}) > 2:
+                mistakes.add(place, f"only {quoted(filled[0])} is filled in; start a note with #")
+                found = {}
         rows.append(Row(place, found))
         if len(rows) > card_list.most:
             break  # enough for `read_cards` to refuse
@@ -62,7 +71,7 @@ def read_sheet(text: str, card_list: CardList, file: str, mistakes: Mistakes) ->
 def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str] | None]]:
     """Each row that is not empty, and its number. Its cells are None if its quoting is broken."""
     # Strict reading finds unclosed quotes, but would also refuse spaces after a closing one.
-    text = re.sub(rf'" +(?=[{delimiter}\n]|\Z)', '"', text)
+    text = re.sub(rf'("[^"]*")(?: +(?=[{delimiter}\n]|\Z))?', r"\1", text)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     number = 0
     while True:
@@ -83,12 +92,18 @@ def _find_header(text: str, headings: Sequence[str]) -> tuple[str, int, list[str
     best, most_known = None, 0
     for delimiter in DELIMITERS:
         for number, cells in islice(_records(text, delimiter), HEADER_SEARCH_ROWS):
-            known = {_heading(cell, headings) for cell in set(cells or ())} - {None}
+            known = {_heading(cell, headings) for cell in _labels(cells or []).values()} - {None}
             if cells and len(known) > most_known:
                 best, most_known = (delimiter, number, cells), len(known)
             if known >= set(headings) - {COPIES}:
                 return best
     return best
+
+
+def _labels(header: list[str]) -> dict[int, str]:
+    """The filled cells of a possible header by position, up to the limit on columns."""
+    filled = ((position, cell) for position, cell in enumerate(header) if cell)
+    return dict(islice(filled, MAX_COLUMNS))
 
 
 def _heading(cell: str, headings: Sequence[str]) -> str | None:
@@ -102,10 +117,10 @@ def _positions(
 ) -> dict[str, int]:
     positions: dict[str, int] = {}
     extra, repeated = {}, set()
-    for position, cell in enumerate(header):
-        heading = _heading(cell, headings) if cell else None
+    for position, cell in _labels(header).items():
+        heading = _heading(cell, headings)
         if heading is None:
-            extra[fold_key(cell) if cell else ""] = cell
+            extra[fold_key(cell)] = cell
         elif positions.setdefault(heading, position) != position:
             repeated.add(heading)
     for heading in headings:
@@ -114,7 +129,7 @@ def _positions(
         if heading in positions:
             continue
         # Passing over a misspelt "copies" as an extra column would silently change the decks.
-        if typed := nearest(heading, extra, cutoff=0.7):
+        if extra and (typed := nearest(heading, extra, cutoff=0.7)):
             mistakes.add(place, f"unknown column {quoted(extra[typed])}; did you mean {heading!r}?")
         elif heading != COPIES:
             mistakes.add(place, f"the column {heading!r} is missing")

@@ -23,9 +23,9 @@ SYNONYMS = {
     "confectionary": "confectionery",
     "col": "column",
 }
-FILLERS = {"the", "token", "ingredient", "card", "action", "icon", ":"}
+FILLERS = {"the", "token", "ingredient", "card", "action", "icon", "other", ":"}
 WORD = re.compile(r"[0-9]+(?:[.,][0-9]+)?|[^\W0-9]+|\S")
-WHOLE_NUMBER = re.compile(r"([+-]?[0-9]+)(?:[.,]0*)?")
+NUMBER = re.compile(r"[+-]?[0-9]+(?:[.,][0-9]*)?(?:e[+-]?[0-9]{1,2})?")
 
 
 def tidy(text: str) -> str:
@@ -59,7 +59,7 @@ def cell_text(value: object) -> str:
 
 
 def is_blank(text: str) -> bool:
-    return fold(text) in BLANKS
+    return fold(text).rstrip(".") in BLANKS
 
 
 def parse_name(text: str) -> str:
@@ -78,12 +78,18 @@ def parse_name(text: str) -> str:
 
 
 def parse_number(text: str, lowest: int, highest: int) -> int:
-    folded = fold(text)
-    match = WHOLE_NUMBER.fullmatch(SYNONYMS.get(folded, folded))
-    if not match or not lowest <= int(match[1]) <= highest:
-        found = quoted(text) if text else "a blank"
-        raise PackError(f"expected a whole number from {lowest} to {highest}, not {found}")
-    return int(match[1])
+    folded = fold(text).removeprefix("'")  # a spreadsheet's mark for a number kept as text
+    number = _whole_number(SYNONYMS.get(folded, folded))
+    if number is None or not lowest <= number <= highest:
+        raise PackError(f"expected a whole number from {lowest} to {highest}, not {quoted(text)}")
+    return number
+
+
+def _whole_number(text: str) -> int | None:
+    if not NUMBER.fullmatch(text):
+        return None
+    number = float(text.replace(",", "."))
+    return int(number) if number.is_integer() else None
 
 
 def split_words(text: str, valid: Sequence[str]) -> list[str]:
@@ -91,17 +97,18 @@ def split_words(text: str, valid: Sequence[str]) -> list[str]:
     words, causes = [], []
     for typed in WORD.findall(fold(text).rstrip(".!")):
         if typed[0] in "0123456789":
-            if number := WHOLE_NUMBER.fullmatch(typed):
-                words.append(str(int(number[1])))
+            if (number := _whole_number(typed)) is not None:
+                words.append(str(number))
             else:
                 causes.append(f"{quoted(typed)} is not a whole number")
             continue
         spelt = SYNONYMS.get(typed, typed)
-        forms = (spelt, spelt.removesuffix("s"), spelt.removesuffix("ies") + "y", spelt + "s")
+        if spelt in valid or spelt in ("+", "x") or (spelt.isascii() and spelt.isdigit()):
+            words.append(spelt)
+            continue
+        forms = (spelt, spelt.removesuffix("s"), re.sub("ies$", "y", spelt), spelt + "s")
         if known := next((form for form in forms if form in valid), None):
             words.append(known)
-        elif spelt in ("+", "x") or (spelt.isascii() and spelt.isdigit()):
-            words.append(spelt)
         elif FILLERS.isdisjoint(forms):
             causes.append(f"unknown word {quoted(typed)}; {advice(typed, valid)}")
     if causes:
@@ -112,8 +119,7 @@ def split_words(text: str, valid: Sequence[str]) -> list[str]:
 def parse_word(text: str, valid: Sequence[str]) -> str:
     words = split_words(text, valid)
     if len(words) != 1 or words[0] not in valid:
-        found = quoted(text) if text else "a blank"
-        raise PackError(f"expected one of {', '.join(valid)}, not {found}")
+        raise PackError(f"expected one of {', '.join(valid)}, not {quoted(text)}")
     return words[0]
 
 
@@ -124,11 +130,14 @@ def count_words(words: Sequence[str], valid: Sequence[str]) -> list[tuple[int, s
         terms = part.strip()
         if reverse := re.fullmatch(r"([a-z]+)(?: x)? ([0-9]+)", terms):
             terms = f"{reverse[2]} {reverse[1]}"
-        for count, word in re.findall(r"(?:([0-9]+)(?: x)? )?(\S+)", terms):
-            if word not in valid:
+        found = re.findall(r"(?:([0-9]+)(?: x)? )?(\S+)", terms)
+        # "2 candy 1 jelly" and "cake pie" are lists, but "any 2 matching" is probably not.
+        partly_counted = len({bool(count) for count, _ in found}) > 1
+        for count, word in found:
+            if word not in valid or partly_counted:
                 raise PackError(
-                    f"cannot read {quoted(part.strip())}; expected a count and then one of: "
-                    + ", ".join(valid)
+                    f"cannot read {quoted(part.strip())}; expected items joined by '+', "
+                    f"each a count and then one of: {', '.join(valid)}"
                 )
             if count == "0":
                 raise PackError(f"a count is at least 1; leave out '0 {word}'")
