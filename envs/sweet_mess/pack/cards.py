@@ -1,6 +1,7 @@
 """The card lists of a pack: their columns, and the step from rows of cells to cards."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from pastryzoo.envs.sweet_mess.pack import grammar, model, vocabulary
@@ -106,11 +107,12 @@ def read_cards(
     if len(rows) > card_list.most:
         mistakes.add(place, f"more than {card_list.most} cards, which is the limit")
         return None
+    # Levels, icons and rewards repeat from row to row.
+    parsers = {heading: cache(column.parse) for heading, column in card_list.columns.items()}
     cards = []
     for row in rows:
         fields = {
-            heading: _read_cell(row, heading, column.parse, mistakes)
-            for heading, column in card_list.columns.items()
+            heading: _read_cell(row, heading, parse, mistakes) for heading, parse in parsers.items()
         }
         if fields.get("level") == 1 and fields.get("bonus") == ():
             mistakes.add(f"{row.place}, column bonus", "a level 1 recipe needs a completion bonus")

@@ -30,7 +30,7 @@ NUMBER = re.compile(r"[+-]?[0-9]+(?:[.,][0-9]*)?(?:e[+-]?[0-9]{1,2})?")
 
 def tidy(text: str) -> str:
     """Without invisible characters, and with single spaces between the words only."""
-    return " ".join(text.translate(INVISIBLE).split())
+    return " ".join((text if text.isascii() else text.translate(INVISIBLE)).split())
 
 
 def fold(text: str) -> str:
