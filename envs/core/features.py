@@ -1,0 +1,63 @@
+"""Observation layouts: records of floats whose fields have bounds and descriptions.
+
+A game writes plain counts into the fields. The engine then divides each by its `unit`, which
+brings typical values near 1.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pastryzoo.envs.core.records import Field, Grid, Record, Row
+
+Floats = Row[float]
+FloatGrid = Grid[float]
+
+
+class _Feature(Field):
+    def __init__(self, shape: tuple[int, ...], about: str, most: int, unit: int) -> None:
+        super().__init__(np.float32, shape)
+        self.about, self.most, self.unit = about, most, unit
+
+
+def feature(about: str, *shape: int, most: int = 1, unit: int | None = None) -> Any:
+    """A field that runs from 0 to `most`, and is divided by `unit` (by default, by `most`)."""
+    return _Feature(shape, about, most, unit or most)
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """A named part of an observation: `observation[section.index] * section.unit`."""
+
+    index: NDArray[np.intp]
+    """Where its values lie in the flat vector, in the section's own shape."""
+    most: int
+    """The highest value, before the division by `unit`. The lowest is 0."""
+    unit: int
+    about: str
+
+
+class Layout:
+    """The sections of an observation record, and the flat vectors that follow from them."""
+
+    def __init__(self, kind: type[Record]) -> None:
+        self.size = kind.dtype.itemsize // np.dtype(np.float32).itemsize
+        self.sections: dict[str, Section] = {}
+        self._collect(kind, np.arange(self.size, dtype=np.float32).view(kind.dtype), "")
+        self.scale = np.empty(self.size, np.float32)
+        most = np.empty(self.size, np.float32)
+        for section in self.sections.values():
+            self.scale[section.index] = 1 / section.unit
+            most[section.index] = section.most
+        self.high = most * self.scale
+
+    def _collect(self, kind: type[Record], positions: NDArray[Any], prefix: str) -> None:
+        for name, field in kind.fields.items():
+            if field.nested:
+                self._collect(field.nested, positions[name], f"{prefix}{name}.")
+            elif isinstance(field, _Feature):
+                index = positions[name].astype(np.intp)[0, ...]
+                index.flags.writeable = False
+                self.sections[prefix + name] = Section(index, field.most, field.unit, field.about)

@@ -1,0 +1,248 @@
+"""Compiled code that is the same for every game: dealing, stepping, observing and rewards.
+
+It trusts its arguments. The classes in `pastryzoo.envs` check them first.
+"""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from pastryzoo.envs.core.chance import (
+    AGENT_STREAM,
+    RESAMPLE_STREAM,
+    new_dice,
+    next_deal,
+    seed_dice,
+)
+from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.contract import MAX_SEATS, NOBODY, Rules
+from pastryzoo.envs.core.legal import is_legal, next_legal, random_legal, write_mask
+from pastryzoo.envs.core.memory import clear_record, scratch_floats
+from pastryzoo.envs.core.records import Records
+
+REWARDS = ("win", "rank", "margin")
+WIN, RANK, MARGIN = range(3)
+
+ILLEGAL = -2
+"""What `apply_one` returns in place of the next player."""
+
+
+@compiled
+def list_legal(tables: Records, out: Any) -> int:
+    """Write the legal actions of the first table, and return how many there are."""
+    count = 0
+    action = next_legal(tables[0].legal, 0)
+    while action >= 0:
+        out[count] = action
+        count += 1
+        action = next_legal(tables[0].legal, action + 1)
+    return count
+
+
+@compiled
+def first_illegal(tables: Records, actions: Any) -> int:
+    """The first game in play whose action is not legal, or -1."""
+    for row in range(len(tables)):
+        table = tables[row]
+        if table.current_player != NOBODY and not is_legal(table.legal, actions[row]):
+            return row
+    return -1
+
+
+@compiled
+def random_actions(tables: Records, seed: Any, draw: int, actions: Any) -> None:
+    """A random legal action for each game in play, and -1 for the others."""
+    dice = new_dice()
+    seed_dice(dice, seed, AGENT_STREAM, draw)
+    for row in range(len(tables)):
+        actions[row] = random_legal(tables[row].legal, dice)
+
+
+@compiled
+def advance_seeds(seeds: Any) -> None:
+    for row in range(len(seeds)):
+        seeds[row] = next_deal(seeds[row])
+
+
+class Kernels:
+    """The generic code, bound to one game's rules. Nothing compiles until it is called.
+
+    `tables` is an array of the game's records, and `contents` an array of one content record:
+    an array crosses into compiled code far faster than a bare record does.
+    """
+
+    def __init__(self, rules: Rules) -> None:
+        @compiled
+        def deal(table: Any, content: Any, seed: Any) -> None:
+            clear_record(table)
+            table.seed = seed
+            table.num_players = content.num_players
+            rules.deal(table, content)
+
+        @compiled
+        def observe(table: Any, content: Any, seat: int, observation: Any) -> None:
+            for place in range(len(rules.SCALE)):
+                observation[place] = 0
+            rules.observe(table, content, seat, observation)
+            for place in range(len(rules.SCALE)):
+                observation[place] *= rules.SCALE[place]
+
+        @compiled
+        def show(table: Any, content: Any, seat: int, observation: Any, mask: Any) -> None:
+            observe(table, content, seat, observation)
+            write_mask(table.legal, mask)
+            if seat != table.current_player:
+                mask[:] = 0
+
+        @compiled
+        def compare(table: Any, content: Any, seat: int) -> tuple[int, int]:
+            """How many of the other sides stand above a seat, and how many level with it."""
+            own = rules.standing(table, content, seat)
+            above, level = 0, -1
+            for side in range(content.num_sides):
+                standing = rules.standing(table, content, side)
+                above += standing > own
+                level += standing == own
+            return above, level
+
+        @compiled
+        def win_share(table: Any, content: Any, seat: int) -> float:
+            above, level = compare(table, content, seat)
+            return 0.0 if above else 1 / (level + 1)
+
+        @compiled
+        def total_reward(table: Any, content: Any, reward: int, seat: int) -> float:
+            """The sum of a seat's rewards so far."""
+            sides: int = content.num_sides
+            if reward == MARGIN:
+                lead = sides * rules.score(table, content, seat)
+                for side in range(sides):
+                    lead -= rules.score(table, content, side)
+                return lead / (sides - 1) / rules.MARGIN_UNIT
+            if table.current_player != NOBODY:
+                return 0.0
+            if reward == RANK:
+                above, level = compare(table, content, seat)
+                return 1 - (2 * above + level) / (sides - 1)
+            return (sides * win_share(table, content, seat) - 1) / (sides - 1)
+
+        @compiled
+        def deal_all(tables: Records, contents: Records, seeds: Any) -> int:
+            """Deal every game. Returns the first game's current player."""
+            for row in range(len(tables)):
+                deal(tables[row], contents[0], seeds[row])
+            return tables[0].current_player  # type: ignore[no-any-return]
+
+        @compiled
+        def apply_one(tables: Records, contents: Records, row: int, action: int) -> int:
+            """Make a move if it is legal. Returns the next player, or `ILLEGAL`."""
+            table = tables[row]
+            if not is_legal(table.legal, action):
+                return ILLEGAL
+            rules.apply(table, contents[0], action)
+            return table.current_player  # type: ignore[no-any-return]
+
+        @compiled
+        def show_one(
+            tables: Records, contents: Records, row: int, seat: int, observation: Any, mask: Any
+        ) -> None:
+            show(tables[row], contents[0], seat, observation, mask)
+
+        @compiled
+        def show_rows(
+            tables: Records, contents: Records, rows: Any, seats: Any, observations: Any, masks: Any
+        ) -> None:
+            """Show `seats[k]` the game `rows[k]`, in row `k` of the outputs."""
+            for place in range(len(rows)):
+                table = tables[rows[place]]
+                show(table, contents[0], seats[place], observations[place], masks[place])
+
+        @compiled
+        def resample_one(tables: Records, contents: Records, seat: int, seed: Any) -> None:
+            dice = new_dice()
+            seed_dice(dice, seed, RESAMPLE_STREAM, 0)
+            rules.resample(tables[0], contents[0], seat, dice)
+
+        @compiled
+        def outcomes(
+            tables: Records, contents: Records, reward: int, scores: Any, shares: Any, returns: Any
+        ) -> None:
+            """Each seat's score, share of the win and sum of rewards, as each game stands."""
+            content = contents[0]
+            for row in range(len(tables)):
+                for seat in range(content.num_players):
+                    scores[row, seat] = rules.score(tables[row], content, seat)
+                    shares[row, seat] = win_share(tables[row], content, seat)
+                    returns[row, seat] = total_reward(tables[row], content, reward, seat)
+
+        @compiled
+        def apply_rows(tables: Records, contents: Records, rows: Any, actions: Any) -> int:
+            """Make `actions[k]` in the game `rows[k]`. Stops at the first illegal `k`, or -1."""
+            for place in range(len(rows)):
+                if apply_one(tables, contents, rows[place], actions[place]) == ILLEGAL:
+                    return place
+            return -1
+
+        @compiled
+        def step(
+            tables: Records,
+            contents: Records,
+            seeds: Any,
+            actions: Any,
+            reward: int,
+            auto_reset: bool,
+            observations: Any,
+            masks: Any,
+            players: Any,
+            rewards: Any,
+            done: Any,
+            final_scores: Any,
+            first: int,
+            stop: int,
+        ) -> None:
+            """One move in each of the games `first` to `stop` - 1. All must be legal."""
+            content = contents[0]
+            seats = content.num_players
+            before = scratch_floats(MAX_SEATS)
+            for row in range(first, stop):
+                table = tables[row]
+                for seat in range(seats):
+                    rewards[row, seat] = 0
+                    final_scores[row, seat] = 0
+                if table.current_player != NOBODY:
+                    if reward == MARGIN:
+                        for seat in range(seats):
+                            before[seat] = total_reward(table, content, reward, seat)
+                    rules.apply(table, content, actions[row])
+                    if reward == MARGIN or table.current_player == NOBODY:
+                        for seat in range(seats):
+                            after = total_reward(table, content, reward, seat)
+                            rewards[row, seat] = after - before[seat]
+                done[row] = table.current_player == NOBODY
+                if done[row]:
+                    for seat in range(seats):
+                        final_scores[row, seat] = rules.score(table, content, seat)
+                    if auto_reset:
+                        seeds[row] = next_deal(seeds[row])
+                        deal(table, content, seeds[row])
+                players[row] = table.current_player
+                if table.current_player == NOBODY:
+                    observations[row, :] = np.float32(0)
+                    masks[row, :] = 0
+                else:
+                    show(table, content, table.current_player, observations[row], masks[row])
+
+        # For other compiled code, on bare records.
+        self.deal, self.observe, self.show = deal, observe, show
+        self.win_share, self.total_reward = win_share, total_reward
+        # For Python, on arrays.
+        self.deal_all, self.step, self.outcomes = deal_all, step, outcomes
+        self.apply_one, self.apply_rows = apply_one, apply_rows
+        self.show_one, self.show_rows = show_one, show_rows
+        self.resample_one = resample_one
+
+
+@functools.cache
+def kernels_for(rules: Rules) -> Kernels:
+    return Kernels(rules)

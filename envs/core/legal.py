@@ -1,0 +1,110 @@
+"""The set of legal actions, one bit for each. A game keeps it in its record as `legal`."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+from pastryzoo.envs.core.chance import Dice, roll
+from pastryzoo.envs.core.compiling import compiled
+
+Legal = Any
+"""An array of unsigned 64-bit words."""
+
+_ONE = np.uint64(1)
+_ALL = np.uint64(2**64 - 1)
+
+
+def words_for(num_actions: int) -> int:
+    return (num_actions + 63) // 64
+
+
+def _count_bits(typing_context: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.ctpop(args[0])
+
+    return types.int64(types.uint64), generate
+
+
+def _lowest_bit(typing_context: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], cgutils.false_bit)
+
+    return types.int64(types.uint64), generate
+
+
+count_bits: Callable[[Any], int] = intrinsic(_count_bits)
+lowest_bit: Callable[[Any], int] = intrinsic(_lowest_bit)
+
+
+@compiled
+def forbid_all(legal: Legal) -> None:
+    for word in range(len(legal)):
+        legal[word] = 0
+
+
+@compiled
+def allow(legal: Legal, action: int) -> None:
+    legal[action >> 6] |= _ONE << np.uint64(action & 63)
+
+
+@compiled
+def allow_range(legal: Legal, first: int, last: int) -> None:
+    """Allow `first` to `last`, both included; nothing if `last` is the lower."""
+    for word in range(len(legal)):
+        low, high = max(first - 64 * word, 0), min(last - 64 * word, 63)
+        if low <= high:
+            legal[word] |= (_ALL << np.uint64(low)) & (_ALL >> np.uint64(63 - high))
+
+
+@compiled
+def is_legal(legal: Legal, action: int) -> bool:
+    """False for any number that is no action, too."""
+    if action < 0 or action >= 64 * len(legal):
+        return False
+    return bool((legal[action >> 6] >> np.uint64(action & 63)) & _ONE)
+
+
+@compiled
+def count_legal(legal: Legal) -> int:
+    total = 0
+    for word in range(len(legal)):
+        total += count_bits(legal[word])
+    return total
+
+
+@compiled
+def next_legal(legal: Legal, start: int) -> int:
+    """The lowest legal action from `start` up, or -1."""
+    for word in range(start >> 6, len(legal)):
+        bits = legal[word] & (_ALL << np.uint64(max(start - 64 * word, 0)))
+        if bits:
+            return 64 * word + lowest_bit(bits)
+    return -1
+
+
+@compiled
+def random_legal(legal: Legal, dice: Dice) -> int:
+    """A legal action, each as likely as any other; -1 if there is none."""
+    skip = roll(dice, count_legal(legal))
+    for word in range(len(legal)):
+        bits = legal[word]
+        if skip < count_bits(bits):
+            for _ in range(skip):
+                bits &= bits - _ONE
+            return 64 * word + lowest_bit(bits)
+        skip -= count_bits(bits)
+    return -1
+
+
+@compiled
+def write_mask(legal: Legal, mask: Any) -> None:
+    for action in range(len(mask)):
+        mask[action] = 0
+    for word in range(len(legal)):
+        bits = legal[word]
+        while bits:
+            mask[64 * word + lowest_bit(bits)] = 1
+            bits &= bits - _ONE
