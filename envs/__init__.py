@@ -1,1 +1,42 @@
-"""The games, and every view of them."""
+"""The games, and every view of them. Importing this registers the environments' ids."""
+
+import gymnasium
+import pettingzoo
+
+from pastryzoo.envs import patissier_v0
+from pastryzoo.envs.batch import Batch, Step
+from pastryzoo.envs.game import Game
+from pastryzoo.envs.history import Event
+from pastryzoo.envs.registry import GAMES, load
+from pastryzoo.envs.state import IllegalActionError, State, View
+
+__all__ = [
+    "Batch",
+    "Event",
+    "Game",
+    "IllegalActionError",
+    "State",
+    "Step",
+    "View",
+    "load",
+    "patissier_v0",
+]
+
+
+def _register() -> None:
+    for name, listing in GAMES.items():
+        gymnasium.register(
+            f"pastryzoo/{name.title().replace('_', '')}-v{listing.version}",
+            entry_point="pastryzoo.agents.single_agent:SingleAgentEnv",
+            kwargs={"game": name},
+            # The env makes these checks itself, and a wrapper would hide its action_masks().
+            order_enforce=False,
+            disable_env_checker=True,
+        )
+        # Older PettingZoo releases have no registry.
+        if hasattr(pettingzoo, "register"):
+            entry_point = f"pastryzoo.envs.{name}_v{listing.version}:env"
+            pettingzoo.register("aec", f"pastryzoo/{name}-v{listing.version}", entry_point)
+
+
+_register()

@@ -1,0 +1,195 @@
+"""Any game as a PettingZoo AEC environment.
+
+The checks of PettingZoo's three usual wrappers are built in, because the wrappers themselves
+cost many times what a move does.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from pettingzoo import AECEnv
+
+from pastryzoo.envs.checks import ResetNeededError, unknown
+from pastryzoo.envs.core.kernels import MARGIN, advance_seeds
+from pastryzoo.envs.history import seat_name
+from pastryzoo.envs.registry import load
+from pastryzoo.envs.rendering import RENDER_MODES, Renderer
+from pastryzoo.envs.seeds import as_seed
+from pastryzoo.envs.state import IllegalActionError, State, ending_info, table_of
+
+Observation = dict[str, NDArray[Any]]
+
+_SET_BY_RESET = frozenset(
+    ("agents", "agent_selection", "rewards", "terminations", "truncations", "infos", "num_agents")
+)
+
+
+class GameEnv(AECEnv[str, Any, Any]):
+    """With `illegal="lose"` an illegal action ends the game; with `"raise"` it is an error."""
+
+    def __init__(
+        self, game: str, *, render_mode: str | None = None, illegal: str = "lose", **options: Any
+    ) -> None:
+        self.game = load(game, **options)
+        self._illegal_loses = illegal_loses(illegal)
+        self._renderer = Renderer(render_mode)
+        self.render_mode = render_mode
+        self.metadata = {
+            "name": f"{self.game.name}_v{self.game.version}",
+            "render_modes": list(RENDER_MODES),
+            "render_fps": 2,
+            "is_parallelizable": False,
+        }
+        self.possible_agents = [seat_name(seat) for seat in range(self.game.num_players)]
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        high, num_actions = self.game.observation_high, self.game.num_actions
+        self.action_spaces = {agent: spaces.Discrete(num_actions) for agent in self._seats}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(0, high, dtype=np.float32),
+                action_mask=spaces.Box(0, 1, (num_actions,), np.int8),
+            )
+            for agent in self._seats
+        }
+        self.state_space = spaces.Box(0, np.tile(high, len(self._seats)), dtype=np.float32)
+        self._state: State | None = None
+        self._seeds = np.array([as_seed(None)], np.uint64)
+        self._steps = 0
+
+    def __getattr__(self, name: str) -> Any:
+        if name in _SET_BY_RESET:
+            raise AttributeError(f"{name} cannot be accessed before reset()")
+        raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+
+    @property
+    def game_state(self) -> State:
+        """The game in progress, with all that is hidden in it."""
+        if self._state is None:
+            raise ResetNeededError("call reset() before using the environment")
+        return self._state
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        self._seat(agent)
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        self._seat(agent)
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Deal `game.new_state(seed)`. Without a seed, the deal follows from the one before."""
+        if seed is None:
+            advance_seeds(self._seeds)
+        else:
+            self._seeds[0] = as_seed(seed)
+        self._state = self.game.new_state(int(self._seeds[0]))
+        self.agents = self.possible_agents.copy()
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos = {agent: {} for agent in self.agents}
+        self.agent_selection = self.agents[self._state.current_player]
+        self._paid = [0.0] * len(self.agents)
+        self._has_ended = False
+        self._steps += 1
+        self._renderer.follow(self._state)
+
+    def observe(self, agent: str) -> Observation:
+        observation, mask = self.game.engine.show(table_of(self.game_state), self._seat(agent))
+        if self._has_ended:
+            mask[:] = 0
+        return {"observation": observation, "action_mask": mask}
+
+    def last(
+        self, observe: bool = True
+    ) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
+        self._require_agents()
+        return super().last(observe)
+
+    def step(self, action: int | None) -> None:
+        state = self._require_agents()
+        if self._has_ended:
+            self._was_dead_step(action)
+        else:
+            self._move(state, action)
+        self._steps += 1
+
+    def agent_iter(self, max_iter: int = 2**63) -> "_Turns":  # type: ignore[override]
+        self.game_state  # noqa: B018 (raises before the first reset)
+        return _Turns(self, max_iter)
+
+    def state(self) -> NDArray[np.float32]:
+        """Every seat's observation, in seat order: all that anyone at the table knows."""
+        return np.concatenate([self.game_state.observe(seat) for seat in self._seats.values()])
+
+    def render(self) -> Any:
+        """The table as a spectator sees it."""
+        return self._renderer.render(self.game_state)
+
+    def _seat(self, agent: str) -> int:
+        if agent not in self._seats:
+            raise unknown("agent", agent, self._seats)
+        return self._seats[agent]
+
+    def _require_agents(self) -> State:
+        state = self.game_state
+        if not self.agents:
+            raise ResetNeededError("the game is over; call reset() to play another")
+        return state
+
+    def _move(self, state: State, action: Any) -> None:
+        agent = self.agent_selection
+        try:
+            state.apply(action)
+        except IllegalActionError as error:
+            if not self._illegal_loses:
+                raise
+            self._pay(agent, [-1.0 if other == agent else 0.0 for other in self.agents])
+            self._end({"illegal_action": str(error), "offender": agent})
+            return
+        if state.is_over or self.game.engine.reward == MARGIN:
+            returns = state.returns()
+            self._pay(agent, [now - paid for now, paid in zip(returns, self._paid, strict=True)])
+            self._paid = returns
+        if state.is_over:
+            self._end(ending_info(state))
+        else:
+            self.agent_selection = self.agents[state.current_player]
+        self._renderer.follow(state)
+
+    def _pay(self, mover: str, rewards: list[float]) -> None:
+        self._cumulative_rewards[mover] = 0.0
+        self.rewards = dict(zip(self.agents, rewards, strict=True))
+        self._accumulate_rewards()
+
+    def _end(self, info: dict[str, Any]) -> None:
+        self._has_ended = True
+        self.terminations = dict.fromkeys(self.agents, True)
+        scores = self.game_state.scores()
+        self.infos = {agent: {"score": scores[seat], **info} for agent, seat in self._seats.items()}
+        self.agent_selection = self.agents[0]
+
+
+class _Turns:
+    def __init__(self, env: GameEnv, max_iter: int) -> None:
+        self._env, self._max_iter = env, max_iter
+
+    def __iter__(self) -> Iterator[str]:
+        env = self._env
+        for _ in range(min(self._max_iter, 2**62)):
+            if not env.agents:
+                return
+            steps = env._steps
+            yield env.agent_selection
+            if env._steps == steps:
+                raise RuntimeError("call step() or reset() in each turn of an agent_iter() loop")
+
+
+def illegal_loses(illegal: str) -> bool:
+    if illegal not in ("lose", "raise"):
+        raise unknown("value of illegal", illegal, ("lose", "raise"))
+    return illegal == "lose"

@@ -1,0 +1,174 @@
+"""`Game`: one game with its options chosen. It makes states and batches."""
+
+import abc
+import functools
+import reprlib
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+import pydantic
+from numpy.typing import NDArray
+
+from pastryzoo.envs.batch import Batch
+from pastryzoo.envs.checks import Stored, WrongTypeError, in_range, unknown, validated
+from pastryzoo.envs.core.engine import Engine
+from pastryzoo.envs.core.features import Section
+from pastryzoo.envs.core.records import Records, duplicate
+from pastryzoo.envs.history import Entry, History, Note, StoredEntry
+from pastryzoo.envs.seeds import as_seed
+from pastryzoo.envs.state import STATE_FORMAT, State
+
+
+class BaseOptions(pydantic.BaseModel):
+    """The options of every game. A game adds its own, and narrows `num_players`."""
+
+    model_config = pydantic.ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    num_players: int
+    reward: Literal["win", "rank", "margin"] = "win"
+
+
+class _StoredHeader(Stored):
+    format: int
+    game: str
+    version: int
+    history: list[StoredEntry]
+
+
+class Game(abc.ABC):
+    """A game and its options. Get one from `load`."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    version: ClassVar[int]
+    """It changes only when the same seed and moves would give another game."""
+
+    _action_names: ClassVar[Sequence[str]]
+    _options_model: ClassVar[type[BaseOptions]]
+
+    def __init__(self, **options: Any) -> None:
+        for key in options:
+            if key not in self._options_model.model_fields:
+                raise unknown(f"{self.name} option", key, self._options_model.model_fields)
+        self._options = validated(self._options_model, options, f"bad option for {self.name}")
+        self.num_players = self._options.num_players
+        self.num_actions = len(self._action_names)
+        self.engine = self._build_engine()
+        """The compiled side, for pastryzoo's own use."""
+
+    def __repr__(self) -> str:
+        options = "".join(f", {key}={value!r}" for key, value in self.options.items())
+        return f"load({self.name!r}{options})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return functools.partial(type(self), **dict(self._options)), ()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
+        return self
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Every option, defaults included, ready for JSON and for `load`."""
+        return self._options.model_dump(mode="json")
+
+    @property
+    def pack_hash(self) -> str | None:
+        """What identifies the game's content pack; None for a game that has no packs."""
+        return None
+
+    @property
+    def observation_size(self) -> int:
+        return self.engine.layout.size
+
+    @property
+    def observation_high(self) -> NDArray[np.float32]:
+        """The upper bound of each value of an observation. The lower bounds are 0."""
+        return self.engine.layout.high.copy()
+
+    @property
+    def observation_layout(self) -> Mapping[str, Section]:
+        return MappingProxyType(self.engine.layout.sections)
+
+    def _has_same_rules(self, other: "Game") -> bool:
+        """Whether the two play alike: the same game, content and options, but for `reward`."""
+        return other is self or other._rules_key == self._rules_key
+
+    def action_name(self, action: int) -> str:
+        return self._action_names[in_range(action, "an action", 0, self.num_actions - 1)]
+
+    def parse_action(self, name: str) -> int:
+        """The action that `action_name` calls `name`."""
+        if not isinstance(name, str) or name not in self._action_numbers:
+            raise unknown("action", name, self._action_names)
+        return self._action_numbers[name]
+
+    def new_state(self, seed: int | None = None) -> State:
+        """A new game. Without a seed, a deal that cannot be foreseen."""
+        seed = as_seed(seed)
+        return State(self, self.engine.deal(np.array([seed], np.uint64)), History(seed))
+
+    def batch(
+        self,
+        num_games: int,
+        seed: int | Iterable[int] | None = None,
+        *,
+        threads: int = 1,
+        auto_reset: bool = True,
+        copy: bool = True,
+    ) -> Batch:
+        """Many games that are stepped together. See `Batch`."""
+        return Batch(self, num_games, seed, threads=threads, auto_reset=auto_reset, copy=copy)
+
+    def state_from_dict(self, data: Mapping[str, Any]) -> State:
+        """The state that `State.to_dict()` described. A damaged or impossible one is refused."""
+        if not isinstance(data, Mapping):
+            raise WrongTypeError(f"a state must be a dictionary, not {reprlib.repr(data)}")
+        if "seat" in data:
+            raise ValueError("bad state: this is one seat's view, which lacks the hidden cards")
+        expected = {"format": STATE_FORMAT, "game": self.name, "version": self.version}
+        for key, value in expected.items():
+            if data.get(key, value) != value:
+                raise ValueError(
+                    f"bad state: its {key} is {reprlib.repr(data[key])}, but {value!r} is needed"
+                )
+        position = dict(data)
+        header = {key: position.pop(key) for key in _StoredHeader.model_fields if key in position}
+        history = validated(_StoredHeader, header, "bad state").history
+        table = self._restore(position)
+        entries = [entry.restored() for entry in history]
+        return State(self, table, History(duplicate(table), entries))
+
+    @functools.cached_property
+    def _rules_key(self) -> tuple[str, bytes]:
+        return self.name, self.engine.contents.tobytes()
+
+    @functools.cached_property
+    def _action_numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self._action_names)}
+
+    # What each game provides. A `table` is an array of one record. A `seat` of None is a spectator.
+
+    @abc.abstractmethod
+    def _build_engine(self) -> Engine: ...
+
+    @abc.abstractmethod
+    def _store(self, table: Records) -> dict[str, Any]:
+        """The whole position, ready for JSON."""
+
+    @abc.abstractmethod
+    def _restore(self, position: dict[str, Any]) -> Records:
+        """The inverse of `_store`. It must refuse all that compiled code could trip over."""
+
+    @abc.abstractmethod
+    def _describe(self, table: Records, seat: int | None) -> dict[str, Any]:
+        """What a seat knows of the position, ready for JSON."""
+
+    @abc.abstractmethod
+    def _write_text(self, table: Records, seat: int | None) -> str:
+        """What a seat knows of the position, in words."""
+
+    @abc.abstractmethod
+    def _narrate(self, before: Records, action: int | None, notes: list[Note]) -> list[Entry]:
+        """A move and all that followed from it; or the deal, if `action` is None."""

@@ -1,0 +1,144 @@
+"""A game's history: its moves, and what each seat saw happen."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from pastryzoo.envs.checks import Stored
+from pastryzoo.envs.core.contract import BaseContent
+from pastryzoo.envs.core.records import Records, duplicate
+
+if TYPE_CHECKING:
+    from pastryzoo.envs.game import Game
+
+
+class Event(NamedTuple):
+    """A move or a reveal, as one seat saw it."""
+
+    seat: int | None
+    """Whom it concerns; None for the table as a whole."""
+    action: str | None
+    """The action's name, if this is a move and the seat saw which."""
+    text: str
+
+
+class Entry(NamedTuple):
+    """One thing that happened: what everyone saw of it, and what its witnesses saw instead."""
+
+    public: Event | None
+    private: Event | None = None
+    witnesses: tuple[int, ...] = ()
+
+    def seen_by(self, seat: int | None) -> Event | None:
+        return self.private if seat in self.witnesses else self.public
+
+
+class Note(NamedTuple):
+    """A line of the journal."""
+
+    what: int
+    seat: int
+    first: int
+    second: int
+
+
+def seat_name(seat: int) -> str:
+    return f"player_{seat}"
+
+
+class History:
+    """Moves are only listed as they are made. They are put into words when someone asks."""
+
+    __slots__ = ("_entries", "_seen", "_told", "_told_table", "moves", "start")
+
+    def __init__(self, start: int | Records, entries: Iterable[Entry] = ()) -> None:
+        self.start = start
+        """The seed of the deal, or the table on which the moves began."""
+        self.moves: list[int] = []
+        self._entries = tuple(entries)
+        self._told = 0
+        self._told_table = None if isinstance(start, int) else start
+        self._seen: dict[int | None, tuple[int, tuple[Event, ...], tuple[Entry, ...]]] = {}
+
+    def copy(self) -> "History":
+        twin = History(self.start, self._entries)
+        twin.moves, twin._seen = self.moves.copy(), self._seen.copy()
+        twin._told, twin._told_table = self._told, self._told_table
+        return twin
+
+    def entries(self, game: "Game") -> tuple[Entry, ...]:
+        if self._told_table is None or self._told < len(self.moves):
+            self._catch_up(game)
+        return self._entries
+
+    def known_to(
+        self, game: "Game", seat: int | None
+    ) -> tuple[tuple[Event, ...], tuple[Entry, ...]]:
+        """What a seat saw, and the entries without all that it did not see."""
+        entries = self.entries(game)
+        count, events, kept = self._seen.get(seat, (0, (), ()))
+        fresh = [entry for entry in entries[count:] if entry.seen_by(seat)]
+        events += tuple(event for entry in fresh if (event := entry.seen_by(seat)))
+        kept += tuple(entry if seat in entry.witnesses else Entry(entry.public) for entry in fresh)
+        self._seen[seat] = (len(entries), events, kept)
+        return events, kept
+
+    def redacted(self, game: "Game", seat: int, start: Records) -> "History":
+        """A history that begins at `start`, after a past with only what `seat` saw in it."""
+        events, kept = self.known_to(game, seat)
+        history = History(start, kept)
+        history._seen[seat] = (len(kept), events, kept)
+        return history
+
+    def _catch_up(self, game: "Game") -> None:
+        engine = game.engine
+        contents = duplicate(engine.contents)
+        journal = BaseContent(contents[0]).journal
+        journal.is_on = True
+        told: list[Entry] = []
+
+        def take_notes() -> list[Note]:
+            notes = journal.raw["notes"][: journal.count].tolist()
+            journal.count = 0
+            return [Note(*row) for row in notes]
+
+        if self._told_table is None:
+            table = np.empty(1, engine.table.dtype)
+            engine.kernels.deal_all(table, contents, np.array([self.start], np.uint64))
+            told += game._narrate(table, None, take_notes())
+        else:
+            table = self._told_table.view(engine.table.dtype)
+        for action in self.moves[self._told :]:
+            before, table = table, duplicate(table)
+            engine.kernels.apply_one(table, contents, 0, action)
+            told += game._narrate(before, action, take_notes())
+        self._entries += tuple(told)
+        self._told, self._told_table = len(self.moves), table
+
+
+class StoredEvent(Stored):
+    seat: int | None
+    action: str | None
+    text: str
+
+
+class StoredEntry(Stored):
+    public: StoredEvent | None
+    private: StoredEvent | None = None
+    witnesses: list[int] = []  # noqa: RUF012 (pydantic copies defaults)
+
+    def restored(self) -> Entry:
+        public, private = (
+            Event(event.seat, event.action, event.text) if event else None
+            for event in (self.public, self.private)
+        )
+        return Entry(public, private, tuple(self.witnesses))
+
+
+def entry_to_dict(entry: Entry) -> dict[str, Any]:
+    stored: dict[str, Any] = {"public": entry.public and entry.public._asdict()}
+    if entry.witnesses:
+        stored["private"] = entry.private and entry.private._asdict()
+        stored["witnesses"] = list(entry.witnesses)
+    return stored

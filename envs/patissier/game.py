@@ -1,0 +1,55 @@
+"""Proud Patissier as a `Game`."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from pastryzoo.envs.checks import Whole
+from pastryzoo.envs.core.engine import Engine
+from pastryzoo.envs.core.records import Records
+from pastryzoo.envs.game import BaseOptions, Game
+from pastryzoo.envs.history import Entry, Note
+from pastryzoo.envs.patissier import engine, saving
+from pastryzoo.envs.patissier.actions import ACTION_NAMES
+from pastryzoo.envs.patissier.description import describe
+from pastryzoo.envs.patissier.narration import narrate
+from pastryzoo.envs.patissier.observation import LAYOUT
+from pastryzoo.envs.patissier.table import Content, Table
+from pastryzoo.envs.patissier.text import write_text
+
+
+class Options(BaseOptions):
+    num_players: Whole = Field(4, ge=2, le=4)
+    sudden_decline: Literal["least", "most"] = "least"
+    recall: Literal["perfect", "table"] = "perfect"
+
+
+class Patissier(Game):
+    name = "patissier"
+    title = "Proud Patissier"
+    version = 0
+    _action_names = ACTION_NAMES
+    _options_model = Options
+    _options: Options
+
+    def _build_engine(self) -> Engine:
+        contents, content = Content.blank()
+        content.num_players = content.num_sides = self.num_players
+        content.declines_most_popular = self._options.sudden_decline == "most"
+        content.has_perfect_recall = self._options.recall == "perfect"
+        return Engine(engine, Table, contents, LAYOUT, self.num_actions, self._options.reward)
+
+    def _store(self, table: Records) -> dict[str, Any]:
+        return saving.store(Table(table[0]))
+
+    def _restore(self, position: dict[str, Any]) -> Records:
+        return saving.restore(position, Content(self.engine.contents[0]))
+
+    def _describe(self, table: Records, seat: int | None) -> dict[str, Any]:
+        return describe(Table(table[0]), seat, self._options.recall == "perfect")
+
+    def _write_text(self, table: Records, seat: int | None) -> str:
+        return write_text(self._describe(table, seat), seat)
+
+    def _narrate(self, before: Records, action: int | None, notes: list[Note]) -> list[Entry]:
+        return narrate(Table(before[0]), action, notes)

@@ -1,0 +1,144 @@
+"""What each observer can deduce about the cards in each hand and stack.
+
+When a played card could be either a known copy or one of the unseen dealt cards, it is booked as
+the known one. Nothing is lost by that: the unseen card that stays on the books may be any card,
+that one included.
+"""
+
+from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.records import Vector
+from pastryzoo.envs.patissier.cards import (
+    COPIES,
+    HAND_SIZE,
+    KINDS,
+    MOST_COPIES,
+    NO_CARD,
+    SWEET_CARDS,
+)
+from pastryzoo.envs.patissier.table import (
+    IN_CIRCUIT,
+    IN_SEALED,
+    Table,
+    copies_in,
+    discarded,
+    take_from,
+    unpack_removal,
+)
+
+
+@compiled
+def see_hand(table: Table, observer: int, owner: int) -> None:
+    known = table.known[observer, owner]
+    for place in range(table.hand_size[owner]):
+        card = table.hand[owner, place]
+        known[card] = max(known[card], copies_in(table.hand[owner], card))
+
+
+@compiled
+def look_at_hand(table: Table, attacker: int, target: int) -> None:
+    see_hand(table, attacker, target)
+    for place in range(HAND_SIZE):
+        table.glimpsed[attacker, target, place] = table.hand[target, place]
+    table.glimpsed_at_risk[attacker, target] = 0
+
+
+@compiled
+def see_play(table: Table, owner: int, card: int) -> None:
+    spectator = table.num_players
+    for observer in range(spectator + 1):
+        table.known[observer, owner, card] = max(table.known[observer, owner, card] - 1, 0)
+    for observer in range(spectator):
+        take_from(table.glimpsed[observer, owner], card)
+    if table.known[spectator, owner, card] == 0:
+        table.maybe_removed[owner] &= ~(1 << card)
+
+
+@compiled
+def see_removal(table: Table, attacker: int, target: int, card: int) -> None:
+    table.known[attacker, target, card] -= 1
+    table.known[target, target, card] -= 1
+    take_from(table.glimpsed[attacker, target], card)
+    for bystander in range(table.num_players):
+        if bystander != attacker and table.glimpsed[bystander, target, 0] != NO_CARD:
+            at_risk = table.glimpsed_at_risk[bystander, target]
+            table.glimpsed_at_risk[bystander, target] = min(at_risk + 1, HAND_SIZE)
+    for kind in range(KINDS):
+        if table.known[table.num_players, target, kind]:
+            table.maybe_removed[target] |= 1 << kind
+
+
+@compiled
+def see_discards_shuffled(table: Table, owner: int) -> None:
+    """Call this just before the discard pile becomes the stack."""
+    table.stack_limit[owner][:] = 0
+    for place in range(table.discard_size[owner]):
+        card = discarded(table, owner, place)
+        table.stack_limit[owner, card] += 1
+        for observer in range(table.num_players + 1):
+            table.known[observer, owner, card] += 1
+
+
+@compiled
+def lose_track(table: Table, owner: int) -> None:
+    """Nobody knows any longer which of a seat's cards are in its hand and which in its stack."""
+    table.stack_limit[owner][:] = MOST_COPIES
+    for observer in range(table.num_players):
+        table.glimpsed[observer, owner][:] = NO_CARD
+        table.glimpsed_at_risk[observer, owner] = 0
+
+
+@compiled
+def count_removals(table: Table, observer: int, owner: int, witnessed: Vector) -> int:
+    """Add up the cards that `observer` saw removed from a hand, and return how many it missed."""
+    missed = 0
+    for index in range(table.removal_count):
+        card, target, attacker = unpack_removal(table.removals[index])
+        if target == owner and (observer == target or observer == attacker):
+            witnessed[card] += 1
+        elif target == owner:
+            missed += 1
+    return missed
+
+
+@compiled
+def count_unseen(table: Table, observer: int, unseen: Vector) -> None:
+    """The cards that `observer` cannot place: in the community stack, or dealt and never shown."""
+    for card in range(KINDS):
+        unseen[card] = COPIES[table.num_players, card]
+    for card in range(SWEET_CARDS):
+        unseen[card] -= table.auctioned[card]
+    unseen[table.old_card] -= 1
+    if table.new_card != NO_CARD:
+        unseen[table.new_card] -= 1
+    if table.phase == IN_CIRCUIT or table.phase == IN_SEALED:
+        unseen[table.played] -= 1
+    for owner in range(table.num_players):
+        for card in range(KINDS):
+            unseen[card] -= table.known[observer, owner, card]
+        for place in range(table.discard_size[owner]):
+            unseen[discarded(table, owner, place)] -= 1
+    for index in range(table.removal_count):
+        card, target, attacker = unpack_removal(table.removals[index])
+        if observer == target or observer == attacker:
+            unseen[card] -= 1
+
+
+@compiled
+def count_seen_in_hand(table: Table, observer: int, owner: int, seen: Vector) -> None:
+    """The cards of a hand that `observer` has seen there, and has not seen leave."""
+    seen[:] = 0
+    if observer < table.num_players:
+        hand = table.hand[owner] if observer == owner else table.glimpsed[observer, owner]
+        for place in range(HAND_SIZE):
+            if hand[place] != NO_CARD:
+                seen[hand[place]] += 1
+
+
+@compiled
+def count_held(table: Table, observer: int, owner: int, held: Vector) -> None:
+    """The cards that `observer` knows to be out of a stack: in the hand, or removed unseen."""
+    count_seen_in_hand(table, observer, owner, held)
+    for card in range(KINDS):
+        held[card] = max(
+            held[card], table.known[observer, owner, card] - table.stack_limit[owner, card]
+        )

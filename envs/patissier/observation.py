@@ -1,0 +1,197 @@
+"""What a seat observes. Seats are counted from the observer's own, to the left."""
+
+from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.contract import MAX_SEATS
+from pastryzoo.envs.core.features import Floats, Layout, feature
+from pastryzoo.envs.core.memory import overlay, scratch_ints
+from pastryzoo.envs.core.records import Record, Row, nested
+from pastryzoo.envs.patissier import cards, knowledge
+from pastryzoo.envs.patissier.cards import HAND_SIZE, KINDS, MOST_COPIES, NO_CARD, SWEETS
+from pastryzoo.envs.patissier.table import (
+    COMMUNITY_SIZE,
+    DECK_SIZE,
+    IN_CIRCUIT,
+    MOST_TURNS,
+    PHASE_NAMES,
+    REMOVING,
+    SUPPLYING,
+    Content,
+    Table,
+    discarded,
+    has_bid,
+    left_of,
+    next_to_cash,
+    standing_bid,
+    unpack_removal,
+)
+
+_MOST_SWEETS = 2 * MOST_COPIES
+_WORTH_OF_ALL_SWEETS = SWEETS * _MOST_SWEETS * cards.MOST_POPULAR
+# No game can pass these: all that the bank can pay out, in one purse.
+MOST_LIVRES = (
+    MAX_SEATS * cards.STARTING_LIVRES
+    + MOST_TURNS * (1 + cards.EARNED_LIVRES)
+    + _WORTH_OF_ALL_SWEETS
+)
+MOST_CREDITS = (
+    MOST_TURNS * cards.MOST_EXCHANGED + cards.SUPPLIES * cards.SUPPLY_CREDITS + _WORTH_OF_ALL_SWEETS
+)
+
+
+class PlayerFeatures(Record):
+    present: float = feature("The seat is in the game")
+    is_host: float = feature("It is this seat's turn")
+    is_to_move: float = feature("This seat decides now")
+    is_target: float = feature("The host is looking at this seat's hand")
+    has_bid: float = feature("Its bid or pass in this auction is in")
+    bid: float = feature(
+        "Its open bid; for the observer, also a sealed or unfinished one", most=MOST_LIVRES, unit=20
+    )
+    livres: float = feature(
+        "Its livres (of other seats: perfect recall only)", most=MOST_LIVRES, unit=40
+    )
+    credits: float = feature("Its credits", most=MOST_CREDITS, unit=50)
+    sweets: Floats = feature("The sweets in front of it", SWEETS, most=_MOST_SWEETS, unit=3)
+    hand_size: float = feature("Cards in its hand", most=HAND_SIZE)
+    stack_size: float = feature("Cards in its stack", most=DECK_SIZE, unit=10)
+    discard: Floats = feature("Its discard pile, by card", KINDS, most=MOST_COPIES, unit=2)
+    hand: Floats = feature(
+        "The observer's own hand, or the hand it is looking at. With perfect recall, "
+        "also the cards known to have been drawn and not played",
+        KINDS,
+        most=MOST_COPIES,
+        unit=1,
+    )
+    known: Floats = feature(
+        "Perfect recall: the cards known to be in its hand or stack",
+        KINDS,
+        most=MOST_COPIES,
+        unit=2,
+    )
+    removed_unseen: float = feature(
+        "Perfect recall: how many cards it lost to attacks that the observer did not see, "
+        "which `hand` and `known` may still count",
+        most=MOST_TURNS,
+        unit=2,
+    )
+
+
+class Observation(Record):
+    phase: Floats = feature(f"One of: {', '.join(PHASE_NAMES)}", len(PHASE_NAMES))
+    popularity: Floats = feature("Of each sweet", SWEETS, most=cards.MOST_POPULAR)
+    supplies_drawn: Floats = feature("One of 0 to 3", cards.SUPPLIES + 1)
+    community_size: float = feature("Cards in the community stack", most=COMMUNITY_SIZE)
+    cards_before_supply: float = feature(
+        "Cards sure to come before the next supply", most=COMMUNITY_SIZE, unit=16
+    )
+    old_card: Floats = feature("The card on offer", KINDS)
+    old_livres: float = feature("The livres on it", most=cards.MOST_LIVRES_ON_OFFER)
+    new_card: Floats = feature("The second card, in the take phase", KINDS)
+    played: Floats = feature("The card at auction, or whose effect is being decided", KINDS)
+    sweet: Floats = feature("The sweet at auction, or being cashed in", SWEETS)
+    worth: float = feature(
+        "Its popularity, times the number being cashed in",
+        most=_MOST_SWEETS * cards.MOST_POPULAR,
+        unit=10,
+    )
+    standing_bid: float = feature("The bid to beat in a circuit", most=MOST_LIVRES, unit=20)
+    declines_most_popular: float = feature('The option `sudden_decline` is "most"')
+    has_perfect_recall: float = feature('The option `recall` is "perfect"')
+    unseen: Floats = feature(
+        "Perfect recall: the cards that the observer has not seen", KINDS, most=MOST_COPIES, unit=4
+    )
+    players: Row[PlayerFeatures] = nested(PlayerFeatures, MAX_SEATS)
+
+
+LAYOUT = Layout(Observation)
+_as_observation = overlay(Observation)
+
+
+@compiled
+def observe(table: Table, content: Content, seat: int, out: Floats) -> None:
+    seen = _as_observation(out)
+    _observe_middle(table, seen)
+    seen.declines_most_popular = content.declines_most_popular
+    for place in range(table.num_players):
+        _observe_player(table, seat, left_of(table, seat, place), seen.players[place])
+    if content.has_perfect_recall:
+        _recall(table, seat, seen)
+
+
+@compiled
+def cards_before_supply(table: Table) -> int:
+    """How many cards are sure to be turned up before the next supply."""
+    for place in range(table.community_size - 1, cards.BOTTOM_CARDS - 1, -1):
+        if table.community[place] == cards.SUPPLY:
+            return table.community_size - 1 - place
+    return max(table.community_size - cards.BOTTOM_CARDS, 0)
+
+
+@compiled
+def _observe_middle(table: Table, seen: Observation) -> None:
+    seen.phase[table.phase] = 1
+    for sweet in range(SWEETS):
+        seen.popularity[sweet] = table.popularity[sweet]
+    seen.supplies_drawn[table.supplies_drawn] = 1
+    seen.community_size = table.community_size
+    seen.cards_before_supply = cards_before_supply(table)
+    seen.old_card[table.old_card] = 1
+    seen.old_livres = table.old_livres
+    if table.new_card != NO_CARD:
+        seen.new_card[table.new_card] = 1
+    if table.played != NO_CARD:
+        seen.played[table.played] = 1
+    if 0 <= table.played < cards.SWEET_CARDS:
+        seen.sweet[table.played % SWEETS] = 1
+        seen.worth = table.popularity[table.played % SWEETS]
+    if table.phase == SUPPLYING:
+        sweet = next_to_cash(table, table.current_player)
+        seen.sweet[sweet] = 1
+        seen.worth = table.popularity[sweet] * table.sweets[table.current_player, sweet]
+    if table.phase == IN_CIRCUIT:
+        seen.standing_bid = min(standing_bid(table), MOST_LIVRES)
+
+
+@compiled
+def _observe_player(table: Table, observer: int, seat: int, seen: PlayerFeatures) -> None:
+    seen.present = 1
+    seen.is_host = seat == table.host
+    seen.is_to_move = seat == table.current_player
+    seen.is_target = seat == table.target
+    seen.has_bid = has_bid(table, seat)
+    # Only a position set up by hand can hold more than the bounds.
+    if seat == observer or (table.phase == IN_CIRCUIT and seen.has_bid):
+        seen.bid = min(table.bids[seat], MOST_LIVRES)
+    if seat == observer:
+        seen.livres = min(table.livres[seat], MOST_LIVRES)
+    seen.credits = min(table.credits[seat], MOST_CREDITS)
+    for sweet in range(SWEETS):
+        seen.sweets[sweet] = table.sweets[seat, sweet]
+    seen.hand_size = table.hand_size[seat]
+    seen.stack_size = table.stack_size[seat]
+    for place in range(table.discard_size[seat]):
+        seen.discard[discarded(table, seat, place)] += 1
+    is_shown = table.phase == REMOVING and observer == table.host and seat == table.target
+    if seat == observer or is_shown:
+        for place in range(table.hand_size[seat]):
+            seen.hand[table.hand[seat, place]] += 1
+
+
+@compiled
+def _recall(table: Table, observer: int, seen: Observation) -> None:
+    seen.has_perfect_recall = 1
+    counts = scratch_ints(KINDS)
+    knowledge.count_unseen(table, observer, counts)
+    for card in range(KINDS):
+        seen.unseen[card] = counts[card]
+    for place in range(table.num_players):
+        seat, player = left_of(table, observer, place), seen.players[place]
+        player.livres = min(table.livres[seat], MOST_LIVRES)
+        knowledge.count_held(table, observer, seat, counts)
+        for card in range(KINDS):
+            player.hand[card] = counts[card]
+            player.known[card] = table.known[observer, seat, card]
+    for index in range(table.removal_count):
+        _, target, attacker = unpack_removal(table.removals[index])
+        if observer != target and observer != attacker:
+            seen.players[left_of(table, target, table.num_players - observer)].removed_unseen += 1

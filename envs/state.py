@@ -1,0 +1,206 @@
+"""`State`, one game in progress, and `View`, the part of it that one seat knows."""
+
+import functools
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pastryzoo.envs.checks import as_integer, in_range
+from pastryzoo.envs.core.contract import NOBODY
+from pastryzoo.envs.core.kernels import ILLEGAL, list_legal
+from pastryzoo.envs.core.records import Records, duplicate
+from pastryzoo.envs.history import Event, History, entry_to_dict, seat_name
+from pastryzoo.envs.seeds import as_seed
+
+if TYPE_CHECKING:
+    from pastryzoo.envs.game import Game
+
+STATE_FORMAT = 1
+
+
+class IllegalActionError(ValueError):
+    """An action that exists, but that the rules do not allow now."""
+
+
+def legal_actions_in(game: "Game", tables: Records) -> list[int]:
+    actions = np.empty(game.num_actions, np.int64)
+    listed: list[int] = actions[: list_legal(tables, actions)].tolist()
+    return listed
+
+
+def refusal(game: "Game", tables: Records, action: int) -> ValueError:
+    """Why `action` cannot be made on the first of the tables."""
+    player = int(tables["current_player"][0])
+    if player == NOBODY:
+        return ValueError("the game is over, so no action can be made")
+    legal = ", ".join(
+        f"{number} ({game.action_name(number)})" for number in legal_actions_in(game, tables)
+    )
+    if not 0 <= action < game.num_actions:
+        return ValueError(
+            f"action {action} is out of range: {game.name} has actions 0 to "
+            f"{game.num_actions - 1}; the legal actions are {legal}"
+        )
+    return IllegalActionError(
+        f"action {action} ({game.action_name(action)}) is illegal for {seat_name(player)}; "
+        f"the legal actions are {legal}"
+    )
+
+
+class State:
+    """One game, with all that is hidden in it. Get one from `Game.new_state`."""
+
+    __slots__ = ("_history", "_player", "_table", "game")
+
+    def __init__(self, game: "Game", table: Records, history: History) -> None:
+        self.game = game
+        self._table = table
+        self._history = history
+        self._player = int(table["current_player"][0])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # As bytes, because an unpickled array's dtype would be a stranger to Numba's fast path.
+        return _unpickle_state, (self.game, self._table.tobytes(), self._history.copy())
+
+    def __copy__(self) -> "State":
+        return self.clone()
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    @property
+    def current_player(self) -> int:
+        """The seat to move, or -1 when the game is over."""
+        return self._player
+
+    @property
+    def is_over(self) -> bool:
+        return self._player == NOBODY
+
+    def legal_actions(self) -> list[int]:
+        return legal_actions_in(self.game, self._table)
+
+    def apply(self, action: int) -> None:
+        """Make a move. Anything but a legal action raises a ValueError, and changes nothing."""
+        action = as_integer(action, "an action")
+        engine = self.game.engine
+        player = ILLEGAL
+        if 0 <= action < engine.num_actions:
+            player = engine.kernels.apply_one(self._table, engine.contents, 0, action)
+        if player == ILLEGAL:
+            raise refusal(self.game, self._table, action)
+        self._player = player
+        self._history.moves.append(action)
+
+    def observe(self, seat: int) -> NDArray[np.float32]:
+        return self.game.engine.show(self._table, self._seat(seat))[0]
+
+    def scores(self) -> list[int]:
+        """Each seat's points if the game ended now."""
+        scores: list[int] = self.game.engine.outcomes(self._table).scores[0].tolist()
+        return scores
+
+    def returns(self) -> list[float]:
+        """The sum of each seat's rewards so far."""
+        returns: list[float] = self.game.engine.outcomes(self._table).returns[0].tolist()
+        return returns
+
+    def clone(self) -> "State":
+        return State(self.game, duplicate(self._table), self._history.copy())
+
+    def resample(self, seat: int, seed: int | None = None) -> "State":
+        """A new state that `seat` cannot tell from this one, with all that is hidden redrawn.
+
+        It depends only on the seed and on what the seat knows.
+        """
+        seat = self._seat(seat)
+        engine, table = self.game.engine, duplicate(self._table)
+        engine.kernels.resample_one(table, engine.contents, seat, np.uint64(as_seed(seed)))
+        return State(self.game, table, self._history.redacted(self.game, seat, duplicate(table)))
+
+    def view(self, seat: int) -> "View":
+        """What `seat` knows now. This is what an agent gets."""
+        return View(self.resample(seat, seed=0), self._seat(seat))
+
+    def history(self, seat: int | None = None) -> list[Event]:
+        """The moves and reveals so far, as a seat saw them; by default, as a spectator did."""
+        return list(self._history.known_to(self.game, self._onlooker(seat))[0])
+
+    def to_text(self, seat: int | None = None) -> str:
+        """What a seat knows, in words; by default, what a spectator does."""
+        return self.game._write_text(self._table, self._onlooker(seat))
+
+    def to_dict(self, seat: int | None = None) -> dict[str, Any]:
+        """The whole state, ready for JSON and `Game.state_from_dict`; or what one seat knows."""
+        game = self.game
+        header = {"format": STATE_FORMAT, "game": game.name, "version": game.version}
+        if seat is not None:
+            seat = self._seat(seat)
+            return {**header, "seat": seat, **game._describe(self._table, seat)}
+        history = [entry_to_dict(entry) for entry in self._history.entries(game)]
+        return {**header, **game._store(self._table), "history": history}
+
+    def _seat(self, seat: int) -> int:
+        return in_range(seat, "a seat", 0, self.game.num_players - 1)
+
+    def _onlooker(self, seat: int | None) -> int | None:
+        return None if seat is None else self._seat(seat)
+
+
+def _unpickle_state(game: "Game", table: bytes, history: History) -> State:
+    return State(game, np.frombuffer(bytearray(table), game.engine.table.dtype), history)
+
+
+class View:
+    """What one seat knows at one moment.
+
+    It is built on a resampled state, so the true hidden cards are not in it at all.
+    """
+
+    def __init__(self, stand_in: State, seat: int) -> None:
+        self.game = stand_in.game
+        self.seat = seat
+        self._stand_in = stand_in
+
+    @functools.cached_property
+    def observation(self) -> NDArray[np.float32]:
+        return self._stand_in.observe(self.seat)
+
+    @functools.cached_property
+    def action_mask(self) -> NDArray[np.int8]:
+        """All zero unless this seat is to move."""
+        return self.game.engine.show(table_of(self), self.seat)[1]
+
+    def legal_actions(self) -> list[int]:
+        """Empty unless this seat is to move."""
+        stand_in = self._stand_in
+        return stand_in.legal_actions() if stand_in.current_player == self.seat else []
+
+    def to_text(self) -> str:
+        return self._stand_in.to_text(self.seat)
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._stand_in.to_dict(self.seat)
+
+    def history(self) -> list[Event]:
+        return self._stand_in.history(self.seat)
+
+    def resample(self, seed: int | None = None) -> State:
+        """A whole state that fits all that this seat knows, to search or simulate in."""
+        return self._stand_in.resample(self.seat, seed)
+
+
+def table_of(source: State | View) -> Records:
+    """The array of one record behind a state or a view, for pastryzoo's own compiled code."""
+    return source._table if isinstance(source, State) else source._stand_in._table
+
+
+def history_of(state: State) -> History:
+    """Where a state's game began and the moves since, for pastryzoo's own use."""
+    return state._history
+
+
+def ending_info(state: State) -> dict[str, Any]:
+    """What an environment's `info` says about how a finished game ended."""
+    return {"round_limit": True} if state._table["round_limit_reached"][0] else {}
