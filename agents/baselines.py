@@ -1,0 +1,61 @@
+"""The agents that follow a fixed policy: `random`, `heuristic` and its other styles."""
+
+import importlib
+import importlib.util
+from collections.abc import Mapping
+from typing import Protocol, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pastryzoo.agents.base import BuiltInAgent, Streams
+from pastryzoo.agents.policies import Policy, choose_at_random, over_rows
+from pastryzoo.envs import Game
+from pastryzoo.envs.core.records import Record, Records
+
+
+class Heuristics(Protocol):
+    """The module `pastryzoo.agents.<game>.styles`."""
+
+    Style: type[Record]
+    STYLES: Mapping[str, Mapping[str, float]]
+    """By agent name, the values of `Style`'s fields. One of them is `heuristic`."""
+    choose: Policy
+
+
+def heuristics_for(game: Game) -> Heuristics | None:
+    """None for a game that has no heuristic."""
+    package = f"pastryzoo.agents.{game.name}"
+    if importlib.util.find_spec(package) is None:
+        return None
+    return cast(Heuristics, importlib.import_module(f"{package}.styles"))
+
+
+def style_record(kind: type[Record], values: Mapping[str, float]) -> Records:
+    styles, _ = kind.blank()
+    for name in kind.fields:
+        styles[name] = values[name]
+    return styles
+
+
+class PolicyAgent(BuiltInAgent):
+    def __init__(self, game: Game, seed: int | None, policy: Policy, styles: Records) -> None:
+        super().__init__(game, seed)
+        self._policy, self._styles = policy, styles
+
+    def choose(
+        self, tables: Records, rows: NDArray[np.int64], streams: Streams
+    ) -> NDArray[np.int64]:
+        actions = np.empty(len(rows), np.int64)
+        contents = self.game.engine.contents
+        over_rows(self._policy)(tables, contents, self._styles, rows, streams, actions)
+        return actions
+
+
+def random_agent(game: Game, seed: int | None) -> PolicyAgent:
+    return PolicyAgent(game, seed, choose_at_random, np.zeros(1))
+
+
+def style_agent(heuristics: Heuristics, name: str, game: Game, seed: int | None) -> PolicyAgent:
+    styles = style_record(heuristics.Style, heuristics.STYLES[name])
+    return PolicyAgent(game, seed, heuristics.choose, styles)

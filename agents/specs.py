@@ -1,0 +1,93 @@
+"""Making an agent from a spec: `name[:key=value,…]`, or `module:Class` for a user's own."""
+
+import functools
+import importlib
+import inspect
+import os
+import re
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import pydantic
+
+from pastryzoo.agents.base import Agent
+from pastryzoo.agents.baselines import heuristics_for, random_agent, style_agent
+from pastryzoo.envs import Game
+from pastryzoo.envs.checks import WrongTypeError, unknown, validated
+from pastryzoo.envs.seeds import as_seed
+
+Maker = Callable[..., Agent]
+"""`maker(game, seed, *, setting=…)`. The settings' annotations say how their text is read."""
+
+_USER_CLASS = re.compile(r"(?P<module>\w+(\.\w+)*):(?P<name>\w+)")
+
+
+def built_in_agents(game: Game) -> dict[str, Maker]:
+    makers: dict[str, Maker] = {"random": random_agent}
+    if heuristics := heuristics_for(game):
+        for name in heuristics.STYLES:
+            makers[name] = functools.partial(style_agent, heuristics, name)
+    return makers
+
+
+def make_agent(spec: str, game: Game, seed: int | None = None) -> Agent:
+    """The agent that `spec` names, such as `"heuristic"` or `"my_bots:Bold"`."""
+    if not isinstance(spec, str):
+        raise WrongTypeError(f'an agent spec must be text such as "heuristic", not {spec!r}')
+    if not isinstance(game, Game):
+        raise WrongTypeError(f"an agent needs a game from load(), not {game!r}")
+    seed, makers = as_seed(seed), built_in_agents(game)
+    name, _, settings = spec.partition(":")
+    if name in makers:
+        return makers[name](game, seed, **_read_settings(name, makers[name], settings))
+    if match := _USER_CLASS.fullmatch(spec):
+        return _user_agent(match["module"], match["name"], game, seed)
+    raise unknown(f"{game.name} agent", name, makers)
+
+
+def _read_settings(name: str, maker: Maker, text: str) -> dict[str, Any]:
+    parameters = inspect.signature(maker, eval_str=True).parameters.values()
+    fields: dict[str, Any] = {
+        each.name: (each.annotation, ... if each.default is each.empty else each.default)
+        for each in parameters
+        if each.kind is each.KEYWORD_ONLY
+    }
+    given: dict[str, str] = {}
+    for item in filter(str.strip, text.split(",")):
+        key, equals, value = (part.strip() for part in item.partition("="))
+        if not equals:
+            raise ValueError(f"the setting {item!r} of {name} must be written key=value")
+        if key not in fields:
+            raise unknown(f"{name} setting", key, fields)
+        if key in given:
+            raise ValueError(f"the setting {key} of {name} is given twice")
+        given[key] = value
+    if not fields:
+        return {}
+    return dict(validated(pydantic.create_model(name, **fields), given, f"bad setting for {name}"))
+
+
+def _user_agent(module_name: str, class_name: str, game: Game, seed: int) -> Agent:
+    spec = f"{module_name}:{class_name}"
+    # Last on the path, so that a stray file in the folder cannot stand in for a library.
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    try:
+        module = importlib.import_module(module_name)
+    except Exception as error:
+        raise ValueError(f"cannot import the agent {spec}: {_cause(error)}") from error
+    if not hasattr(module, class_name):
+        classes = [name for name, value in vars(module).items() if hasattr(value, "act")]
+        raise unknown(f"class in {module_name}", class_name, classes)
+    try:
+        agent: Agent = getattr(module, class_name)(game, seed)
+    except Exception as error:
+        raise ValueError(f"{spec} failed as {class_name}(game, seed): {_cause(error)}") from error
+    if not callable(getattr(agent, "act", None)):
+        raise ValueError(f"the agent {spec} has no act(view) method")
+    return agent
+
+
+def _cause(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}"
