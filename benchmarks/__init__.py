@@ -1,1 +1,5 @@
-"""Matches, tournaments and their statistics."""
+"""Matches, tournaments, statistics and reports."""
+
+from pastryzoo.benchmarks.match import MatchResult, play_match
+
+__all__ = ["MatchResult", "play_match"]

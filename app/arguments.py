@@ -1,0 +1,46 @@
+"""The arguments and flags that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from pastryzoo.envs import Game
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="patissier or sweet_mess.")]
+Seed = Annotated[int, typer.Option(metavar="S", help="Decides the deals and the agents' chance.")]
+Options = Annotated[
+    list[str] | None,
+    typer.Option("--option", metavar="KEY=VALUE", help="A game option. Repeat it for more."),
+]
+Workers = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Processes to play in. By default a long run uses all cores."),
+]
+JsonFile = Annotated[
+    Path | None, typer.Option("--json", metavar="FILE", help="Also write the results as JSON.")
+]
+
+
+def read_options(items: list[str] | None) -> dict[str, str]:
+    options: dict[str, str] = {}
+    for item in items or ():
+        key, equals, value = (part.strip() for part in item.partition("="))
+        if not equals:
+            raise ValueError(f"the option {item!r} must be written KEY=VALUE")
+        if key in options:
+            raise ValueError(f"the option {key} is given twice")
+        options[key] = value
+    return options
+
+
+def load_game(name: str, players: int | None, options: dict[str, str]) -> "Game":
+    """`players` is None where the command leaves the number to the options."""
+    from pastryzoo.envs import load
+
+    if players is None:
+        return load(name, **options)
+    if options.get("num_players", str(players)) != str(players):
+        raise ValueError(f"num_players={options['num_players']}, but the command seats {players}")
+    return load(name, **{**options, "num_players": players})

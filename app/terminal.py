@@ -1,0 +1,50 @@
+"""Printing. Users' text is shown as it is: no markup, and no control characters."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TextIO
+
+
+def plain(text: str, stream: TextIO | None = None) -> str:
+    """One line, with an escape for each character that would not print as itself."""
+    encoding = (stream or sys.stdout).encoding or "utf-8"
+    shown = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+    return shown.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def say(text: str = "", stream: TextIO | None = None) -> None:
+    for line in text.split("\n"):
+        print(plain(line, stream), file=stream)
+
+
+def show_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Aligned columns. Nothing is cut off, however narrow the terminal."""
+    from rich.cells import cell_len
+
+    lines = [[plain(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    for line in lines:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
+        figures = [gap + cell for gap, cell in zip(gaps[1:], line[1:], strict=True)]
+        print("  ".join([line[0] + gaps[0], *figures]).rstrip())
+
+
+@contextlib.contextmanager
+def progress_bar(unit: str = "games") -> Iterator[Callable[[int, int], None]]:
+    """A bar on standard error, if that is a terminal."""
+    from rich import progress
+    from rich.console import Console
+
+    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), unit)
+    with progress.Progress(
+        *columns,
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        disable=not sys.stderr.isatty(),
+    ) as bar:
+        task = bar.add_task(unit, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,39 @@
+"""A match: one agent a seat, with the seats rotated over the same deals."""
+
+from dataclasses import dataclass
+
+from pastryzoo.benchmarks.contest import Agents, Contest, enter
+from pastryzoo.benchmarks.outcomes import AgentResult, Outcomes
+from pastryzoo.benchmarks.results import Result, result_fields
+from pastryzoo.benchmarks.schedule import plan
+from pastryzoo.benchmarks.workers import Progress, play_blocks
+from pastryzoo.envs import Game
+from pastryzoo.envs.words import amount
+
+
+@dataclass(frozen=True)
+class MatchResult(Result):
+    agents: list[AgentResult]
+    """In the order given."""
+
+
+def play_match(
+    game: Game,
+    agents: Agents,
+    *,
+    games: int = 1000,
+    seed: int | None = 0,
+    workers: int | None = 1,
+    progress: Progress | None = None,
+) -> MatchResult:
+    """Play every deal once in each rotation. `games` is rounded up to a multiple of the seats."""
+    entrants = enter(game, agents)
+    if len(entrants) != game.num_players:
+        raise ValueError(
+            f"a match needs one agent a seat: the game has {amount(game.num_players, 'seat')}, "
+            f"for {amount(len(entrants), 'agent')}"
+        )
+    contest = Contest(game, entrants, plan("match", seed, (tuple(range(len(entrants))),), games))
+    outcomes = Outcomes(contest.schedule, len(entrants), play_blocks(contest, workers, progress))
+    results = [AgentResult(**outcomes.agent_fields(*each)) for each in enumerate(contest.names)]
+    return MatchResult(**result_fields(contest), agents=results)

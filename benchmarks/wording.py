@@ -1,0 +1,58 @@
+"""Results in words and tables, for the terminal and for the HTML report alike."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pastryzoo.benchmarks.outcomes import AgentResult
+from pastryzoo.benchmarks.results import Result
+from pastryzoo.envs.words import amount
+
+
+class Table(NamedTuple):
+    header: list[str]
+    rows: list[list[str]]
+
+
+def headline(result: Result) -> str:
+    players = result.options["num_players"]
+    pack = f", pack {result.pack_hash[:12]}" if result.pack_hash else ""
+    return (
+        f"{result.game}, {'solo' if players == 1 else f'{players} players'}{pack}: "
+        f"{amount(result.games, 'game')} on {amount(result.deals, 'deal')}, seed {result.seed}"
+    )
+
+
+def rounding(asked: int, result: Result, reason: str) -> list[str]:
+    if asked == result.games:
+        return []
+    return [f"Played {result.games} games, not {asked}, so that {reason}."]
+
+
+def span(ci: Sequence[float], form: str = ".1%") -> str:
+    return f"{ci[0]:{form}} to {ci[1]:{form}}"
+
+
+def agents_table(agents: Sequence[AgentResult]) -> Table:
+    table = Table(["agent", "win rate", "95% interval", "mean score"], [])
+    for each in agents:
+        score = "-" if each.mean_score is None else f"{each.mean_score:.1f}"
+        table.rows.append([each.agent, f"{each.win_rate:.1%}", span(each.ci), score])
+    return table
+
+
+def agent_notes(agents: Sequence[AgentResult]) -> list[str]:
+    """Forfeits with their causes, and what agents counted."""
+    notes = []
+    for each in agents:
+        if each.forfeits:
+            notes.append(f"{each.agent} forfeited {amount(each.forfeits, 'game')}:")
+        notes += [
+            f"  {amount(cause.games, 'time')}, first in game {cause.first_game}: {cause.cause}"
+            for cause in each.forfeit_causes
+        ]
+        if others := each.forfeits - sum(cause.games for cause in each.forfeit_causes):
+            notes.append(f"  {amount(others, 'time')} for other causes")
+        if each.counts:
+            counts = ", ".join(f"{name} {count:,}" for name, count in each.counts.items())
+            notes.append(f"{each.agent} counted: {counts}")
+    return notes

@@ -1,0 +1,63 @@
+"""Agents as users write them, well and badly."""
+
+import os
+import sys
+
+import numpy as np
+
+from pastryzoo.agents import make_agent
+
+
+class First:
+    def __init__(self, game, seed):
+        self.game, self.generator = game, np.random.default_rng(seed)
+
+    def act(self, view):
+        return view.legal_actions()[0]
+
+
+class FirstInBatches(First):
+    def act_batch(self, observations, action_masks):
+        return action_masks.argmax(axis=1)
+
+
+class Dicey(First):
+    def act(self, view):
+        return self.generator.choice(view.legal_actions())
+
+
+class DiceyInBatches(Dicey):
+    def act_batch(self, observations, action_masks):
+        return (action_masks * (1 + self.generator.random(action_masks.shape))).argmax(axis=1)
+
+
+class RandomByView:
+    def __init__(self, game, seed):
+        self.act = make_agent("random", game, seed).act
+
+
+class Raises(First):
+    def act(self, view):
+        raise RuntimeError(f"=1+1 <script>\nalert({object()})</script>\x1b[2J")
+
+
+class Exits(First):
+    def act(self, view):
+        sys.exit(3)
+
+
+class Cheats(First):
+    def act(self, view):
+        return int(view.action_mask.argmin())
+
+
+class Flaky(Dicey):
+    def act(self, view):
+        return None if self.generator.random() < 0.02 else super().act(view)
+
+
+class KillsWorkers(First):
+    def act(self, view):
+        if os.getpid() != int(os.environ["TEST_PARENT"]):
+            os._exit(1)
+        return super().act(view)
