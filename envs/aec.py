@@ -130,6 +130,9 @@ class GameEnv(AECEnv[str, Any, Any]):
         """The table as a spectator sees it."""
         return self._renderer.render(self.game_state)
 
+    def close(self) -> None:
+        """There is nothing to release, but PettingZoo's `api_test` wants this beside `render`."""
+
     def _seat(self, agent: str) -> int:
         if agent not in self._seats:
             raise unknown("agent", agent, self._seats)

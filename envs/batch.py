@@ -115,7 +115,8 @@ class Batch:
         return State(self.game, duplicate(table), History(duplicate(table)))
 
     def _seed(self, seed: Any) -> None:
-        if isinstance(seed, Iterable) and not isinstance(seed, str) and getattr(seed, "ndim", True):
+        is_list = isinstance(seed, Iterable) and not isinstance(seed, str | bytes)
+        if is_list and getattr(seed, "ndim", True):
             seeds = np.array([as_seed(as_integer(each, "a seed")) for each in seed], np.uint64)
             if len(seeds) != self.num_games:
                 raise ValueError(f"{self.num_games} games need as many seeds, not {len(seeds)}")
@@ -131,15 +132,14 @@ class Batch:
         return self._tables
 
     def _as_actions(self, actions: ArrayLike) -> NDArray[np.int64]:
-        array = np.asarray(actions)
+        # NumPy would turn a list with one bad item into floats, or a bool in it into a number.
+        array = np.asarray(actions, object if isinstance(actions, list | tuple) else None)
         if array.shape != (self.num_games,):
             raise ValueError(
                 f"{self.num_games} games need one action each, not an array of shape {array.shape}"
             )
-        if array.dtype.kind not in "iu" or isinstance(actions, list | tuple):
-            # NumPy turns a list with one bad item into floats, or a bool in it into a number.
-            items = actions if isinstance(actions, list | tuple) else array.tolist()
-            for row, item in enumerate(items):
+        if array.dtype.kind not in "iu":
+            for row, item in enumerate(array.tolist()):
                 what = f"the action for game {row} of the batch"
                 in_range(item, what, -1, self.game.num_actions - 1)
         # Always a copy: the caller's array may be read-only, strided, or one that we overwrite.
