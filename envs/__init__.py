@@ -28,6 +28,7 @@ def _register() -> None:
         gymnasium.register(
             f"pastryzoo/{name.title().replace('_', '')}-v{listing.version}",
             entry_point="pastryzoo.agents.single_agent:SingleAgentEnv",
+            vector_entry_point="pastryzoo.agents.vector:SingleAgentVectorEnv",
             kwargs={"game": name},
             # The env makes these checks itself, and a wrapper would hide its action_masks().
             order_enforce=False,

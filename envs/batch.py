@@ -90,7 +90,7 @@ class Batch:
     def step(self, actions: ArrayLike) -> Step:
         """Make one move in every game. If any is not legal, none is made."""
         engine, tables = self.game.engine, self._dealt()
-        checked = self._as_actions(actions)
+        checked = as_actions(actions, self.game, self.num_games)
         row = first_illegal(tables, checked)
         if row >= 0:
             error = refusal(self.game, tables[row:], int(checked[row]))
@@ -131,20 +131,6 @@ class Batch:
             raise ResetNeededError("call reset() before using the batch")
         return self._tables
 
-    def _as_actions(self, actions: ArrayLike) -> NDArray[np.int64]:
-        # NumPy would turn a list with one bad item into floats, or a bool in it into a number.
-        array = np.asarray(actions, object if isinstance(actions, list | tuple) else None)
-        if array.shape != (self.num_games,):
-            raise ValueError(
-                f"{self.num_games} games need one action each, not an array of shape {array.shape}"
-            )
-        if array.dtype.kind not in "iu":
-            for row, item in enumerate(array.tolist()):
-                what = f"the action for game {row} of the batch"
-                in_range(item, what, -1, self.game.num_actions - 1)
-        # Always a copy: the caller's array may be read-only, strided, or one that we overwrite.
-        return array.astype(np.int64)
-
     def _new_step(self) -> Step:
         game, count = self.game, self.num_games
         return Step(
@@ -155,6 +141,22 @@ class Batch:
             np.empty(count, np.bool_),
             np.empty((count, game.num_players), np.int32),
         )
+
+
+def as_actions(actions: ArrayLike, game: "Game", num_games: int) -> NDArray[np.int64]:
+    """One integer for each game, in an array that compiled code can take."""
+    # NumPy would turn a list with one bad item into floats, or a bool in it into a number.
+    array = np.asarray(actions, object if isinstance(actions, list | tuple) else None)
+    if array.shape != (num_games,):
+        raise ValueError(
+            f"{num_games} games need one action each, not an array of shape {array.shape}"
+        )
+    if array.dtype.kind not in "iu":
+        for row, item in enumerate(array.tolist()):
+            what = f"the action for game {row} of the batch"
+            in_range(item, what, -1, game.num_actions - 1)
+    # Always a copy: the caller's array may be read-only, strided, or one that we overwrite.
+    return array.astype(np.int64)
 
 
 def tables_of(batch: Batch) -> Records:

@@ -1,0 +1,66 @@
+"""Any game as a Gymnasium environment: the learner holds one seat, and agents play the others."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from pastryzoo.agents.learner import LearnerGames
+from pastryzoo.envs import State
+from pastryzoo.envs.checks import ResetNeededError, in_range
+from pastryzoo.envs.rendering import RENDER_MODES
+from pastryzoo.envs.seeds import as_seed
+
+Observation = NDArray[np.float32]
+
+
+class SingleAgentEnv(gymnasium.Env[Observation, Any]):
+    """Get one from `gymnasium.make("pastryzoo/Patissier-v0", ...)`.
+
+    Beside the game's options, it takes `opponents` (an agent spec, or one for each rival), `seat`
+    (by default drawn for each game), `illegal` (`"lose"` or `"raise"`) and `render_mode`.
+    """
+
+    metadata = {"render_modes": list(RENDER_MODES), "render_fps": 2}  # noqa: RUF012
+
+    def __init__(self, game: str, **settings: Any) -> None:
+        games = self._games = LearnerGames(game, 1, keep_history=True, **settings)
+        self.game = games.game
+        self.observation_space, self.action_space = games.observation_space, games.action_space
+        self.render_mode = games.render_mode
+
+    @property
+    def game_state(self) -> State:
+        """A copy of the game in progress, with its history and all that is hidden in it."""
+        return self._games.snapshot(0)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Deal `game.new_state(seed)`. Without a seed, the deal follows from the one before."""
+        super().reset(seed=None if seed is None else as_seed(seed))
+        self._games.reset([seed])
+        return self._games.observations()[0], self._info()
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Make a move. The opponents then play until the learner's next one."""
+        games = self._games
+        if games.ended[0]:
+            raise ResetNeededError("the game is over; call reset() to play another")
+        action = in_range(action, "an action", 0, self.game.num_actions - 1)
+        rewards, endings = games.step(np.array([action], np.int64))
+        info = self._info() | endings.get(0, {})
+        return games.observations()[0], float(rewards[0]), bool(endings), False, info
+
+    def action_masks(self) -> NDArray[np.int8]:
+        """1 for each legal action; all zero once the game has ended."""
+        mask: NDArray[np.int8] = self._games.masks()[0]
+        return mask
+
+    def render(self) -> Any:
+        """The table as the learner sees it."""
+        return self._games.render(0)
+
+    def _info(self) -> dict[str, Any]:
+        return {"action_mask": self.action_masks(), "seat": int(self._games.seats[0])}

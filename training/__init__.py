@@ -1,0 +1,15 @@
+"""Training with Stable-Baselines3. It needs pastryzoo's `train` extra."""
+
+import importlib.util
+
+for _package in ("torch", "stable_baselines3", "sb3_contrib"):
+    if importlib.util.find_spec(_package) is None:
+        raise ModuleNotFoundError(
+            f"pastryzoo.training needs {_package}, which comes with the train extra: "
+            'run pip install ".[train]" in a clone of pastryzoo',
+            name=_package,
+        )
+
+from pastryzoo.training.vec_env import make_vec_env  # noqa: E402
+
+__all__ = ["make_vec_env"]
