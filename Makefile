@@ -1,0 +1,53 @@
+PYTHON ?= python3
+VENV ?= .venv
+WORKERS ?= 2
+
+BIN := $(abspath $(VENV))/bin
+INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check -c constraints.txt
+# PyTorch would otherwise take every core in each worker.
+PYTEST := OMP_NUM_THREADS=1 "$(BIN)/pytest" -n $(WORKERS) --dist worksteal
+FOLDERS := envs agents benchmarks training app
+
+.PHONY: demo test soak lint style types imports
+.NOTPARALLEL:
+
+demo: $(VENV)/core.stamp
+	"$(BIN)/pastryzoo" match patissier heuristic random random random --games 2000 --seed 0
+
+test: $(VENV)/dev.stamp
+	$(PYTEST)
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) -m "bounds and not soak"
+
+soak: $(VENV)/dev.stamp
+	$(PYTEST) -m soak
+
+lint: style types imports
+
+style: $(VENV)/dev.stamp
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+
+# mypy does not follow setuptools' package-dir, and would pass while checking nothing. So these
+# two run in a temporary folder where pastryzoo/X is a link to the folder X.
+AMONG_LINKS = links=$$(mktemp -d) && trap 'rm -rf "$$links"' EXIT && mkdir "$$links/pastryzoo" \
+	&& ln -s $(foreach folder,$(FOLDERS),"$(CURDIR)/$(folder)") "$$links/pastryzoo" \
+	&& cd "$$links" &&
+
+types: $(VENV)/dev.stamp
+	@$(AMONG_LINKS) "$(BIN)/mypy" --config-file "$(CURDIR)/pyproject.toml" \
+		--cache-dir "$(CURDIR)/.mypy_cache" -p pastryzoo
+
+imports: $(VENV)/dev.stamp
+	@$(AMONG_LINKS) "$(BIN)/lint-imports" --no-cache --config "$(CURDIR)/pyproject.toml"
+
+$(VENV)/pyvenv.cfg:
+	@$(PYTHON) -c 'import sys; sys.exit("pastryzoo needs Python 3.11 or later: try make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/core.stamp: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
+	$(INSTALL) -e .
+	touch $@
+
+$(VENV)/dev.stamp: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
+	$(INSTALL) -e ".[train,bench,dev]"
+	touch $@ $(VENV)/core.stamp
