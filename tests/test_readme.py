@@ -1,0 +1,48 @@
+"""The examples in the README and the single-agent page, run as they are written."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+def examples(page):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    return re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def run(code, folder):
+    result = subprocess.run(
+        [sys.executable, "-c", code],
+        cwd=folder,
+        env=os.environ | {"OMP_NUM_THREADS": "1"},
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+TRAINING, *OTHERS = examples("README.md") + examples("docs/single-agent.md")
+
+
+def test_the_training_example_beats_random(tmp_path):
+    printed = re.fullmatch(r"win rate against random: ([\d.]+)%\n", run(TRAINING, tmp_path))
+    assert float(printed[1]) >= 80
+
+
+@pytest.mark.parametrize("index", range(len(OTHERS)))
+def test_the_other_examples_run(index, tmp_path):
+    run(OTHERS[index], tmp_path)
+
+
+def test_the_readme_links_to_no_missing_page():
+    text = (ROOT / "README.md").read_text(encoding="utf-8")
+    linked = set(re.findall(r"\]\((docs/[^)#]+\.md)", text))
+    assert "docs/single-agent.md" in linked
+    assert [page for page in linked if not (ROOT / page).is_file()] == []
