@@ -13,12 +13,15 @@ from pastryzoo.agents.policies import Policy, choose_at_random, over_rows
 from pastryzoo.envs import Game
 from pastryzoo.envs.core.records import Record, Records
 
+Parameter = float | tuple[float, ...]
+"""One value, or one each for 2, 3 and 4 players. A solo game takes the first."""
+
 
 class Heuristics(Protocol):
     """The module `pastryzoo.agents.<game>.styles`."""
 
     Style: type[Record]
-    STYLES: Mapping[str, Mapping[str, float]]
+    STYLES: Mapping[str, Mapping[str, Parameter]]
     """By agent name, the values of `Style`'s fields. One of them is `heuristic`."""
     choose: Policy
 
@@ -29,6 +32,14 @@ def heuristics_for(game: Game) -> Heuristics | None:
     if importlib.util.find_spec(package) is None:
         return None
     return cast(Heuristics, importlib.import_module(f"{package}.styles"))
+
+
+def style_values(heuristics: Heuristics, name: str, game: Game) -> dict[str, float]:
+    """A style's parameters at the game's player count."""
+    return {
+        key: value[max(game.num_players - 2, 0)] if isinstance(value, tuple) else value
+        for key, value in heuristics.STYLES[name].items()
+    }
 
 
 def style_record(kind: type[Record], values: Mapping[str, float]) -> Records:
@@ -57,5 +68,5 @@ def random_agent(game: Game, seed: int | None) -> PolicyAgent:
 
 
 def style_agent(heuristics: Heuristics, name: str, game: Game, seed: int | None) -> PolicyAgent:
-    styles = style_record(heuristics.Style, heuristics.STYLES[name])
+    styles = style_record(heuristics.Style, style_values(heuristics, name, game))
     return PolicyAgent(game, seed, heuristics.choose, styles)

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 import pydantic
 
@@ -28,7 +28,30 @@ def built_in_agents(game: Game) -> dict[str, Maker]:
     if heuristics := heuristics_for(game):
         for name in heuristics.STYLES:
             makers[name] = functools.partial(style_agent, heuristics, name)
-    return makers
+    return makers | {"greedy": _greedy, "ismcts": _ismcts}
+
+
+# The searches are imported on first use, so that no other agent waits for them.
+
+
+def _greedy(game: Game, seed: int) -> Agent:
+    from pastryzoo.agents.search.base import guide_for
+    from pastryzoo.agents.search.greedy import Greedy
+
+    return Greedy(game, seed, *guide_for(game))
+
+
+def _ismcts(
+    game: Game,
+    seed: int,
+    *,
+    simulations: Annotated[int | None, pydantic.Field(ge=1, le=10**9)] = None,
+    seconds: Annotated[float | None, pydantic.Field(gt=0, allow_inf_nan=False)] = None,
+) -> Agent:
+    from pastryzoo.agents.search.base import guide_for
+    from pastryzoo.agents.search.ismcts import Ismcts
+
+    return Ismcts(game, seed, *guide_for(game), simulations, seconds)
 
 
 def make_agent(spec: str, game: Game, seed: int | None = None) -> Agent:

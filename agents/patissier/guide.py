@@ -1,0 +1,106 @@
+"""What the search is told about Proud Patissier."""
+
+from pastryzoo.agents.patissier import worth
+from pastryzoo.agents.patissier.bidding import sealed_bid, step_towards, sure_bid
+from pastryzoo.agents.patissier.heuristic import choose
+from pastryzoo.agents.patissier.style import Style
+from pastryzoo.agents.search.guide import Candidates, Guide, propose, propose_any
+from pastryzoo.envs.core.chance import Dice
+from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.records import Row
+from pastryzoo.envs.patissier import actions, cards
+from pastryzoo.envs.patissier.table import (
+    EFFECT,
+    IN_CIRCUIT,
+    IN_SEALED,
+    PLAYING,
+    REMOVING,
+    SUPPLYING,
+    TAKING,
+    Content,
+    Table,
+    discarded,
+    has_bid,
+    standing_bid,
+)
+
+_BID_CHANGES = (-2, 2, -4, 4, -1, 1, -7, 7)
+
+
+@compiled
+def widen(table: Table, content: Content, style: Style, dice: Dice, candidates: Candidates) -> None:
+    if table.phase == IN_CIRCUIT or table.phase == IN_SEALED:
+        _propose_bids(table, candidates)
+    elif table.phase == EFFECT and table.played == cards.EXCHANGE:
+        most = min(table.livres[table.host] // cards.EXCHANGE_RATE, cards.MOST_EXCHANGED)
+        propose(candidates, table.legal, actions.SKIP)
+        for quarters in range(4, 0, -1):
+            bought = max(most * quarters // 4, 1)
+            propose(candidates, table.legal, actions.EXCHANGE_ONE + bought - 1)
+    elif not _is_plain(table):
+        propose_any(table, content, style, dice, candidates)
+
+
+@compiled
+def _is_plain(table: Table) -> bool:
+    """Whether the choice is between a gain and nothing, or a smaller gain."""
+    if table.phase == EFFECT:
+        return table.played == cards.EARN
+    return table.phase == SUPPLYING and table.supplies_drawn == cards.SUPPLIES
+
+
+@compiled
+def _propose_bids(table: Table, candidates: Candidates) -> None:
+    """The least bid, some around the policy's, and the one that nobody can beat."""
+    seat, legal = table.current_player, table.legal
+    lowest, highest = 0, min(sure_bid(table, seat), table.livres[seat])
+    if table.phase == IN_CIRCUIT:
+        propose(candidates, legal, actions.PASS)
+        lowest = standing_bid(table) + 1
+        highest = lowest
+        for rival in range(table.num_players):
+            if rival != seat and not has_bid(table, rival):
+                highest = max(highest, min(table.livres[rival], table.livres[seat]))
+    chosen = max(table.bids[seat] + candidates.moves[0] - actions.BID, lowest)
+    for change in _BID_CHANGES:
+        propose(candidates, legal, step_towards(table, min(max(chosen + change, lowest), highest)))
+    propose(candidates, legal, step_towards(table, lowest))
+    propose(candidates, legal, step_towards(table, highest))
+
+
+@compiled
+def evaluate(table: Table, content: Content, style: Style, points: Row[float]) -> None:
+    for seat in range(table.num_players):
+        livres = table.livres[seat]
+        total = table.credits[seat] + livres * worth.livre_worth(table, style, seat, livres / 2)
+        for sweet in range(cards.SWEETS):
+            total += table.sweets[seat, sweet] * table.popularity[sweet]
+        deck = 0.0
+        for place in range(table.hand_size[seat]):
+            deck += worth.keep_worth(table, style, table.hand[seat, place])
+        for place in range(table.stack_size[seat]):
+            deck += worth.keep_worth(table, style, table.deck[seat, place])
+        for place in range(table.discard_size[seat]):
+            deck += worth.keep_worth(table, style, discarded(table, seat, place))
+        points[seat] = total + deck * worth.chance_to_play(table, seat)
+
+
+@compiled
+def is_settled(table: Table) -> bool:
+    return table.phase == TAKING or table.phase == PLAYING or table.phase == SUPPLYING
+
+
+@compiled
+def is_secret(table: Table) -> bool:
+    return table.phase == IN_SEALED or table.phase == REMOVING
+
+
+@compiled
+def redecide(table: Table, content: Content, style: Style, dice: Dice) -> None:
+    if table.phase == IN_SEALED:
+        for rival in range(table.num_players):
+            if has_bid(table, rival):
+                table.bids[rival] = sealed_bid(table, style, rival, dice)
+
+
+GUIDE = Guide(choose, widen, evaluate, is_settled, is_secret, redecide, simulations=500)

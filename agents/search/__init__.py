@@ -1,0 +1,1 @@
+"""The agents that look ahead, for any game: `greedy` and `ismcts`."""

@@ -1,0 +1,53 @@
+"""What the searching agents share: finding a game's guide, and taking one table at a time."""
+
+import abc
+import importlib
+import importlib.util
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pastryzoo.agents.base import BuiltInAgent, Streams
+from pastryzoo.agents.baselines import heuristics_for, style_record, style_values
+from pastryzoo.agents.policies import choose_at_random
+from pastryzoo.agents.search.guide import Guide
+from pastryzoo.envs import Game
+from pastryzoo.envs.core.records import Records
+from pastryzoo.envs.seeds import derive_seed
+
+
+def guide_for(game: Game) -> tuple[Guide, Records]:
+    """A game's guide and its policy's parameters; for want of one, its heuristic or chance."""
+    heuristics = heuristics_for(game)
+    if heuristics is None:
+        return Guide(choose_at_random), np.zeros(1)
+    styles = style_record(heuristics.Style, style_values(heuristics, "heuristic", game))
+    module = f"pastryzoo.agents.{game.name}.guide"
+    if importlib.util.find_spec(module) is None:
+        return Guide(heuristics.choose), styles
+    return importlib.import_module(module).GUIDE, styles
+
+
+class SearchAgent(BuiltInAgent):
+    def __init__(self, game: Game, seed: int | None, guide: Guide, styles: Records) -> None:
+        super().__init__(game, seed)
+        self._guide, self._styles = guide, styles
+
+    def choose(
+        self, tables: Records, rows: NDArray[np.int64], streams: Streams
+    ) -> NDArray[np.int64]:
+        actions = np.empty(len(rows), np.int64)
+        players = tables["current_player"]
+        # Made for each call, so that threads can share the agent.
+        workspace = np.empty(3, tables.dtype)
+        root = workspace[:1].view(np.uint8)
+        for place, row in enumerate(rows.tolist()):
+            seed = streams[row, players[row]]
+            streams[row, players[row]] = derive_seed(int(seed), "search")
+            root[:] = tables[row : row + 1].view(np.uint8)
+            actions[place] = self._search(workspace, seed)
+        return actions
+
+    @abc.abstractmethod
+    def _search(self, tables: Records, seed: np.uint64) -> int:
+        """The move for the first of three tables. The other two are scratch space."""

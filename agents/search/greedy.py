@@ -1,0 +1,15 @@
+"""`greedy`: the move after which the position looks best."""
+
+import numpy as np
+
+from pastryzoo.agents.search.base import SearchAgent
+from pastryzoo.agents.search.glance import glance_for
+from pastryzoo.envs.core.records import Records
+
+
+class Greedy(SearchAgent):
+    def _search(self, tables: Records, seed: np.uint64) -> int:
+        engine, guide = self.game.engine, self._guide
+        glance = glance_for(engine.rules, guide)  # type: ignore[arg-type]
+        totals = np.zeros(engine.num_actions)
+        return glance(tables, engine.contents, self._styles, seed, guide.spread, totals)
