@@ -23,7 +23,7 @@ from pastryzoo.envs.patissier.table import (
 
 # An early draw can leave a later deck with no card that fits. The last attempt drops the two
 # clues that can cause that, so that even a position set up by hand always gets a sample.
-_ATTEMPTS = 200
+MOST_ATTEMPTS = 200
 
 
 class _Unseen(Record):
@@ -52,9 +52,19 @@ _new_deck = scratch_record(_Deck)
 
 @compiled
 def resample(table: Table, content: Content, seat: int, dice: Dice) -> None:
+    redraw_cards(table, seat, dice)
+    _redraw_bids(table, seat, dice)
+    _rebuild_other_memories(table, seat)
+    table.seed = roll_bits(dice)
+    offer_actions(table, content)
+
+
+@compiled
+def redraw_cards(table: Table, seat: int, dice: Dice) -> int:
+    """Returns the number of attempts that it took."""
     unseen, counts = _new_unseen(), scratch_ints(KINDS)
     knowledge.count_unseen(table, seat, counts)
-    for attempt in range(1, _ATTEMPTS + 1):
+    for attempt in range(1, MOST_ATTEMPTS + 1):
         unseen.count = 0
         for card in range(KINDS):
             for _ in range(counts[card]):
@@ -62,14 +72,11 @@ def resample(table: Table, content: Content, seat: int, dice: Dice) -> None:
                 unseen.count += 1
         fits = True
         for owner in range(table.num_players):
-            fits = fits and _redeal(table, seat, owner, unseen, dice, attempt < _ATTEMPTS)
+            fits = fits and _redeal(table, seat, owner, unseen, dice, attempt < MOST_ATTEMPTS)
         if fits:
             break
     _restack_community(table, unseen, dice)
-    _redraw_bids(table, seat, dice)
-    _rebuild_other_memories(table, seat)
-    table.seed = roll_bits(dice)
-    offer_actions(table, content)
+    return attempt
 
 
 @compiled

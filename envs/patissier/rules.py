@@ -186,6 +186,8 @@ def refill(table: Table, content: Content, seat: int) -> None:
         if table.stack_size[seat] == 0:
             if table.discard_size[seat] == 0:
                 break
+            # Or a dealt card drawn just now would pass for a copy from the discard pile.
+            knowledge.see_hand(table, seat, seat)
             shuffle_in_discards(table, seat)
             note(content.journal, RESHUFFLED, seat, 0, 0)
         table.stack_size[seat] -= 1
