@@ -13,6 +13,8 @@ FOLDERS := envs agents benchmarks training app
 
 demo: $(VENV)/core.stamp
 	"$(BIN)/pastryzoo" match patissier heuristic random random random --games 2000 --seed 0
+	rm -rf runs/demo
+	"$(BIN)/pastryzoo" arena patissier --players 2 --agents heuristic random --games 400 --out runs/demo/patissier
 
 test: $(VENV)/dev.stamp
 	$(PYTEST)

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from pastryzoo.envs import Game
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="patissier or sweet_mess.")]
+Players = Annotated[int | None, typer.Option(metavar="N", help="Seats at a table; 4 by default.")]
 Seed = Annotated[int, typer.Option(metavar="S", help="Decides the deals and the agents' chance.")]
 Options = Annotated[
     list[str] | None,

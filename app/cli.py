@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pastryzoo.app import match, pack
+from pastryzoo.app import arena, match, pack, replay
 from pastryzoo.app.terminal import say
 
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
@@ -18,6 +18,8 @@ _UsageError: Any = next(
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(match.match)
+app.command(cls=arena.ArenaCommand)(arena.arena)
+app.command()(replay.replay)
 app.add_typer(pack.app, name="pack")
 
 

@@ -2,6 +2,7 @@
 
 import enum
 import functools
+import sys
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -57,7 +58,7 @@ def enter(game: Game, agents: Agents) -> tuple[Entrant, ...]:
         named = [(spec_of(source), source) for source in agents]
     else:
         raise WrongTypeError(f"the agents must be a list or a dictionary, not {agents!r}")
-    return tuple(Entrant(name, source, _way_of(_build(source, game, 0))) for name, source in named)
+    return tuple(_entrant(game, name, source) for name, source in named)
 
 
 def spec_of(source: AgentSource) -> str:
@@ -81,6 +82,16 @@ def distinct(names: Sequence[str]) -> list[str]:
             label = f"{name} #{seen[name] + 1}"
         labels.append(label)
     return labels
+
+
+def _entrant(game: Game, name: str, source: AgentSource) -> Entrant:
+    way = _way_of(_build(source, game, 0))
+    if not name.strip() or not name.isprintable():
+        raise ValueError(f"an agent's name must be printable text, not {name!r}")
+    if isinstance(source, str) and source.startswith("__main__:"):
+        # A worker cannot import the script or notebook, but it can be sent the class.
+        source = getattr(sys.modules["__main__"], source.partition(":")[2])
+    return Entrant(name, source, way)
 
 
 def _build(source: AgentSource, game: Game, seed: int) -> Agent:

@@ -20,8 +20,9 @@ class Estimate(NamedTuple):
     def excludes(self, value: float) -> bool:
         return not self.low <= value <= self.high
 
-    def to_dict(self, name: str = "value") -> dict[str, Any]:
-        return {name: self.value, "ci": [self.low, self.high]}
+    @property
+    def ci(self) -> tuple[float, float]:
+        return self.low, self.high
 
 
 def rate(successes: Values, trials: Values, strata: Values | None = None) -> Estimate:

@@ -79,6 +79,11 @@ class Lockstep:
         self.lengths[rows] = places + 1
 
 
+def without_addresses(text: str) -> str:
+    """Python's default `repr` has an address in it, which differs from run to run."""
+    return _ADDRESS.sub("", text)
+
+
 def _one_line(cause: str | BaseException) -> str:
     """A short cause that is the same in every process and on every machine."""
     if not isinstance(cause, str):
@@ -86,5 +91,6 @@ def _one_line(cause: str | BaseException) -> str:
         last = summary.stack[-1]
         place = f"{Path(last.filename).name}, line {last.lineno}"
         cause = f"raised {type(cause).__name__} in {place}: {summary}".removesuffix(": ")
-    text = " ".join(_ADDRESS.sub("", cause).split()).encode(errors="backslashreplace").decode()
+    text = " ".join(without_addresses(cause).split())[: _LONGEST_CAUSE + 1]
+    text = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
     return text if len(text) <= _LONGEST_CAUSE else text[: _LONGEST_CAUSE - 3] + "..."

@@ -39,6 +39,13 @@ class AgentResult:
     counts: dict[str, int]
 
 
+@dataclass(frozen=True)
+class SeatResult:
+    seat: int
+    win_rate: float
+    ci: tuple[float, float]
+
+
 class Outcomes:
     """Arrays of (deals, rotations, seats): a few bytes for each seat of each game."""
 
@@ -70,9 +77,12 @@ class Outcomes:
         successes, trials = by_deal
         return rate(successes, trials, np.arange(deals) % len(self.schedule.tables))
 
-    def seat_win_rates(self) -> list[Estimate]:
-        games = np.ones(self.win_shares.shape[:2], np.bool_)
-        return [self.rate(self.win_shares[..., seat], games) for seat in range(self.schedule.seats)]
+    def seat_results(self) -> list[SeatResult]:
+        """Over the games that were played to their end; empty if none was."""
+        finished = self.finished[..., 0]
+        seats = range(self.schedule.seats if finished.any() else 0)
+        rates = [self.rate(self.win_shares[..., seat] * finished, finished) for seat in seats]
+        return [SeatResult(seat, each.value, each.ci) for seat, each in enumerate(rates)]
 
     def agent_fields(self, agent: int, name: str) -> dict[str, Any]:
         """The fields of an `AgentResult`."""
@@ -81,7 +91,7 @@ class Outcomes:
         return {
             "agent": name,
             "win_rate": wins.value,
-            "ci": (wins.low, wins.high),
+            "ci": wins.ci,
             "mean_score": float(scores.mean()) if len(scores) else None,
             "games": int(held.sum()),
             "forfeits": int(self.forfeited[held].sum()),

@@ -71,7 +71,7 @@ def play_block(contest: Contest, first: int, stop: int) -> Block:
         _play_out(games, players, lineups, np.array([row]))
     return Block(
         first,
-        *_judge(games),
+        *_judge(games, lineups),
         games.tables["round_limit_reached"].copy(),
         games.lengths,
         games.all_moves(),
@@ -97,8 +97,13 @@ def _play_out(games: Lockstep, players: list[Player], lineups: Numbers, rows: Nu
         players[agent].get_up()
 
 
-def _judge(games: Lockstep) -> tuple[NDArray[np.int32], NDArray[np.float64], NDArray[np.float64]]:
-    """Scores, shares of the win and places. A forfeit comes last, and the other sides tie."""
+def _judge(
+    games: Lockstep, lineups: Numbers
+) -> tuple[NDArray[np.int32], NDArray[np.float64], NDArray[np.float64]]:
+    """Scores, shares of the win and places.
+
+    An agent that forfeits comes last with every seat that it holds, and the other sides tie.
+    """
     engine = games.game.engine
     sides = int(engine.contents["num_sides"][0])
     shape = (len(games.tables), engine.num_players)
@@ -106,6 +111,8 @@ def _judge(games: Lockstep) -> tuple[NDArray[np.int32], NDArray[np.float64], NDA
     engine.kernels.outcomes(games.tables, engine.contents, RANK, scores, shares, ranks)
     places = 1 + np.rint((1 - ranks) * (sides - 1)) / 2
     for row, (seat, _) in games.forfeits.items():
-        shares[row], places[row] = 1 / (sides - 1), sides / 2
-        shares[row, seat], places[row, seat] = 0, sides
+        has_lost = lineups[row] == lineups[row, seat]
+        winners = sides - has_lost.sum()
+        shares[row] = ~has_lost / max(winners, 1)
+        places[row] = (winners + 1 + sides * has_lost) / 2
     return scores, shares, places

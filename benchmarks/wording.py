@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pastryzoo.benchmarks.outcomes import AgentResult
+from pastryzoo.benchmarks.outcomes import AgentResult, SeatResult
 from pastryzoo.benchmarks.results import Result
 from pastryzoo.envs.words import amount
 
@@ -15,7 +15,7 @@ class Table(NamedTuple):
 
 def headline(result: Result) -> str:
     players = result.options["num_players"]
-    pack = f", pack {result.pack_hash[:12]}" if result.pack_hash else ""
+    pack = f", pack {result.pack_hash}" if result.pack_hash else ""
     return (
         f"{result.game}, {'solo' if players == 1 else f'{players} players'}{pack}: "
         f"{amount(result.games, 'game')} on {amount(result.deals, 'deal')}, seed {result.seed}"
@@ -38,6 +38,11 @@ def agents_table(agents: Sequence[AgentResult]) -> Table:
         score = "-" if each.mean_score is None else f"{each.mean_score:.1f}"
         table.rows.append([each.agent, f"{each.win_rate:.1%}", span(each.ci), score])
     return table
+
+
+def seats_table(seats: Sequence[SeatResult]) -> Table:
+    rows = [[str(each.seat), f"{each.win_rate:.1%}", span(each.ci)] for each in seats]
+    return Table(["seat", "win rate", "95% interval"], rows)
 
 
 def agent_notes(agents: Sequence[AgentResult]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import pickle
 import signal
 import threading
 import time
@@ -9,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 
+import cloudpickle
 import loky
 import numpy as np
 
@@ -78,6 +80,10 @@ def _blocks(contest: Contest, cutter: _Cutter, workers: int | None) -> Generator
     if cutter.has_more:
         _warm_up(contest)
     processes = workers or loky.cpu_count()
+    if processes > 1 and not _can_be_sent(contest):
+        if workers:
+            raise ValueError("an agent cannot be pickled for the workers: name it as module:Class")
+        processes = 1
     # The first block is played here in any case: it fills the compile cache for the workers.
     while cutter.has_more:
         block, seconds = _timed_block(contest, *cutter.cut())
@@ -87,6 +93,14 @@ def _blocks(contest: Contest, cutter: _Cutter, workers: int | None) -> Generator
         if cutter.has_more and processes > 1 and is_worth_it:
             with _pool(processes, contest) as pool:
                 yield from _in_order(pool, processes, contest, cutter)
+
+
+def _can_be_sent(contest: Contest) -> bool:
+    try:
+        cloudpickle.dumps(contest)
+    except (pickle.PicklingError, TypeError, ValueError):
+        return False
+    return True
 
 
 def _in_order(pool: Executor, processes: int, contest: Contest, cutter: _Cutter) -> Iterator[Block]:

@@ -8,6 +8,7 @@ from pastryzoo.envs.batch import Batch, Step
 from pastryzoo.envs.game import Game
 from pastryzoo.envs.history import Event
 from pastryzoo.envs.registry import GAMES, load
+from pastryzoo.envs.replay import Replay
 from pastryzoo.envs.state import IllegalActionError, State, View
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "Event",
     "Game",
     "IllegalActionError",
+    "Replay",
     "State",
     "Step",
     "View",

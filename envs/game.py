@@ -48,7 +48,7 @@ class Game(abc.ABC):
     _action_names: ClassVar[Sequence[str]]
     _options_model: ClassVar[type[BaseOptions]]
 
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, /, **options: Any) -> None:
         for key in options:
             if key not in self._options_model.model_fields:
                 raise unknown(f"{self.name} option", key, self._options_model.model_fields)

@@ -1,0 +1,263 @@
+"""Replays: a game's start, moves and ending, in a small JSON file."""
+
+import json
+import os
+import reprlib
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field
+
+from pastryzoo.envs.checks import Stored, WrongTypeError, in_range, validated
+from pastryzoo.envs.core.records import duplicate
+from pastryzoo.envs.files import replacing
+from pastryzoo.envs.game import Game
+from pastryzoo.envs.history import History, seat_name
+from pastryzoo.envs.registry import load
+from pastryzoo.envs.seeds import as_seed
+from pastryzoo.envs.state import State, ending_info, history_of, table_of
+
+__all__ = ["Replay"]
+
+REPLAY_FORMAT = 1
+_MOST_BYTES = 16 * 2**20
+
+PathLike = str | os.PathLike[str]
+
+
+class Forfeit(NamedTuple):
+    seat: int
+    cause: str
+
+
+class _StoredEnding(Stored):
+    kind: Literal["finished", "round_limit", "forfeit", "unfinished"]
+    scores: list[int]
+    seat: int | None = None
+    cause: str | None = None
+
+
+class _StoredReplay(Stored):
+    format: int
+    game: str
+    version: int
+    options: dict[str, Any]
+    pack_hash: str | None
+    agents: list[str] | None = None
+    seed: Annotated[str, Field(pattern=r"^[0-9]{1,20}$")] | None = None
+    """As text, because many readers of JSON would round so large a number."""
+    start: dict[str, Any] | None = None
+    moves: list[str]
+    ending: _StoredEnding
+
+
+class Replay:
+    """The game that led to `state`. `agents` names the seats; `forfeit` is a seat and a cause."""
+
+    def __init__(
+        self,
+        state: State,
+        *,
+        agents: Sequence[str] | None = None,
+        forfeit: tuple[int, str] | None = None,
+    ) -> None:
+        if not isinstance(state, State):
+            raise WrongTypeError(
+                "a replay needs a State, such as env.unwrapped.game_state, "
+                f"not {reprlib.repr(state)}"
+            )
+        self.game, self._last = state.game, state.clone()
+        seats = self.game.num_players
+        self.agents = None if agents is None else [str(name) for name in agents]
+        if self.agents is not None and len(self.agents) != seats:
+            raise ValueError(f"agents: {seats} seats need as many names, not {len(self.agents)}")
+        self.forfeit = None
+        if forfeit is not None:
+            seat = in_range(forfeit[0], "the seat that forfeits", 0, seats - 1)
+            if state.is_over:
+                raise ValueError("a game that was played to its end cannot be forfeited")
+            self.forfeit = Forfeit(seat, str(forfeit[1]))
+
+    @property
+    def moves(self) -> list[int]:
+        return history_of(self._last).moves.copy()
+
+    def state(self, moves: int | None = None) -> State:
+        """A new state, after that many moves; by default, after all of them."""
+        if moves is None:
+            return self._last.clone()
+        history = history_of(self._last)
+        if isinstance(history.start, int):
+            state = self.game.new_state(history.start)
+        else:
+            start = history.start.view(self.game.engine.table.dtype)
+            state = State(self.game, duplicate(start), History(start))
+        for move in history.moves[: in_range(moves, "the number of moves", 0, len(history.moves))]:
+            state.apply(move)
+        return state
+
+    def to_text(self, seat: int | None = None) -> str:
+        """The game move by move, as a seat saw it; by default, with nothing hidden."""
+        if seat is not None:
+            seat = in_range(seat, "a seat", 0, self.game.num_players - 1)
+        options = ", ".join(f"{key}={value}" for key, value in self.game.options.items())
+        lines = [f"{self.game.title} ({options})"]
+        lines += [f"{seat_name(each)} is {name}" for each, name in enumerate(self.agents or ())]
+        scores = (f"{seat_name(each)} {score}" for each, score in enumerate(self._last.scores()))
+        lines += ["", *self._story(seat), "", f"Scores: {', '.join(scores)}", self._verdict()]
+        return "\n".join(line.replace("\n", "\\n") for line in lines)
+
+    def to_dict(self) -> dict[str, Any]:
+        game, start = self.game, history_of(self._last).start
+        return {
+            "format": REPLAY_FORMAT,
+            "game": game.name,
+            "version": game.version,
+            "options": game.options,
+            "pack_hash": game.pack_hash,
+            **({} if self.agents is None else {"agents": list(self.agents)}),
+            **(
+                {"seed": str(start)}
+                if isinstance(start, int)
+                else {"start": self.state(0).to_dict()}
+            ),
+            "moves": [game.action_name(move) for move in self.moves],
+            "ending": self._ending(),
+        }
+
+    def save(self, path: PathLike) -> None:
+        fields = (f"{json.dumps(key)}: {json.dumps(each)}" for key, each in self.to_dict().items())
+        with replacing(path) as file:
+            file.write("{\n  " + ",\n  ".join(fields) + "\n}\n")
+
+    @classmethod
+    def load(cls, path: PathLike, *, pack: PathLike | None = None) -> "Replay":
+        """Read a replay and check every move. `pack` is where its custom pack now lies."""
+        with open(path, "rb") as file:
+            content = file.read(_MOST_BYTES + 1)
+        if len(content) > _MOST_BYTES:
+            raise ValueError(f"bad replay: the file is larger than {_MOST_BYTES // 2**20} MB")
+        try:
+            data = json.loads(content)
+        except (ValueError, RecursionError) as error:
+            raise ValueError(f"bad replay: the file is not JSON: {error}") from None
+        return cls.from_dict(data, pack=pack)
+
+    @classmethod
+    def from_dict(cls, data: Any, *, pack: PathLike | None = None) -> "Replay":
+        if not isinstance(data, Mapping):
+            raise WrongTypeError(f"bad replay: it must be a dictionary, not {reprlib.repr(data)}")
+        if data.get("format", REPLAY_FORMAT) != REPLAY_FORMAT:
+            raise ValueError(
+                f"bad replay: format: this pastryzoo reads format {REPLAY_FORMAT}, "
+                f"not {reprlib.repr(data['format'])}"
+            )
+        stored = validated(_StoredReplay, dict(data), "bad replay")
+        try:
+            game = recorded_game(
+                stored.game, stored.version, stored.options, stored.pack_hash, pack
+            )
+            replay = cls(_played(game, stored), agents=stored.agents, forfeit=_forfeit(stored))
+            replay._check_ending(stored.ending)
+        except ValueError as error:
+            raise ValueError(f"bad replay: {error}") from None
+        return replay
+
+    def _ending(self) -> dict[str, Any]:
+        state = self._last
+        if self.forfeit:
+            return {"kind": "forfeit", "scores": state.scores(), **self.forfeit._asdict()}
+        kind = "round_limit" if ending_info(state) else "finished"
+        return {"kind": kind if state.is_over else "unfinished", "scores": state.scores()}
+
+    def _check_ending(self, stored: _StoredEnding) -> None:
+        ending = self._ending()
+        for key, recorded in stored:
+            if recorded != ending.get(key):
+                raise ValueError(
+                    f"ending.{key}: the file has {reprlib.repr(recorded)}, "
+                    f"but its {len(self.moves)} moves lead to {ending.get(key)!r}"
+                )
+
+    def _story(self, seat: int | None) -> Iterator[str]:
+        state, told = self.state(0), 0
+        for number, move in enumerate([None, *self.moves]):
+            if move is not None:
+                state.apply(move)
+            entries = history_of(state).entries(self.game)
+            label = str(number or "")
+            for entry in entries[told:]:
+                event = (entry.private or entry.public) if seat is None else entry.seen_by(seat)
+                if event:
+                    yield f"{label:>4}  {event.text}"
+                    label = ""
+            told = len(entries)
+
+    def _verdict(self) -> str:
+        if self.forfeit:
+            return f"{seat_name(self.forfeit.seat)} forfeited: {self.forfeit.cause}"
+        if not self._last.is_over:
+            return "The game was not played to its end."
+        shares = self.game.engine.outcomes(table_of(self._last)).win_shares[0]
+        winners = " and ".join(seat_name(seat) for seat, share in enumerate(shares) if share)
+        limit = " at the round limit" if ending_info(self._last) else ""
+        if not winners:
+            return f"{seat_name(0)} lost{limit}."
+        return f"{winners} {'won' if shares.max() == 1 else 'tied for the win'}{limit}."
+
+
+def recorded_game(
+    name: str,
+    version: int,
+    options: Mapping[str, Any],
+    pack_hash: str | None,
+    pack: PathLike | None = None,
+) -> Game:
+    """The game that a file was recorded with, or an error that says what is missing."""
+    chosen = dict(options) if pack is None else {**options, "pack": os.fspath(pack)}
+    needed = (
+        f"pack_hash: it needs the pack with hash {pack_hash}, which was at "
+        f"{options.get('pack')!r}; name its folder with --pack (pack= in Python)"
+    )
+    try:
+        game = load(name, **chosen)
+    except ValueError as error:
+        if mistakes := getattr(error, "mistakes", None):
+            raise ValueError(f"{needed}. {mistakes[0]}") from None
+        raise
+    if version != game.version:
+        raise ValueError(
+            f"version: this pastryzoo has version {game.version} of {name}, not {version}"
+        )
+    if game.pack_hash is None and pack_hash is not None:
+        raise ValueError(f"pack_hash: {name} has no packs")
+    if game.pack_hash != pack_hash:
+        raise ValueError(f"{needed}. The pack {chosen.get('pack')!r} has hash {game.pack_hash}")
+    return game
+
+
+def _played(game: Game, stored: _StoredReplay) -> State:
+    if (stored.seed is None) == (stored.start is None):
+        raise ValueError("it must have either a seed or a start")
+    if stored.start is not None:
+        try:
+            state = game.state_from_dict(stored.start)
+        except ValueError as error:
+            raise ValueError(f"start: {error}") from None
+    else:
+        state = game.new_state(as_seed(int(stored.seed or 0)))
+    for number, name in enumerate(stored.moves, 1):
+        try:
+            state.apply(game.parse_action(name))
+        except ValueError as error:
+            raise ValueError(f"move {number}: {error}") from None
+    return state
+
+
+def _forfeit(stored: _StoredReplay) -> tuple[int, str] | None:
+    ending = stored.ending
+    if ending.kind != "forfeit":
+        return None
+    if ending.seat is None or ending.cause is None:
+        raise ValueError("ending: a forfeit needs its seat and its cause")
+    return ending.seat, ending.cause
