@@ -3,7 +3,7 @@
 import gymnasium
 import pettingzoo
 
-from pastryzoo.envs import patissier_v0
+from pastryzoo.envs import patissier_v0, sweet_mess_v0
 from pastryzoo.envs.batch import Batch, Step
 from pastryzoo.envs.game import Game
 from pastryzoo.envs.history import Event
@@ -22,6 +22,7 @@ __all__ = [
     "View",
     "load",
     "patissier_v0",
+    "sweet_mess_v0",
 ]
 
 

@@ -15,6 +15,7 @@ class Listing(NamedTuple):
 
 GAMES = {
     "patissier": Listing("pastryzoo.envs.patissier.game:Patissier", 0),
+    "sweet_mess": Listing("pastryzoo.envs.sweet_mess.game:SweetMess", 0),
 }
 
 

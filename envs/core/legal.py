@@ -60,6 +60,15 @@ def allow_range(legal: Legal, first: int, last: int) -> None:
 
 
 @compiled
+def allow_set(legal: Legal, first: int, offsets: int) -> None:
+    """Allow `first + k` for each bit `k` of `offsets`."""
+    word, shift = first >> 6, np.uint64(first & 63)
+    legal[word] |= np.uint64(offsets) << shift
+    if word + 1 < len(legal):
+        legal[word + 1] |= np.uint64(offsets) >> _ONE >> (np.uint64(63) - shift)
+
+
+@compiled
 def is_legal(legal: Legal, action: int) -> bool:
     """False for any number that is no action, too."""
     if action < 0 or action >= 64 * len(legal):

@@ -139,6 +139,10 @@ def int32(*shape: int) -> Any:
     return Field(np.int32, shape)
 
 
+def uint8(*shape: int) -> Any:
+    return Field(np.uint8, shape)
+
+
 def uint64(*shape: int) -> Any:
     return Field(np.uint64, shape)
 

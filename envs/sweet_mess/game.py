@@ -1,0 +1,110 @@
+"""Sweet Mess as a `Game`."""
+
+import os
+from typing import Any, Literal
+
+from pydantic import Field, field_validator
+
+from pastryzoo.envs.checks import Whole
+from pastryzoo.envs.core.engine import Engine
+from pastryzoo.envs.core.records import Records
+from pastryzoo.envs.game import BaseOptions, Game
+from pastryzoo.envs.history import Entry, Note
+from pastryzoo.envs.sweet_mess import engine, saving
+from pastryzoo.envs.sweet_mess.actions import ACTION_NAMES
+from pastryzoo.envs.sweet_mess.components import MOST_ROUNDS
+from pastryzoo.envs.sweet_mess.content import Content
+from pastryzoo.envs.sweet_mess.description import describe
+from pastryzoo.envs.sweet_mess.labels import Catalogue
+from pastryzoo.envs.sweet_mess.loading import load_pack
+from pastryzoo.envs.sweet_mess.narration import narrate
+from pastryzoo.envs.sweet_mess.observation import LAYOUT
+from pastryzoo.envs.sweet_mess.pack.model import Pack
+from pastryzoo.envs.sweet_mess.pack.reader import HOUSE, read_pack
+from pastryzoo.envs.sweet_mess.table import Table
+from pastryzoo.envs.sweet_mess.text import write_text
+
+
+class Options(BaseOptions):
+    num_players: Whole = Field(4, ge=1, le=4)
+    super_leftovers: bool = False
+    hands: bool = False
+    bench_benefits: bool = False
+    difficulty: Literal["easy", "normal", "hard"] = "normal"
+    max_rounds: Whole = Field(60, ge=1, le=MOST_ROUNDS)
+    pack: Any = HOUSE
+    """The word "house", a folder, or a pack's whole content: a `Pack`, or its dictionary."""
+
+    @field_validator("pack")
+    @classmethod
+    def _as_plain_data(cls, pack: Any) -> Any:
+        if isinstance(pack, Pack):
+            return pack.to_dict()
+        return os.fspath(pack) if isinstance(pack, os.PathLike) else pack
+
+
+class SweetMess(Game):
+    name = "sweet_mess"
+    title = "Sweet Mess"
+    version = 0
+    _action_names = ACTION_NAMES
+    _options_model = Options
+    _options: Options
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The content travels too: the folder may have changed, or not exist where this is opened.
+        options = dict(self._options)
+        if options["pack"] == HOUSE:
+            return super().__reduce__()
+        return _unpickle, (options, self._catalogue.pack.to_dict())
+
+    def __repr__(self) -> str:
+        source = self._options.pack
+        return (
+            super().__repr__().replace(repr(source), "{...}")
+            if isinstance(source, dict)
+            else super().__repr__()
+        )
+
+    @property
+    def pack_hash(self) -> str:
+        return self._catalogue.pack.hash
+
+    def _build_engine(self) -> Engine:
+        options = self._options
+        pack = (
+            Pack.from_dict(options.pack)
+            if isinstance(options.pack, dict)
+            else read_pack(options.pack)
+        )
+        self._catalogue = Catalogue(pack)
+        contents, content = Content.blank()
+        self._content = content
+        content.num_players, content.num_sides = self.num_players, max(self.num_players, 2)
+        content.has_super_leftovers, content.has_hands = options.super_leftovers, options.hands
+        content.max_rounds = options.max_rounds
+        load_pack(
+            content, pack, bench_benefits=options.bench_benefits, difficulty=options.difficulty
+        )
+        return Engine(engine, Table, contents, LAYOUT, self.num_actions, options.reward)
+
+    def _store(self, table: Records) -> dict[str, Any]:
+        return saving.store(Table(table[0]), self._content, self._catalogue)
+
+    def _restore(self, position: dict[str, Any]) -> Records:
+        return saving.restore(position, self._content, self._catalogue)
+
+    def _describe(self, table: Records, seat: int | None) -> dict[str, Any]:
+        return describe(Table(table[0]), self._content, self._catalogue, seat)
+
+    def _write_text(self, table: Records, seat: int | None) -> str:
+        return write_text(self._describe(table, seat), seat)
+
+    def _narrate(self, before: Records, action: int | None, notes: list[Note]) -> list[Entry]:
+        return narrate(self._catalogue, self.num_players, action, notes)
+
+
+def _unpickle(options: dict[str, Any], content: dict[str, Any]) -> SweetMess:
+    game = SweetMess(**options | {"pack": content})
+    game._options = Options(**options)
+    return game

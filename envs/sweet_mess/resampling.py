@@ -1,0 +1,113 @@
+"""Redrawing all that one seat does not know: the decks' order, rivals' tools and unseen faces.
+
+Each hidden set is put in order before it is shuffled, so that its true order leaves no trace.
+"""
+
+from pastryzoo.envs.core.chance import Dice, roll, roll_bits, shuffle
+from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.memory import scratch_ints
+from pastryzoo.envs.core.records import Vector
+from pastryzoo.envs.sweet_mess.bench import DECK_TOP
+from pastryzoo.envs.sweet_mess.components import LEVELS, NONE
+from pastryzoo.envs.sweet_mess.content import Content
+from pastryzoo.envs.sweet_mess.legality import offer_actions
+from pastryzoo.envs.sweet_mess.pack.vocabulary import MAX_BENCH_BENEFITS, MAX_TOOLS
+from pastryzoo.envs.sweet_mess.supplies import gather_hand
+from pastryzoo.envs.sweet_mess.table import (
+    BEING_PLAYED,
+    DISCARDED,
+    IN_HAND,
+    IN_TOOL_DECK,
+    WAITING,
+    Table,
+)
+
+
+@compiled
+def resample(table: Table, content: Content, seat: int, dice: Dice) -> None:
+    for level in range(LEVELS):
+        unseen = table.decks[level][table.buried[level] :]
+        _shuffle_afresh(dice, unseen, table.deck_size[level] - table.buried[level])
+    _shuffle_afresh(dice, table.bot_deck, table.bot_deck_size)
+    _redeal_tools(table, content, seat, dice)
+    while not _redeal_benefits(table, content, dice):
+        pass
+    table.seed = roll_bits(dice)
+    offer_actions(table, content)
+
+
+@compiled
+def _shuffle_afresh(dice: Dice, cards: Vector, count: int) -> None:
+    for index in range(1, count):
+        while index and cards[index - 1] > cards[index]:
+            cards[index - 1], cards[index] = cards[index], cards[index - 1]
+            index -= 1
+    shuffle(dice, cards, count)
+
+
+@compiled
+def is_hidden(place: int, seat: int) -> bool:
+    """Whether a tool in that place is hidden from a seat; NONE is a spectator."""
+    is_own = seat != NONE and (place == IN_HAND + seat or place == WAITING + seat)
+    return not (is_own or place == DISCARDED or place == BEING_PLAYED)
+
+
+@compiled
+def _redeal_tools(table: Table, content: Content, seat: int, dice: Dice) -> None:
+    """The hidden tools of each batch swap places among themselves."""
+    tools, places = scratch_ints(MAX_TOOLS), scratch_ints(MAX_TOOLS)
+    last_batch = 0
+    for tool in range(content.tool_count):
+        last_batch = max(last_batch, table.tool_batch[tool])
+    for batch in range(last_batch + 1):
+        count = 0
+        for tool in range(content.tool_count):
+            if table.tool_batch[tool] == batch and is_hidden(table.tool_place[tool], seat):
+                tools[count], places[count] = tool, table.tool_place[tool]
+                count += 1
+        _shuffle_afresh(dice, places, count)
+        for index in range(count):
+            table.tool_place[tools[index]] = places[index]
+    count = 0
+    for tool in range(content.tool_count):
+        if table.tool_place[tool] == IN_TOOL_DECK:
+            table.tool_deck[count] = tool
+            count += 1
+    shuffle(dice, table.tool_deck, count)
+    for owner in range(table.num_players):
+        gather_hand(table, content, owner)
+
+
+@compiled
+def _redeal_benefits(table: Table, content: Content, dice: Dice) -> bool:
+    """Give each place in the ring a card with the faces seen there. False if none was left."""
+    count, moves = content.benefit_count, table.benefit_moves
+    chosen, is_used = scratch_ints(MAX_BENCH_BENEFITS), scratch_ints(MAX_BENCH_BENEFITS)
+    seen = min(moves + DECK_TOP + 1, count)
+    # Place 0 was dealt bonus up. It goes after the places of which both faces were seen.
+    for turn in range(1, seen + 1):
+        place = turn % seen
+        shown = content.benefits[table.benefits[place]]
+        saw_front, saw_back = place > 0 or moves + DECK_TOP >= count, place <= moves
+        candidates = 0
+        for card in range(count):
+            if (
+                not is_used[card]
+                and (content.benefits[card].front_design == shown.front_design or not saw_front)
+                and (content.benefits[card].back_design == shown.back_design or not saw_back)
+            ):
+                candidates += 1
+                if roll(dice, candidates) == 0:
+                    chosen[place] = card
+        if candidates == 0:
+            return False
+        is_used[chosen[place]] = 1
+    place = seen
+    for card in range(count):
+        if not is_used[card]:
+            chosen[place] = card
+            place += 1
+    shuffle(dice, chosen[seen:], count - seen)
+    for place in range(count):
+        table.benefits[place] = chosen[place]
+    return True
