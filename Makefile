@@ -40,7 +40,7 @@ types: $(VENV)/dev.stamp
 		--cache-dir "$(CURDIR)/.mypy_cache" -p pastryzoo
 
 imports: $(VENV)/dev.stamp
-	@$(AMONG_LINKS) "$(BIN)/lint-imports" --no-cache --config "$(CURDIR)/pyproject.toml"
+	@$(AMONG_LINKS) "$(BIN)/lint-imports" --no-cache "$(CURDIR)/pyproject.toml"
 
 $(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit("pastryzoo needs Python 3.11 or later: try make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
