@@ -1,0 +1,88 @@
+"""Rewrite the action and observation tables in docs/ from the code: `python tools/doc_tables.py`.
+
+A page asks for a table with these two lines, and `actions` or `observation`:
+
+    <!-- table: patissier actions -->
+    <!-- end of table -->
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+
+from pastryzoo.envs import Game, load
+
+PAGES = sorted((Path(__file__).parents[1] / "docs").glob("*.md"))
+MOST_LISTED = 24
+
+_TABLE = re.compile(r"(<!-- table: (\w+) (\w+) -->\n).*?(<!-- end of table -->)", re.DOTALL)
+
+
+def markdown(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+    lines = [list(header), *([str(cell).replace("|", r"\|") for cell in row] for row in rows)]
+    lines.insert(1, ["---"] * len(lines[0]))
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def span(first: int, last: int) -> str:
+    return str(first) if first == last else f"{first} to {last}"
+
+
+def action_rows(game: Game) -> Iterator[tuple[str, str]]:
+    """A row for each run of actions that begin with the same word."""
+
+    def kind(action: int) -> tuple[str, bool]:
+        word, _, rest = game.action_name(action).partition(" ")
+        return word, rest.isdigit()
+
+    for (_, is_numbered), run in groupby(range(game.num_actions), kind):
+        actions = list(run)
+        names = [f"`{game.action_name(action)}`" for action in actions]
+        if len(names) > (3 if is_numbered else MOST_LISTED):
+            names[2:-1] = ["…"]
+        yield span(actions[0], actions[-1]), ", ".join(names)
+
+
+def actions_table(game: Game) -> str:
+    table = markdown(("number", "names, in order"), action_rows(game))
+    return f"The action space is `Discrete({game.num_actions})`.\n\n{table}"
+
+
+def observation_table(game: Game) -> str:
+    rows = [
+        (
+            f"`{name}`",
+            section.index.min(),
+            " × ".join(map(str, section.index.shape)) or 1,
+            section.most,
+            section.unit,
+            section.about,
+        )
+        for name, section in game.observation_layout.items()
+    ]
+    table = markdown(("section", "first index", "shape", "most", "unit", "meaning"), rows)
+    return (
+        f"An observation has {game.observation_size} `float32` values. Each is a count from 0 to "
+        f"*most*, divided by *unit*. `game.observation_layout[section].index` gives its places."
+        f"\n\n{table}"
+    )
+
+
+def refreshed(page: str) -> str:
+    """The text of a page, with its tables brought up to date."""
+    writers = {"actions": actions_table, "observation": observation_table}
+
+    def rewrite(match: re.Match[str]) -> str:
+        opening, name, kind, closing = match.groups()
+        return f"{opening}{writers[kind](load(name))}\n{closing}"
+
+    return _TABLE.sub(rewrite, page)
+
+
+if __name__ == "__main__":
+    for path in PAGES:
+        old = path.read_text(encoding="utf-8")
+        if (new := refreshed(old)) != old:
+            path.write_text(new, encoding="utf-8")
+            print(f"rewrote docs/{path.name}")
