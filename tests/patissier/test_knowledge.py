@@ -64,9 +64,10 @@ def test_cards_seen_entering_a_deck_stay_in_it_in_any_order():
 
 
 def test_an_owner_remembers_a_dealt_card_drawn_just_before_a_reshuffle():
-    scene = Scene("earn attack", stacks={0: "again"}, discards={0: "again exchange shuffle"})
+    scene = Scene("earn attack", stacks={0: "again"}, discards={0: "exchange again shuffle"})
     player = scene.play("play earn", "skip").players[0]
     known = scene.state.to_dict(0)["players"][0]["known_cards"]
+    assert "again" in player["stack"], "the second copy must be out of sight"
     assert sorted(known) == sorted(player["hand"] + player["stack"])
 
 
@@ -101,6 +102,16 @@ def test_a_second_attacker_can_have_removed_any_card_that_the_first_saw():
         (*data["players"][2]["hand"], data["removed"][1]["card"]) for data in samples(scene, 0)
     }
     assert found == {("again", "shuffle"), ("shuffle", "again")}
+
+
+def test_clues_that_no_deal_can_fit_still_give_a_whole_sample():
+    scene = Scene("attack again again", "earn", stacks={1: ""}, discards={1: "exchange shuffle"})
+    data = scene.play("play attack", "attack +1", "remove earn").state.to_dict()
+    # All knew of the one card, and yet nobody is told that it may have been removed.
+    data["memory"][1] |= {"known": [[], [], ["earn"], ["earn"]], "maybe_removed": []}
+    sample = scene.game.state_from_dict(data).resample(2, seed=0).to_dict()
+    check_invariants(scene.game, sample)
+    assert sample["removed"] == data["removed"]
 
 
 def test_samples_redraw_others_sealed_bids_and_keep_the_seats_own():
