@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pastryzoo.app import arena, match, pack, replay
+from pastryzoo.app import arena, balance, match, pack, replay
 from pastryzoo.app.terminal import say
 
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
@@ -20,6 +20,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(match.match)
 app.command(cls=arena.ArenaCommand)(arena.arena)
 app.command()(replay.replay)
+app.command()(balance.balance)
 app.add_typer(pack.app, name="pack")
 
 

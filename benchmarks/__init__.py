@@ -7,12 +7,27 @@ from pastryzoo.benchmarks.match import MatchResult, play_match
 
 if TYPE_CHECKING:
     from pastryzoo.benchmarks.arena import arena_replay, run_arena
+    from pastryzoo.benchmarks.balance import BalanceResult, measure_balance
     from pastryzoo.benchmarks.standings import ArenaResult
 
-__all__ = ["ArenaResult", "MatchResult", "arena_replay", "play_match", "run_arena"]
+__all__ = [
+    "ArenaResult",
+    "BalanceResult",
+    "MatchResult",
+    "arena_replay",
+    "measure_balance",
+    "play_match",
+    "run_arena",
+]
 
 # These need SciPy, which a match and a worker process should not wait for.
-_ON_DEMAND = {"ArenaResult": "standings", "arena_replay": "arena", "run_arena": "arena"}
+_ON_DEMAND = {
+    "ArenaResult": "standings",
+    "arena_replay": "arena",
+    "run_arena": "arena",
+    "BalanceResult": "balance",
+    "measure_balance": "balance",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pastryzoo.benchmarks.outcomes import AgentResult, SeatResult
+from pastryzoo.benchmarks.outcomes import AgentResult, Cause, SeatResult
 from pastryzoo.benchmarks.results import Result
 from pastryzoo.envs.words import amount
 
@@ -49,15 +49,19 @@ def agent_notes(agents: Sequence[AgentResult]) -> list[str]:
     """Forfeits with their causes, and what agents counted."""
     notes = []
     for each in agents:
-        if each.forfeits:
-            notes.append(f"{each.agent} forfeited {amount(each.forfeits, 'game')}:")
-        notes += [
-            f"  {amount(cause.games, 'time')}, first in game {cause.first_game}: {cause.cause}"
-            for cause in each.forfeit_causes
-        ]
-        if others := each.forfeits - sum(cause.games for cause in each.forfeit_causes):
-            notes.append(f"  {amount(others, 'time')} for other causes")
+        notes += forfeit_notes(each.agent, each.forfeits, each.forfeit_causes)
         if each.counts:
             counts = ", ".join(f"{name} {count:,}" for name, count in each.counts.items())
             notes.append(f"{each.agent} counted: {counts}")
+    return notes
+
+
+def forfeit_notes(agent: str, forfeits: int, causes: Sequence[Cause]) -> list[str]:
+    notes = [f"{agent} forfeited {amount(forfeits, 'game')}:"] if forfeits else []
+    for each in causes:
+        notes.append(
+            f"  {amount(each.games, 'time')}, first in game {each.first_game}: {each.cause}"
+        )
+    if others := forfeits - sum(each.games for each in causes):
+        notes.append(f"  {amount(others, 'time')} for other causes")
     return notes

@@ -1,0 +1,49 @@
+"""`pastryzoo balance`."""
+
+from typing import Annotated
+
+import typer
+
+from pastryzoo.app import arguments
+from pastryzoo.app.arguments import load_game, read_options
+from pastryzoo.app.terminal import progress_bar, say, show_table
+
+
+def balance(
+    game: arguments.GameName,
+    players: arguments.Players = None,
+    options: arguments.Options = None,
+    versus: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KEY=VALUE",
+            help="Compare with the same deals under this option. Repeat it for more.",
+        ),
+    ] = None,
+    agent: Annotated[str, typer.Option(metavar="SPEC", help="Plays every seat.")] = "heuristic",
+    games: Annotated[int, typer.Option(metavar="N", help="Each on a new deal.")] = 10_000,
+    seed: arguments.Seed = 0,
+    workers: arguments.Workers = None,
+    json_file: arguments.JsonFile = None,
+) -> None:
+    """Measure seats, length, scores and cards, or what a change of pack or options does to them."""
+    from pastryzoo.benchmarks import balance_wording, measure_balance
+    from pastryzoo.envs import load
+    from pastryzoo.envs.files import check_writable
+
+    first = load_game(game, players, read_options(options))
+    second = load(game, **{**first.options, **read_options(versus)}) if versus else None
+    if json_file:
+        check_writable(json_file)
+    with progress_bar() as bar:
+        result = measure_balance(
+            first, versus=second, agent=agent, games=games, seed=seed, workers=workers, progress=bar
+        )
+    if json_file:
+        result.save(json_file)
+    for part in balance_wording.report(result):
+        if isinstance(part, str):
+            say(part)
+        else:
+            say()
+            show_table(*part)
