@@ -18,9 +18,6 @@ def replay(
     seat: Annotated[
         int | None, typer.Option(metavar="N", help="Show only what this seat saw.")
     ] = None,
-    pack: Annotated[
-        str | None, typer.Option(metavar="DIR", help="Where the game's custom pack now lies.")
-    ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the replay instead of printing it.")
     ] = None,
@@ -31,11 +28,11 @@ def replay(
     if game is not None:
         from pastryzoo.benchmarks import arena_replay
 
-        recorded = arena_replay(file, game, pack=pack)
+        recorded = arena_replay(file, game)
     elif file.is_dir():
         raise ValueError(f"{file} is a folder: choose one of an arena's games with --game N")
     else:
-        recorded = Replay.load(file, pack=pack)
+        recorded = Replay.load(file)
     if out:
         recorded.save(out)
         say(f"Wrote {out}")

@@ -63,9 +63,7 @@ def run_arena(
     return result
 
 
-def arena_replay(
-    folder: str | os.PathLike[str], game: int, *, pack: str | os.PathLike[str] | None = None
-) -> Replay:
+def arena_replay(folder: str | os.PathLike[str], game: int) -> Replay:
     """One game of an arena, by its number in `games.csv`. The arena need not have finished."""
     store = Store(Path(folder))
     run, schedule, played = store.description(), store.schedule(), store.games_played()
@@ -73,7 +71,7 @@ def arena_replay(
         raise ValueError(f"{folder} holds no games yet")
     game = in_range(game, "the game's number", 0, played - 1)
     try:
-        rules = recorded_game(run["game"], run["version"], run["options"], run["pack_hash"], pack)
+        rules = recorded_game(run["game"], run["version"], run["options"], run["pack_hash"])
     except ValueError as error:
         raise ValueError(f"cannot replay {folder}: {error}") from None
     block, numbers = store.block_of(game), np.array([game])

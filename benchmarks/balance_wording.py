@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pastryzoo.benchmarks.balance import BalanceResult, Change, Figure
 from pastryzoo.benchmarks.measures import RATES, Key
 from pastryzoo.benchmarks.wording import Table, forfeit_notes, headline, span
+from pastryzoo.envs.replay import options_text
 from pastryzoo.envs.words import amount
 
 _WHOLE_GAME = ("seat", "game")
@@ -39,8 +40,9 @@ def _figures(result: BalanceResult) -> Iterator[Table]:
 def _comparison(first: BalanceResult, second: BalanceResult) -> Iterator[str | Table]:
     differing = [key for key in first.options if first.options[key] != second.options[key]]
     for label, result in (("A", first), ("B", second)):
-        options = "".join(f", {key}={result.options[key]}" for key in differing)
-        yield f"{label}: {headline(result)}{options}, played by {result.agent}"
+        options = options_text({key: result.options[key] for key in differing})
+        yield ", ".join(filter(None, (f"{label}: {headline(result)}", options)))
+    yield f"Played by {first.agent}."
     before, after = _by_key(first.figures), _by_key(second.figures)
 
     def table(changes: Iterable[Change]) -> Table:

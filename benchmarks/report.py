@@ -8,6 +8,7 @@ import jinja2
 from pastryzoo.benchmarks import arena_wording, wording
 from pastryzoo.benchmarks.standings import ArenaResult
 from pastryzoo.envs.files import replacing
+from pastryzoo.envs.replay import options_text
 
 
 def write_report(path: Path, result: ArenaResult) -> None:
@@ -18,6 +19,7 @@ def write_report(path: Path, result: ArenaResult) -> None:
     page = template.render(
         result=result,
         headline=wording.headline(result),
+        options=options_text(result.options),
         standings=arena_wording.standings_table(result),
         pairs=arena_wording.pairs_table(result),
         seats=wording.seats_table(result.seats),

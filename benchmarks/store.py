@@ -132,6 +132,7 @@ def _description(contest: Contest) -> dict[str, Any]:
     return {
         "format": STORE_FORMAT,
         **result_fields(contest),
+        "options": contest.game._portable_options(),
         "agents": contest.names,
         "fingerprints": [fingerprint(entrant.source) for entrant in contest.entrants],
         "schedule": dataclasses.asdict(contest.schedule),

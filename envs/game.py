@@ -91,6 +91,10 @@ class Game(abc.ABC):
     def observation_layout(self) -> Mapping[str, Section]:
         return MappingProxyType(self.engine.layout.sections)
 
+    def _portable_options(self) -> dict[str, Any]:
+        """`options`, with the content itself in place of any folder, for files that travel."""
+        return self.options
+
     def _has_same_rules(self, other: "Game") -> bool:
         """Whether the two play alike: the same game, content and options, but for `reward`."""
         return other is self or other._rules_key == self._rules_key

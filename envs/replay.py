@@ -100,8 +100,7 @@ class Replay:
         """The game move by move, as a seat saw it; by default, with nothing hidden."""
         if seat is not None:
             seat = in_range(seat, "a seat", 0, self.game.num_players - 1)
-        options = ", ".join(f"{key}={value}" for key, value in self.game.options.items())
-        lines = [f"{self.game.title} ({options})"]
+        lines = [f"{self.game.title} ({options_text(self.game.options)})"]
         lines += [f"{seat_name(each)} is {name}" for each, name in enumerate(self.agents or ())]
         scores = (f"{seat_name(each)} {score}" for each, score in enumerate(self._last.scores()))
         lines += ["", *self._story(seat), "", f"Scores: {', '.join(scores)}", self._verdict()]
@@ -113,7 +112,7 @@ class Replay:
             "format": REPLAY_FORMAT,
             "game": game.name,
             "version": game.version,
-            "options": game.options,
+            "options": game._portable_options(),
             "pack_hash": game.pack_hash,
             **({} if self.agents is None else {"agents": list(self.agents)}),
             **(
@@ -131,8 +130,8 @@ class Replay:
             file.write("{\n  " + ",\n  ".join(fields) + "\n}\n")
 
     @classmethod
-    def load(cls, path: PathLike, *, pack: PathLike | None = None) -> "Replay":
-        """Read a replay and check every move. `pack` is where its custom pack now lies."""
+    def load(cls, path: PathLike) -> "Replay":
+        """Read a replay and check every move."""
         with open(path, "rb") as file:
             content = file.read(_MOST_BYTES + 1)
         if len(content) > _MOST_BYTES:
@@ -141,10 +140,10 @@ class Replay:
             data = json.loads(content)
         except (ValueError, RecursionError) as error:
             raise ValueError(f"bad replay: the file is not JSON: {error}") from None
-        return cls.from_dict(data, pack=pack)
+        return cls.from_dict(data)
 
     @classmethod
-    def from_dict(cls, data: Any, *, pack: PathLike | None = None) -> "Replay":
+    def from_dict(cls, data: Any) -> "Replay":
         if not isinstance(data, Mapping):
             raise WrongTypeError(f"bad replay: it must be a dictionary, not {reprlib.repr(data)}")
         if data.get("format", REPLAY_FORMAT) != REPLAY_FORMAT:
@@ -154,9 +153,7 @@ class Replay:
             )
         stored = validated(_StoredReplay, dict(data), "bad replay")
         try:
-            game = recorded_game(
-                stored.game, stored.version, stored.options, stored.pack_hash, pack
-            )
+            game = recorded_game(stored.game, stored.version, stored.options, stored.pack_hash)
             replay = cls(_played(game, stored), agents=stored.agents, forfeit=_forfeit(stored))
             replay._check_ending(stored.ending)
         except ValueError as error:
@@ -207,33 +204,32 @@ class Replay:
 
 
 def recorded_game(
-    name: str,
-    version: int,
-    options: Mapping[str, Any],
-    pack_hash: str | None,
-    pack: PathLike | None = None,
+    name: str, version: int, options: Mapping[str, Any], pack_hash: str | None
 ) -> Game:
-    """The game that a file was recorded with, or an error that says what is missing."""
-    chosen = dict(options) if pack is None else {**options, "pack": os.fspath(pack)}
-    needed = (
-        f"pack_hash: it needs the pack with hash {pack_hash}, which was at "
-        f"{options.get('pack')!r}; name its folder with --pack (pack= in Python)"
-    )
+    """The game that a file was recorded with, or an error that names what does not match."""
     try:
-        game = load(name, **chosen)
+        game = load(name, **options)
     except ValueError as error:
         if mistakes := getattr(error, "mistakes", None):
-            raise ValueError(f"{needed}. {mistakes[0]}") from None
+            raise ValueError(
+                f"options.pack: it needs the pack with hash {pack_hash}, but {mistakes[0]}"
+            ) from None
         raise
     if version != game.version:
         raise ValueError(
             f"version: this pastryzoo has version {game.version} of {name}, not {version}"
         )
-    if game.pack_hash is None and pack_hash is not None:
-        raise ValueError(f"pack_hash: {name} has no packs")
     if game.pack_hash != pack_hash:
-        raise ValueError(f"{needed}. The pack {chosen.get('pack')!r} has hash {game.pack_hash}")
+        found = f"its pack has hash {game.pack_hash}" if game.pack_hash else f"{name} has no packs"
+        raise ValueError(f"pack_hash: it needs the pack with hash {pack_hash}, but {found}")
     return game
+
+
+def options_text(options: Mapping[str, Any]) -> str:
+    """Options on one line. A pack's whole content would not fit."""
+    return ", ".join(
+        f"{key}={'custom' if isinstance(value, dict) else value}" for key, value in options.items()
+    )
 
 
 def _played(game: Game, stored: _StoredReplay) -> State:

@@ -70,6 +70,11 @@ class SweetMess(Game):
     def pack_hash(self) -> str:
         return self._catalogue.pack.hash
 
+    def _portable_options(self) -> dict[str, Any]:
+        if self._options.pack == HOUSE:
+            return self.options
+        return self.options | {"pack": self._catalogue.pack.to_dict()}
+
     def _build_engine(self) -> Engine:
         options = self._options
         pack = (

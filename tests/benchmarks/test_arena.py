@@ -145,6 +145,14 @@ def test_a_stopped_run_resumes_to_the_same_games(stop, status, message, unbroken
     assert same_games(tmp_path, unbroken)
 
 
+@pytest.mark.soak
+def test_workers_do_not_compile(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    script = "import sys; from pastryzoo.app.cli import main; sys.exit(main(sys.argv[1:]))"
+    done = run_script(script, *command_for(tmp_path / "out"), "--workers", 2)
+    assert (done.returncode, done.stderr.count("is compiling")) == (0, 1)
+
+
 def test_a_scripts_own_class_reaches_the_workers(tmp_path):
     script = """
 import sys
