@@ -52,7 +52,7 @@ class Rules(Protocol):
         """Make a legal move, and go on to the next decision."""
 
     def observe(self, table: Any, content: Any, seat: int, out: Any) -> None:
-        """Write what `seat` knows into a zeroed vector, unscaled."""
+        """Write what `seat` knows into a zeroed vector of 16-bit counts."""
 
     def resample(self, table: Any, content: Any, seat: int, dice: Any) -> None:
         """Redraw all that `seat` does not know, from nothing but what it knows and the dice."""

@@ -1,7 +1,7 @@
-"""Observation layouts: records of floats whose fields have bounds and descriptions.
+"""Observation layouts: records of counts whose fields have bounds and descriptions.
 
-A game writes plain counts into the fields. The engine then divides each by its `unit`, which
-brings typical values near 1.
+A game writes plain counts into the fields. The engine then makes floats of them in one pass,
+dividing each by its `unit`, which brings typical values near 1.
 """
 
 from dataclasses import dataclass
@@ -10,15 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pastryzoo.envs.core.records import Field, Grid, Record, Row
-
-Floats = Row[float]
-FloatGrid = Grid[float]
+from pastryzoo.envs.core.records import Field, Record
 
 
 class _Feature(Field):
     def __init__(self, shape: tuple[int, ...], about: str, most: int, unit: int) -> None:
-        super().__init__(np.float32, shape)
+        super().__init__(np.int16, shape)
         self.about, self.most, self.unit = about, most, unit
 
 
@@ -43,9 +40,9 @@ class Layout:
     """The sections of an observation record, and the flat vectors that follow from them."""
 
     def __init__(self, kind: type[Record]) -> None:
-        self.size = kind.dtype.itemsize // np.dtype(np.float32).itemsize
+        self.size = kind.dtype.itemsize // np.dtype(np.int16).itemsize
         self.sections: dict[str, Section] = {}
-        self._collect(kind, np.arange(self.size, dtype=np.float32).view(kind.dtype), "")
+        self._collect(kind, np.arange(self.size, dtype=np.int16).view(kind.dtype), "")
         self.scale = np.empty(self.size, np.float32)
         most = np.empty(self.size, np.float32)
         for section in self.sections.values():

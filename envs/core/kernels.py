@@ -18,7 +18,7 @@ from pastryzoo.envs.core.chance import (
 from pastryzoo.envs.core.compiling import compiled
 from pastryzoo.envs.core.contract import MAX_SEATS, NOBODY, Rules
 from pastryzoo.envs.core.legal import is_legal, next_legal, random_legal, write_mask
-from pastryzoo.envs.core.memory import clear_record, scratch_floats
+from pastryzoo.envs.core.memory import clear_record, scratch_counts, scratch_floats
 from pastryzoo.envs.core.records import Records
 
 REWARDS = ("win", "rank", "margin")
@@ -73,6 +73,8 @@ class Kernels:
     """
 
     def __init__(self, rules: Rules) -> None:
+        observation_size = len(rules.SCALE)
+
         @compiled
         def deal(table: Any, content: Any, seed: Any) -> None:
             clear_record(table)
@@ -82,11 +84,10 @@ class Kernels:
 
         @compiled
         def observe(table: Any, content: Any, seat: int, observation: Any) -> None:
-            for place in range(len(rules.SCALE)):
-                observation[place] = 0
-            rules.observe(table, content, seat, observation)
-            for place in range(len(rules.SCALE)):
-                observation[place] *= rules.SCALE[place]
+            counts = scratch_counts(observation_size)
+            rules.observe(table, content, seat, counts)
+            for place in range(observation_size):
+                observation[place] = np.float32(counts[place]) * rules.SCALE[place]
 
         @compiled
         def show(table: Any, content: Any, seat: int, observation: Any, mask: Any) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
@@ -35,6 +36,19 @@ def _lowest_bit(typing_context: Any, word: Any) -> Any:
     return types.int64(types.uint64), generate
 
 
+def _spread_bits(typing_context: Any, word: Any, mask: Any, start: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = builder.bitcast(args[0], ir.VectorType(ir.IntType(1), 64))
+        flags = builder.zext(bits, ir.VectorType(ir.IntType(8), 64))
+        first = builder.gep(context.make_array(mask)(context, builder, args[1]).data, [args[2]])
+        builder.store(flags, builder.bitcast(first, flags.type.as_pointer()), align=1)
+        return context.get_dummy_value()
+
+    fits = mask.layout == "C" and mask.dtype in (types.int8, types.boolean)
+    return (types.none(types.uint64, mask, types.int64), generate) if fits else None
+
+
+_write_bits: Callable[[Any, Any, int], None] = intrinsic(_spread_bits)
 count_bits: Callable[[Any], int] = intrinsic(_count_bits)
 lowest_bit: Callable[[Any], int] = intrinsic(_lowest_bit)
 
@@ -110,10 +124,13 @@ def random_legal(legal: Legal, dice: Dice) -> int:
 
 @compiled
 def write_mask(legal: Legal, mask: Any) -> None:
-    for action in range(len(mask)):
-        mask[action] = 0
-    for word in range(len(legal)):
-        bits = legal[word]
-        while bits:
-            mask[64 * word + lowest_bit(bits)] = 1
-            bits &= bits - _ONE
+    whole_words, rest = len(mask) >> 6, np.uint64(len(mask) & 63)
+    for word in range(whole_words):
+        _write_bits(legal[word], mask, 64 * word)
+    if whole_words and rest:
+        # The last 64 actions at once, though some of them are written already.
+        bits = legal[whole_words - 1] >> rest | legal[whole_words] << np.uint64(64) - rest
+        _write_bits(bits, mask, len(mask) - 64)
+    else:
+        for action in range(64 * whole_words, len(mask)):
+            mask[action] = is_legal(legal, action)

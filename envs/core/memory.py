@@ -37,6 +37,10 @@ def _scratch_ints(typing_context: Any, size: Any) -> Any:
     return _stack_array(size, types.int32)
 
 
+def _scratch_counts(typing_context: Any, size: Any) -> Any:
+    return _stack_array(size, types.int16)
+
+
 def _scratch_floats(typing_context: Any, size: Any) -> Any:
     return _stack_array(size, types.float64)
 
@@ -62,6 +66,9 @@ def _clear_record(typing_context: Any, target: Any) -> Any:
 
 scratch_ints: Callable[[int], Vector] = intrinsic(prefer_literal=True)(_scratch_ints)
 """`scratch_ints(size)`: that many zeros. The size is a number or a plain global name."""
+
+scratch_counts: Callable[[int], Vector] = intrinsic(prefer_literal=True)(_scratch_counts)
+"""`scratch_counts(size)`: the same in 16 bits."""
 
 scratch_floats: Callable[[int], Row[float]] = intrinsic(prefer_literal=True)(_scratch_floats)
 """`scratch_floats(size)`: the same for floats."""

@@ -6,7 +6,9 @@ that one included.
 """
 
 from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.memory import scratch_counts
 from pastryzoo.envs.core.records import Vector
+from pastryzoo.envs.core.rows import copy_row, raise_row, subtract_row
 from pastryzoo.envs.patissier.cards import (
     COPIES,
     HAND_SIZE,
@@ -103,20 +105,23 @@ def count_removals(table: Table, observer: int, owner: int, witnessed: Vector) -
 @compiled
 def count_unseen(table: Table, observer: int, unseen: Vector) -> None:
     """The cards that `observer` cannot place: in the community stack, or dealt and never shown."""
-    for card in range(KINDS):
-        unseen[card] = COPIES[table.num_players, card]
-    for card in range(SWEET_CARDS):
-        unseen[card] -= table.auctioned[card]
+    count_unseen_or_discarded(table, observer, unseen)
+    for owner in range(table.num_players):
+        for place in range(table.discard_size[owner]):
+            unseen[discarded(table, owner, place)] -= 1
+
+
+@compiled
+def count_unseen_or_discarded(table: Table, observer: int, unseen: Vector) -> None:
+    copy_row(unseen, COPIES[table.num_players], KINDS)
+    subtract_row(unseen, table.auctioned, SWEET_CARDS)
+    for owner in range(table.num_players):
+        subtract_row(unseen, table.known[observer, owner], KINDS)
     unseen[table.old_card] -= 1
     if table.new_card != NO_CARD:
         unseen[table.new_card] -= 1
     if table.phase == IN_CIRCUIT or table.phase == IN_SEALED:
         unseen[table.played] -= 1
-    for owner in range(table.num_players):
-        for card in range(KINDS):
-            unseen[card] -= table.known[observer, owner, card]
-        for place in range(table.discard_size[owner]):
-            unseen[discarded(table, owner, place)] -= 1
     for index in range(table.removal_count):
         card, target, attacker = unpack_removal(table.removals[index])
         if observer == target or observer == attacker:
@@ -126,19 +131,19 @@ def count_unseen(table: Table, observer: int, unseen: Vector) -> None:
 @compiled
 def count_seen_in_hand(table: Table, observer: int, owner: int, seen: Vector) -> None:
     """The cards of a hand that `observer` has seen there, and has not seen leave."""
-    seen[:] = 0
+    for card in range(KINDS):
+        seen[card] = 0
     if observer < table.num_players:
         hand = table.hand[owner] if observer == owner else table.glimpsed[observer, owner]
         for place in range(HAND_SIZE):
-            if hand[place] != NO_CARD:
-                seen[hand[place]] += 1
+            seen[hand[place]] += hand[place] != NO_CARD
 
 
 @compiled
 def count_held(table: Table, observer: int, owner: int, held: Vector) -> None:
     """The cards that `observer` knows to be out of a stack: in the hand, or removed unseen."""
+    beyond_limit = scratch_counts(KINDS)
+    copy_row(beyond_limit, table.known[observer, owner], KINDS)
+    subtract_row(beyond_limit, table.stack_limit[owner], KINDS)
     count_seen_in_hand(table, observer, owner, held)
-    for card in range(KINDS):
-        held[card] = max(
-            held[card], table.known[observer, owner, card] - table.stack_limit[owner, card]
-        )
+    raise_row(held, beyond_limit, KINDS)

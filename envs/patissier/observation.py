@@ -2,9 +2,10 @@
 
 from pastryzoo.envs.core.compiling import compiled
 from pastryzoo.envs.core.contract import MAX_SEATS
-from pastryzoo.envs.core.features import Floats, Layout, feature
-from pastryzoo.envs.core.memory import overlay, scratch_ints
-from pastryzoo.envs.core.records import Record, Row, nested
+from pastryzoo.envs.core.features import Layout, feature
+from pastryzoo.envs.core.memory import overlay
+from pastryzoo.envs.core.records import Record, Row, Vector, nested
+from pastryzoo.envs.core.rows import copy_row, subtract_row
 from pastryzoo.envs.patissier import cards, knowledge
 from pastryzoo.envs.patissier.cards import HAND_SIZE, KINDS, MOST_COPIES, NO_CARD, SWEETS
 from pastryzoo.envs.patissier.table import (
@@ -39,36 +40,36 @@ MOST_CREDITS = (
 
 
 class PlayerFeatures(Record):
-    present: float = feature("The seat is in the game")
-    is_host: float = feature("It is this seat's turn")
-    is_to_move: float = feature("This seat decides now")
-    is_target: float = feature("The host is looking at this seat's hand")
-    has_bid: float = feature("Its bid or pass in this auction is in")
-    bid: float = feature(
+    present: int = feature("The seat is in the game")
+    is_host: int = feature("It is this seat's turn")
+    is_to_move: int = feature("This seat decides now")
+    is_target: int = feature("The host is looking at this seat's hand")
+    has_bid: int = feature("Its bid or pass in this auction is in")
+    bid: int = feature(
         "Its open bid; for the observer, also a sealed or unfinished one", most=MOST_LIVRES, unit=20
     )
-    livres: float = feature(
+    livres: int = feature(
         "Its livres (of other seats: perfect recall only)", most=MOST_LIVRES, unit=40
     )
-    credits: float = feature("Its credits", most=MOST_CREDITS, unit=50)
-    sweets: Floats = feature("The sweets in front of it", SWEETS, most=_MOST_SWEETS, unit=3)
-    hand_size: float = feature("Cards in its hand", most=HAND_SIZE)
-    stack_size: float = feature("Cards in its stack", most=DECK_SIZE, unit=10)
-    discard: Floats = feature("Its discard pile, by card", KINDS, most=MOST_COPIES, unit=2)
-    hand: Floats = feature(
+    credits: int = feature("Its credits", most=MOST_CREDITS, unit=50)
+    sweets: Vector = feature("The sweets in front of it", SWEETS, most=_MOST_SWEETS, unit=3)
+    hand_size: int = feature("Cards in its hand", most=HAND_SIZE)
+    stack_size: int = feature("Cards in its stack", most=DECK_SIZE, unit=10)
+    discard: Vector = feature("Its discard pile, by card", KINDS, most=MOST_COPIES, unit=2)
+    hand: Vector = feature(
         "The observer's own hand, or the hand it is looking at. With perfect recall, "
         "also the cards known to have been drawn and not played",
         KINDS,
         most=MOST_COPIES,
         unit=1,
     )
-    known: Floats = feature(
+    known: Vector = feature(
         "Perfect recall: the cards known to be in its hand or stack",
         KINDS,
         most=MOST_COPIES,
         unit=2,
     )
-    removed_unseen: float = feature(
+    removed_unseen: int = feature(
         "Perfect recall: how many cards it lost to attacks that the observer did not see, "
         "which `hand` and `known` may still count",
         most=MOST_TURNS,
@@ -77,27 +78,27 @@ class PlayerFeatures(Record):
 
 
 class Observation(Record):
-    phase: Floats = feature(f"One of: {', '.join(PHASE_NAMES)}", len(PHASE_NAMES))
-    popularity: Floats = feature("Of each sweet", SWEETS, most=cards.MOST_POPULAR)
-    supplies_drawn: Floats = feature("One of 0 to 3", cards.SUPPLIES + 1)
-    community_size: float = feature("Cards in the community stack", most=COMMUNITY_SIZE)
-    cards_before_supply: float = feature(
+    phase: Vector = feature(f"One of: {', '.join(PHASE_NAMES)}", len(PHASE_NAMES))
+    popularity: Vector = feature("Of each sweet", SWEETS, most=cards.MOST_POPULAR)
+    supplies_drawn: Vector = feature("One of 0 to 3", cards.SUPPLIES + 1)
+    community_size: int = feature("Cards in the community stack", most=COMMUNITY_SIZE)
+    cards_before_supply: int = feature(
         "Cards sure to come before the next supply", most=COMMUNITY_SIZE, unit=16
     )
-    old_card: Floats = feature("The card on offer", KINDS)
-    old_livres: float = feature("The livres on it", most=cards.MOST_LIVRES_ON_OFFER)
-    new_card: Floats = feature("The second card, in the take phase", KINDS)
-    played: Floats = feature("The card at auction, or whose effect is being decided", KINDS)
-    sweet: Floats = feature("The sweet at auction, or being cashed in", SWEETS)
-    worth: float = feature(
+    old_card: Vector = feature("The card on offer", KINDS)
+    old_livres: int = feature("The livres on it", most=cards.MOST_LIVRES_ON_OFFER)
+    new_card: Vector = feature("The second card, in the take phase", KINDS)
+    played: Vector = feature("The card at auction, or whose effect is being decided", KINDS)
+    sweet: Vector = feature("The sweet at auction, or being cashed in", SWEETS)
+    worth: int = feature(
         "Its popularity, times the number being cashed in",
         most=_MOST_SWEETS * cards.MOST_POPULAR,
         unit=10,
     )
-    standing_bid: float = feature("The bid to beat in a circuit", most=MOST_LIVRES, unit=20)
-    declines_most_popular: float = feature('The option `sudden_decline` is "most"')
-    has_perfect_recall: float = feature('The option `recall` is "perfect"')
-    unseen: Floats = feature(
+    standing_bid: int = feature("The bid to beat in a circuit", most=MOST_LIVRES, unit=20)
+    declines_most_popular: int = feature('The option `sudden_decline` is "most"')
+    has_perfect_recall: int = feature('The option `recall` is "perfect"')
+    unseen: Vector = feature(
         "Perfect recall: the cards that the observer has not seen", KINDS, most=MOST_COPIES, unit=4
     )
     players: Row[PlayerFeatures] = nested(PlayerFeatures, MAX_SEATS)
@@ -108,7 +109,7 @@ _as_observation = overlay(Observation)
 
 
 @compiled
-def observe(table: Table, content: Content, seat: int, out: Floats) -> None:
+def observe(table: Table, content: Content, seat: int, out: Vector) -> None:
     seen = _as_observation(out)
     _observe_middle(table, seen)
     seen.declines_most_popular = content.declines_most_popular
@@ -180,18 +181,14 @@ def _observe_player(table: Table, observer: int, seat: int, seen: PlayerFeatures
 @compiled
 def _recall(table: Table, observer: int, seen: Observation) -> None:
     seen.has_perfect_recall = 1
-    counts = scratch_ints(KINDS)
-    knowledge.count_unseen(table, observer, counts)
-    for card in range(KINDS):
-        seen.unseen[card] = counts[card]
+    knowledge.count_unseen_or_discarded(table, observer, seen.unseen)
     for place in range(table.num_players):
         seat, player = left_of(table, observer, place), seen.players[place]
         player.livres = min(table.livres[seat], MOST_LIVRES)
-        knowledge.count_held(table, observer, seat, counts)
-        for card in range(KINDS):
-            player.hand[card] = counts[card]
-            player.known[card] = table.known[observer, seat, card]
+        knowledge.count_held(table, observer, seat, player.hand)
+        copy_row(player.known, table.known[observer, seat], KINDS)
+        subtract_row(seen.unseen, player.discard, KINDS)
     for index in range(table.removal_count):
         _, target, attacker = unpack_removal(table.removals[index])
-        if observer != target and observer != attacker:
-            seen.players[left_of(table, target, table.num_players - observer)].removed_unseen += 1
+        player = seen.players[left_of(table, target, table.num_players - observer)]
+        player.removed_unseen += (observer != target) & (observer != attacker)

@@ -97,12 +97,10 @@ def has_bid(table: Table, seat: int) -> bool:
     """Whether a seat's bid is in. Bidding runs from the host's left round to the host."""
     if table.phase != IN_CIRCUIT and table.phase != IN_SEALED:
         return False
-    bidder = left_of(table, table.host, 1)
-    while bidder != table.current_player:
-        if bidder == seat:
-            return True
-        bidder = left_of(table, bidder, 1)
-    return False
+    to_first_bidder = table.num_players - 1 - table.host
+    return left_of(table, seat, to_first_bidder) < left_of(
+        table, table.current_player, to_first_bidder
+    )
 
 
 @compiled

@@ -3,8 +3,8 @@
 A policy therefore carries over to another pack. These records are filled once, from the pack.
 """
 
-from pastryzoo.envs.core.features import FloatGrid, Floats, feature
-from pastryzoo.envs.core.records import Record, Row, nested
+from pastryzoo.envs.core.features import feature
+from pastryzoo.envs.core.records import Matrix, Record, Row, Vector, nested
 from pastryzoo.envs.sweet_mess import components as parts
 from pastryzoo.envs.sweet_mess.pack import vocabulary as words
 
@@ -13,10 +13,10 @@ _MOST_OF_A_KIND = words.MAX_EFFECTS * words.MAX_SWAP
 
 
 class EffectFeatures(Record):
-    gains: Floats = feature(
+    gains: Vector = feature(
         "Tokens gained: each basic, super, choice", len(words.GAINS), most=_MOST_GAINED, unit=2
     )
-    others: Floats = feature(
+    others: Vector = feature(
         f"How much of: {', '.join(words.EFFECT_KINDS[1:])}",
         len(words.EFFECT_KINDS) - 1,
         most=_MOST_OF_A_KIND,
@@ -25,17 +25,17 @@ class EffectFeatures(Record):
 
 
 class CostFeatures(Record):
-    named: Floats = feature("Named basics", parts.BASICS, most=words.MAX_COST, unit=2)
-    groups: Floats = feature(
+    named: Vector = feature("Named basics", parts.BASICS, most=words.MAX_COST, unit=2)
+    groups: Vector = feature(
         "Sizes of the matching groups", words.MAX_GROUPS, most=words.MAX_GROUP_SIZE, unit=3
     )
-    any: float = feature("Tokens of any type", most=words.MAX_COST, unit=2)
-    points: float = feature("Points", most=words.MAX_POINTS, unit=8)
+    any: int = feature("Tokens of any type", most=words.MAX_COST, unit=2)
+    points: int = feature("Points", most=words.MAX_POINTS, unit=8)
 
 
 class BakingFeatures(Record):
-    level: Floats = feature("Its level; neither if there is no recipe", parts.LEVELS)
-    icons: Floats = feature("Award icons", parts.ICONS, most=words.MAX_ICONS, unit=1)
+    level: Vector = feature("Its level; neither if there is no recipe", parts.LEVELS)
+    icons: Vector = feature("Award icons", parts.ICONS, most=words.MAX_ICONS, unit=1)
 
 
 class RecipeFeatures(Record):
@@ -51,18 +51,16 @@ class ToolFeatures(Record):
 class BoardFeatures(Record):
     """What the pack and the options fix."""
 
-    has_slot: Floats = feature("The bench has this slot", parts.BENCH_SLOTS)
+    has_slot: Vector = feature("The bench has this slot", parts.BENCH_SLOTS)
     slot_rewards: Row[EffectFeatures] = nested(EffectFeatures, parts.BENCH_SLOTS)
     toque: Row[EffectFeatures] = nested(EffectFeatures, parts.TOQUE_BONUSES)
-    boxes: FloatGrid = feature(
+    boxes: Matrix = feature(
         f"By box: {', '.join(parts.BOX_ACTION_NAMES)}", parts.BOXES, parts.BOX_ACTIONS
     )
-    icon_spaces: Floats = feature("The leftover space shows an icon", parts.SPACES)
-    supply_order: Floats = feature(
+    icon_spaces: Vector = feature("The leftover space shows an icon", parts.SPACES)
+    supply_order: Vector = feature(
         "Each basic's place round the supply", parts.BASICS, most=parts.BASICS - 1
     )
-    modules: Floats = feature("super_leftovers, hands, bench_benefits, solo", 4)
-    robot_discount: float = feature(
-        "Tokens off the robot's recipes", most=words.MAX_DISCOUNT, unit=2
-    )
-    robot_bonus: float = feature("Extra points for each", most=words.MAX_ROBOT_BONUS, unit=2)
+    modules: Vector = feature("super_leftovers, hands, bench_benefits, solo", 4)
+    robot_discount: int = feature("Tokens off the robot's recipes", most=words.MAX_DISCOUNT, unit=2)
+    robot_bonus: int = feature("Extra points for each", most=words.MAX_ROBOT_BONUS, unit=2)

@@ -91,6 +91,7 @@ class Content(BaseContent):
     bot_cards: Row[BotCard] = nested(BotCard, limits.MAX_BOT_CARDS)
 
     board_features: BoardFeatures = nested(BoardFeatures)
-    recipe_features: Row[RecipeFeatures] = nested(RecipeFeatures, parts.MOST_CARDS)
-    tool_features: Row[ToolFeatures] = nested(ToolFeatures, limits.MAX_TOOLS)
+    recipe_features: Row[RecipeFeatures] = nested(RecipeFeatures, parts.MOST_CARDS + 1)
+    """Blank for an event. The spare one at the end is blank too, and is what NONE picks."""
+    tool_features: Row[ToolFeatures] = nested(ToolFeatures, limits.MAX_TOOLS + 1)
     benefit_features: Row[EffectFeatures] = nested(EffectFeatures, limits.MAX_BENCH_BENEFITS)

@@ -2,9 +2,10 @@
 
 from pastryzoo.envs.core.compiling import compiled
 from pastryzoo.envs.core.contract import MAX_SEATS
-from pastryzoo.envs.core.features import FloatGrid, Floats, Layout, feature
+from pastryzoo.envs.core.features import Layout, feature
 from pastryzoo.envs.core.memory import copy_record, overlay
-from pastryzoo.envs.core.records import Record, Row, nested
+from pastryzoo.envs.core.records import Matrix, Record, Row, Vector, nested
+from pastryzoo.envs.core.rows import copy_row
 from pastryzoo.envs.sweet_mess import awards, bench, tasks
 from pastryzoo.envs.sweet_mess import components as parts
 from pastryzoo.envs.sweet_mess.card_features import (
@@ -15,7 +16,7 @@ from pastryzoo.envs.sweet_mess.card_features import (
     RecipeFeatures,
     ToolFeatures,
 )
-from pastryzoo.envs.sweet_mess.components import BASICS, BOWLS, NONE, SUPER, TOKENS
+from pastryzoo.envs.sweet_mess.components import BASICS, BOWLS, ICON_SET_COUNT, NONE, SUPER, TOKENS
 from pastryzoo.envs.sweet_mess.content import Content
 from pastryzoo.envs.sweet_mess.market import is_recipe
 from pastryzoo.envs.sweet_mess.pack import vocabulary as limits
@@ -27,78 +28,77 @@ _MOST_STORED = sum(parts.SLOT_SIZES)
 _MOST_RECIPE_POINTS = parts.MOST_CARDS * (limits.MAX_POINTS + limits.MAX_ROBOT_BONUS)
 _MOST_SCORE = _MOST_RECIPE_POINTS + 5 * (limits.MAX_AWARD_POINTS + parts.TOP_SHELF_POINTS) + 50
 _WAITING_SHOWN = 3
+_BOWL_COUNTS = BOWLS * TOKENS
 _EFFECT_KINDS = len(limits.EFFECT_KINDS)
 
 
 class PlayerFeatures(Record):
-    present: float = feature("The seat is in the game, or is the robot's")
-    is_active: float = feature("It is this seat's turn")
-    is_to_move: float = feature("This seat decides now")
-    turn_order: float = feature("Its place in the round", most=MAX_SEATS - 1)
-    favourite: Floats = feature("Its chef's favourite", BASICS)
-    chef_side: Floats = feature("Side A, side B", 2)
-    marker: Floats = feature("The box with its marker", parts.BOXES)
-    hand: FloatGrid = feature(
-        "With `hands`: the row, then the column of its hand", 2, parts.HAND_GRID
-    )
-    storage: FloatGrid = feature(
+    present: int = feature("The seat is in the game, or is the robot's")
+    is_active: int = feature("It is this seat's turn")
+    is_to_move: int = feature("This seat decides now")
+    turn_order: int = feature("Its place in the round", most=MAX_SEATS - 1)
+    favourite: Vector = feature("Its chef's favourite", BASICS)
+    chef_side: Vector = feature("Side A, side B", 2)
+    marker: Vector = feature("The box with its marker", parts.BOXES)
+    hand: Matrix = feature("With `hands`: the row, then the column of its hand", 2, parts.HAND_GRID)
+    storage: Matrix = feature(
         f"By place ({', '.join(parts.PLACE_NAMES)}) and token", parts.PLACES, TOKENS, most=4, unit=2
     )
-    stored: Floats = feature("By token, in all", TOKENS, most=_MOST_STORED, unit=3)
-    jars: Floats = feature("Its jars", BASICS)
-    golden: float = feature("Its golden tokens", most=parts.MOST_GOLDEN, unit=3)
-    tool_count: float = feature("Tools in hand", most=parts.HAND_SIZE, unit=2)
-    waiting_count: float = feature("Tools waiting", most=limits.MAX_TOOLS, unit=2)
+    stored: Vector = feature("By token, in all", TOKENS, most=_MOST_STORED, unit=3)
+    jars: Vector = feature("Its jars", BASICS)
+    golden: int = feature("Its golden tokens", most=parts.MOST_GOLDEN, unit=3)
+    tool_count: int = feature("Tools in hand", most=parts.HAND_SIZE, unit=2)
+    waiting_count: int = feature("Tools waiting", most=limits.MAX_TOOLS, unit=2)
     bench: Row[BakingFeatures] = nested(BakingFeatures, parts.BENCH_SLOTS)
-    reserved_slot: Floats = feature("The slot with its reserved recipe", parts.BENCH_SLOTS)
+    reserved_slot: Vector = feature("The slot with its reserved recipe", parts.BENCH_SLOTS)
     reserved: CostFeatures = nested(CostFeatures)
-    face_up: Floats = feature(
+    face_up: Vector = feature(
         "Completed recipes not yet flipped, by icon set, in the order of the `flip` actions",
         parts.ICON_SET_COUNT,
         most=parts.MOST_CARDS,
         unit=2,
     )
-    awards: FloatGrid = feature("Awards held, by shelf and type", parts.SHELVES, parts.ICONS)
-    completed: Floats = feature(
+    awards: Matrix = feature("Awards held, by shelf and type", parts.SHELVES, parts.ICONS)
+    completed: Vector = feature(
         "Completed recipes, by level", parts.LEVELS, most=limits.MAX_LEVEL_CARDS, unit=5
     )
-    prepared: float = feature("Prepared recipes", most=parts.MOST_CARDS, unit=8)
-    score: float = feature("Its score if the game ended now", most=_MOST_SCORE, unit=40)
+    prepared: int = feature("Prepared recipes", most=parts.MOST_CARDS, unit=8)
+    score: int = feature("Its score if the game ended now", most=_MOST_SCORE, unit=40)
 
 
 class TaskFeatures(Record):
     """The decision at hand."""
 
-    kind: Floats = feature(
+    kind: Vector = feature(
         f"None, or one of: {', '.join(tasks.TASK_NAMES[: tasks.FIRST_BOARD_KIND])}",
         tasks.FIRST_BOARD_KIND,
     )
-    is_binding: float = feature("It must be resolved in full")
-    count: float = feature("Tokens, swaps or recipes to go", most=limits.MAX_GAIN, unit=2)
-    token: Floats = feature(
+    is_binding: int = feature("It must be resolved in full")
+    count: int = feature("Tokens, swaps or recipes to go", most=limits.MAX_GAIN, unit=2)
+    token: Vector = feature(
         "The token to gain, the one swapped away, or the jar", len(limits.GAINS)
     )
-    gains: Floats = feature(
+    gains: Vector = feature(
         "All the tokens of the gain", len(limits.GAINS), most=limits.MAX_GAIN, unit=2
     )
-    bowl: Floats = feature("The bowl being emptied", BOWLS)
-    spaces: Floats = feature("The leftover spaces being taken from", parts.SPACES)
-    on_offer: Floats = feature(
+    bowl: Vector = feature("The bowl being emptied", BOWLS)
+    spaces: Vector = feature("The leftover spaces being taken from", parts.SPACES)
+    on_offer: Vector = feature(
         "The tokens in that bowl or those spaces", TOKENS, most=parts.BOWL_SIZE, unit=2
     )
-    award: FloatGrid = feature(
+    award: Matrix = feature(
         "The award being claimed, by shelf and type", parts.SHELVES, parts.ICONS
     )
-    half_icons: Floats = feature(
+    half_icons: Vector = feature(
         "Paid for it so far, and by the smallest card", 2, most=awards.MOST_WORTH
     )
     recipe: RecipeFeatures = nested(RecipeFeatures)
-    group: Floats = feature("The types named for the recipe's groups", BASICS)
-    due: Floats = feature(
+    group: Vector = feature("The types named for the recipe's groups", BASICS)
+    due: Vector = feature(
         "Its whole price after jars: each basic, any", TOKENS, most=limits.MAX_COST, unit=2
     )
-    paid: Floats = feature("The tokens paid so far", TOKENS, most=limits.MAX_COST, unit=2)
-    later: Floats = feature(
+    paid: Vector = feature("The tokens paid so far", TOKENS, most=limits.MAX_COST, unit=2)
+    later: Vector = feature(
         "The observer's effects that wait behind this one, by kind",
         _EFFECT_KINDS,
         most=tasks.AGENDA_SIZE,
@@ -107,58 +107,58 @@ class TaskFeatures(Record):
 
 
 class Observation(Record):
-    step: Floats = feature(f"One of: {', '.join(STEP_NAMES)}", len(STEP_NAMES))
-    second_action: Floats = feature(
+    step: Vector = feature(f"One of: {', '.join(STEP_NAMES)}", len(STEP_NAMES))
+    second_action: Vector = feature(
         "The action that a golden token can still buy", parts.BOX_ACTIONS
     )
-    round: float = feature("The round", most=parts.MOST_ROUNDS, unit=15)
-    rounds_left: float = feature(
+    round: int = feature("The round", most=parts.MOST_ROUNDS, unit=15)
+    rounds_left: int = feature(
         "Rounds after this one, at the most", most=parts.MOST_ROUNDS, unit=60
     )
-    ending: Floats = feature("This is the last round; the last but one", 2)
+    ending: Vector = feature("This is the last round; the last but one", 2)
     task: TaskFeatures = nested(TaskFeatures)
-    bowls: FloatGrid = feature("Tokens, by bowl", BOWLS, TOKENS, most=parts.BOWL_SIZE, unit=2)
-    faces: FloatGrid = feature("Each bowl's face", BOWLS, TOKENS)
-    backs: FloatGrid = feature("Each bowl's back", BOWLS, TOKENS)
-    leftovers: FloatGrid = feature("The token on each space", parts.SPACES, TOKENS)
-    supply: Floats = feature("Tokens in the supply", TOKENS, most=limits.MAX_TOKENS, unit=10)
-    golden: float = feature("Golden tokens in the supply", most=limits.MAX_GOLDEN, unit=24)
-    jars: Floats = feature("Jars left", BASICS, most=limits.MAX_JARS, unit=4)
-    toque_golden: Floats = feature("The toque bonus has its golden token", parts.TOQUE_BONUSES)
-    award_tiles: FloatGrid = feature(
+    bowls: Matrix = feature("Tokens, by bowl", BOWLS, TOKENS, most=parts.BOWL_SIZE, unit=2)
+    faces: Matrix = feature("Each bowl's face", BOWLS, TOKENS)
+    backs: Matrix = feature("Each bowl's back", BOWLS, TOKENS)
+    leftovers: Matrix = feature("The token on each space", parts.SPACES, TOKENS)
+    supply: Vector = feature("Tokens in the supply", TOKENS, most=limits.MAX_TOKENS, unit=10)
+    golden: int = feature("Golden tokens in the supply", most=limits.MAX_GOLDEN, unit=24)
+    jars: Vector = feature("Jars left", BASICS, most=limits.MAX_JARS, unit=4)
+    toque_golden: Vector = feature("The toque bonus has its golden token", parts.TOQUE_BONUSES)
+    award_tiles: Matrix = feature(
         "The points of each stack's top two tiles",
         parts.ICONS,
         2,
         most=limits.MAX_AWARD_POINTS,
         unit=10,
     )
-    tiles_left: Floats = feature(
+    tiles_left: Vector = feature(
         "Tiles in each stack", parts.ICONS, most=limits.MAX_AWARD_TILES, unit=6
     )
     market: Row[RecipeFeatures] = nested(RecipeFeatures, parts.MARKET_SIZE)
-    is_event: Floats = feature(
+    is_event: Vector = feature(
         "The place holds an event that is yet to be resolved", parts.MARKET_SIZE
     )
-    shortfall: Floats = feature(
+    shortfall: Vector = feature(
         "Tokens that the observer lacks for each place's recipe, then for its reserved one",
         parts.MARKET_SIZE + 1,
         most=limits.MAX_COST,
         unit=3,
     )
-    deck_sizes: Floats = feature(
+    deck_sizes: Vector = feature(
         "Cards in each level's deck", parts.LEVELS, most=limits.MAX_LEVEL_CARDS, unit=25
     )
-    tool_deck_size: float = feature("Cards in the tool deck", most=limits.MAX_TOOLS, unit=24)
+    tool_deck_size: int = feature("Cards in the tool deck", most=limits.MAX_TOOLS, unit=24)
     tools: Row[ToolFeatures] = nested(ToolFeatures, parts.HAND_SIZE)
     waiting_tools: Row[ToolFeatures] = nested(ToolFeatures, _WAITING_SHOWN)
     bench_bonuses: Row[EffectFeatures] = nested(EffectFeatures, parts.BENCH_SLOTS)
-    benefit_needs: Floats = feature(
+    benefit_needs: Vector = feature(
         "The four ingredients of the bench benefit", BASICS, most=4, unit=2
     )
     benefit: EffectFeatures = nested(EffectFeatures)
-    robot_stock: float = feature("Tokens on the robot's track", most=parts.MOST_STOCK, unit=8)
-    robot_has_played: float = feature("The robot has had its turn in this round")
-    bot_cards: Floats = feature(
+    robot_stock: int = feature("Tokens on the robot's track", most=parts.MOST_STOCK, unit=8)
+    robot_has_played: int = feature("The robot has had its turn in this round")
+    bot_cards: Vector = feature(
         "Bot cards still to come, by line, by display and by level",
         2 * parts.GRID + parts.DISPLAYS + parts.LEVELS,
         most=limits.MAX_BOT_CARDS,
@@ -173,12 +173,11 @@ _as_observation = overlay(Observation)
 
 
 @compiled
-def observe(table: Table, content: Content, seat: int, out: Floats) -> None:
+def observe(table: Table, content: Content, seat: int, out: Vector) -> None:
     seen = _as_observation(out)
     copy_record(seen.board, content.board_features)
     seen.step[table.step] = 1
-    if table.second_action != NONE:
-        seen.second_action[table.second_action] = 1
+    _mark(seen.second_action, table.second_action)
     rounds_left = min(table.last_round or content.max_rounds, content.max_rounds) - table.round
     seen.round, seen.rounds_left = table.round, rounds_left
     if rounds_left < 2:
@@ -192,7 +191,14 @@ def observe(table: Table, content: Content, seat: int, out: Floats) -> None:
     _observe_cards(table, content, seat, seen)
     _observe_modules(table, content, seen)
     for place in range(content.num_sides):
-        _observe_player(table, content, (seat + place) % content.num_sides, seen.players[place])
+        side = seat + place - content.num_sides * (seat + place >= content.num_sides)
+        _observe_player(table, content, side, seen.players[place])
+
+
+@compiled
+def _mark(flags: Vector, choice: int) -> None:
+    """Set one flag, or none for NONE. There is no branch: a wrong guess costs more than a store."""
+    flags[choice] = choice != NONE
 
 
 @compiled
@@ -229,21 +235,15 @@ def _observe_task(table: Table, content: Content, task: Task, seen: TaskFeatures
 
 @compiled
 def _observe_kitchen(table: Table, content: Content, seen: Observation) -> None:
+    copy_row(seen.bowls, table.bowls, _BOWL_COUNTS)
     for bowl in range(BOWLS):
-        for token in range(TOKENS):
-            seen.bowls[bowl, token] = table.bowls[bowl, token]
-    for bowl in range(BOWLS):
-        if table.face[bowl] != NONE:
-            seen.faces[bowl, table.face[bowl]] = 1
-        if table.back[bowl] != NONE:
-            seen.backs[bowl, table.back[bowl]] = 1
+        _mark(seen.faces[bowl], table.face[bowl])
+        _mark(seen.backs[bowl], table.back[bowl])
     for space in range(parts.SPACES):
-        seen.leftovers[space, max(table.leftovers[space], 0)] = table.leftovers[space] != NONE
-    for token in range(TOKENS):
-        seen.supply[token] = table.supply[token]
+        _mark(seen.leftovers[space], table.leftovers[space])
+    copy_row(seen.supply, table.supply, TOKENS)
     seen.golden = table.golden
-    for basic in range(BASICS):
-        seen.jars[basic] = table.jars[basic]
+    copy_row(seen.jars, table.jars, BASICS)
     for bonus in range(parts.TOQUE_BONUSES):
         seen.toque_golden[bonus] = table.toque_golden[bonus]
     for icon in range(parts.ICONS):
@@ -260,8 +260,8 @@ def _observe_cards(table: Table, content: Content, seat: int, seen: Observation)
     player = table.players[seat]
     for place in range(parts.MARKET_SIZE):
         card = table.market[place]
+        copy_record(seen.market[place], content.recipe_features[card])
         if is_recipe(content, card):
-            copy_record(seen.market[place], content.recipe_features[card])
             seen.shortfall[place] = shortfall(player, content.cards[card], NONE, NONE)
         else:
             seen.is_event[place] = card != NONE
@@ -272,10 +272,9 @@ def _observe_cards(table: Table, content: Content, seat: int, seen: Observation)
     for level in range(parts.LEVELS):
         seen.deck_sizes[level] = table.deck_size[level]
     for slot in range(content.bench_size):
-        if player.bench[slot] != NONE:
-            copy_record(seen.bench_bonuses[slot], content.recipe_features[player.bench[slot]].bonus)
+        copy_record(seen.bench_bonuses[slot], content.recipe_features[player.bench[slot]].bonus)
     seen.tool_deck_size = table.tool_deck_size
-    for index in range(player.tool_count):
+    for index in range(parts.HAND_SIZE):
         copy_record(seen.tools[index], content.tool_features[player.tools[index]])
     tool = 0
     for index in range(min(player.waiting_count, _WAITING_SHOWN)):
@@ -307,8 +306,7 @@ def _observe_player(table: Table, content: Content, side: int, seen: PlayerFeatu
     player = table.players[side]
     seen.present, seen.turn_order = 1, side
     seen.is_active, seen.is_to_move = side == table.active, side == table.current_player
-    for icon_set in range(parts.ICON_SET_COUNT):
-        seen.face_up[icon_set] = player.face_up[icon_set]
+    copy_row(seen.face_up, player.face_up, ICON_SET_COUNT)
     for shelf in range(parts.SHELVES):
         for icon in range(parts.ICONS):
             seen.awards[shelf, icon] = player.awards[shelf, icon] != NONE
@@ -319,8 +317,7 @@ def _observe_player(table: Table, content: Content, side: int, seen: PlayerFeatu
         return
 
     seen.favourite[player.favourite] = seen.marker[player.marker] = 1
-    if player.chef_side != NONE:
-        seen.chef_side[player.chef_side] = 1
+    _mark(seen.chef_side, player.chef_side)
     if content.has_hands:
         row, column = divmod(player.hand_point, parts.HAND_GRID)
         seen.hand[0, row] = seen.hand[1, column] = 1
@@ -329,16 +326,12 @@ def _observe_player(table: Table, content: Content, side: int, seen: PlayerFeatu
         place = max(slot - (parts.SINGLES - 1), parts.SINGLE)
         seen.storage[place, max(storage.basic[slot], 0)] += storage.basics[slot]
         seen.storage[place, SUPER] += storage.supers[slot]
-    for token in range(TOKENS):
-        seen.stored[token] = storage.totals[token]
-    for basic in range(BASICS):
-        seen.jars[basic] = player.jars[basic]
+    copy_row(seen.stored, storage.totals, TOKENS)
+    copy_row(seen.jars, player.jars, BASICS)
     seen.golden = player.golden
     seen.tool_count, seen.waiting_count = player.tool_count, player.waiting_count
     for slot in range(content.bench_size):
         card = player.bench[slot]
-        if card != NONE:
-            copy_record(seen.bench[slot], content.recipe_features[card].kind)
-            if card == player.reserved:
-                seen.reserved_slot[slot] = 1
-                copy_record(seen.reserved, content.recipe_features[card].cost)
+        copy_record(seen.bench[slot], content.recipe_features[card].kind)
+        seen.reserved_slot[slot] = (card == player.reserved) & (card != NONE)
+    copy_record(seen.reserved, content.recipe_features[player.reserved].cost)

@@ -55,8 +55,9 @@ def missing_from(tokens: Vector, card: Card, first_group: int, second_group: int
         count = tokens[basic]
         held += count
         missing += max(card.named[basic] - count, 0)
-        if card.named[basic] == 0 and basic != first_group and basic >= lowest:
-            most, second_most = max(most, count), max(second_most, min(most, count))
+        is_free = (card.named[basic] == 0) & (basic != first_group) & (basic >= lowest)
+        count = (count + 1) * is_free - 1
+        most, second_most = max(most, count), max(second_most, min(most, count))
     if first_group != NONE:
         most, second_most = tokens[first_group], most
     if second_group != NONE:
