@@ -1,0 +1,1 @@
+"""The heuristic for Sweet Mess, its styles, and its guide for the search."""
