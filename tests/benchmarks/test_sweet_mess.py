@@ -54,7 +54,6 @@ def test_picks_agree_with_the_last_state_and_the_moves(players):
     points = {("recipe", recipe.name): recipe.points for recipe in game._catalogue.pack.recipes}
     chefs = game._catalogue.pack.chefs
     for number, state in enumerate(states):
-        moves = [(event.seat, event.action or "") for event in state.history()]
         for seat, player in enumerate(picks.tables["players"][number, :players]):
             taken = [
                 item
@@ -70,6 +69,7 @@ def test_picks_agree_with_the_last_state_and_the_moves(players):
                 chef,
                 f"{chef}, side {'AB'[player['chef_side']]}",
             ]
+            moves = [(event.seat, event.action or "") for event in state.history(seat)]
             tools = sum(who == seat and action.startswith("tool ") for who, action in moves)
             assert sum(kind == "tool" for kind, _ in taken) == tools
         assert picks.lengths[number] == state.to_dict()["round"]
