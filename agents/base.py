@@ -40,13 +40,16 @@ class BuiltInAgent(abc.ABC):
         self._streams = np.full((1, game.num_players), as_seed(seed), np.uint64)
 
     def act(self, view: View) -> int:
+        self._check(view)
+        return int(self.choose(table_of(view), np.zeros(1, np.int64), self._streams)[0])
+
+    def _check(self, view: View) -> None:
         if not isinstance(view, View):
             raise TypeError(f"an agent needs state.view(seat), not a {type(view).__name__}")
         if not view.game._has_same_rules(self.game):
             raise ValueError(f"this agent was made for {self.game}, not for {view.game}")
         if not view.legal_actions():
             raise ValueError(f"{seat_name(view.seat)} is not to move")
-        return int(self.choose(table_of(view), np.zeros(1, np.int64), self._streams)[0])
 
     @abc.abstractmethod
     def choose(

@@ -1,4 +1,4 @@
-"""Making an agent from a spec: `name[:key=value,…]`, or `module:Class` for a user's own."""
+"""Making an agent from a spec: `name[:key=value,…]`, a path to weights, or `module:Class`."""
 
 import functools
 import importlib
@@ -7,12 +7,14 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any
 
 import pydantic
 
 from pastryzoo.agents.base import Agent
 from pastryzoo.agents.baselines import heuristics_for, random_agent, style_agent
+from pastryzoo.agents.network.makers import sb3_agent, weights_agent
 from pastryzoo.envs import Game
 from pastryzoo.envs.checks import WrongTypeError, unknown, validated
 from pastryzoo.envs.seeds import as_seed
@@ -21,6 +23,8 @@ Maker = Callable[..., Agent]
 """`maker(game, seed, *, setting=…)`. The settings' annotations say how their text is read."""
 
 _USER_CLASS = re.compile(r"(?P<module>\w+(\.\w+)*):(?P<name>\w+)")
+_FROM_FILES: dict[str, Maker] = {"weights": weights_agent, "sb3": sb3_agent}
+"""Apart from the built-in agents, whose names are safe to take from a stranger."""
 
 
 def built_in_agents(game: Game) -> dict[str, Maker]:
@@ -60,12 +64,14 @@ def make_agent(spec: str, game: Game, seed: int | None = None) -> Agent:
         raise WrongTypeError(f'an agent spec must be text such as "heuristic", not {spec!r}')
     if not isinstance(game, Game):
         raise WrongTypeError(f"an agent needs a game from load(), not {game!r}")
-    seed, makers = as_seed(seed), built_in_agents(game)
+    seed, makers = as_seed(seed), built_in_agents(game) | _FROM_FILES
     name, _, settings = spec.partition(":")
     if name in makers:
         return makers[name](game, seed, **_read_settings(name, makers[name], settings))
     if match := _USER_CLASS.fullmatch(spec):
         return _user_agent(match["module"], match["name"], game, seed)
+    if spec.endswith((".safetensors", ".zip")) or os.sep in name or os.path.isfile(spec):
+        return weights_agent(game, seed, path=Path(spec))
     raise unknown(f"{game.name} agent", name, makers)
 
 

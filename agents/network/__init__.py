@@ -1,0 +1,5 @@
+"""Trained networks as players. Only `sb3` needs PyTorch."""
+
+from pastryzoo.agents.network.agent import Assessment, NetworkAgent
+
+__all__ = ["Assessment", "NetworkAgent"]

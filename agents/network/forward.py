@@ -1,0 +1,172 @@
+"""The compiled forward pass. It trusts its arguments: `Weights` checks them.
+
+Every sum runs over its inputs in rising order, with no fused or reordered arithmetic, so a
+position gives the same bits alone and in any batch.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pastryzoo.envs.core.chance import Dice, roll_fraction
+from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.legal import Legal, next_legal
+
+SOURCE, INPUTS, TARGET, OUTPUTS, FIRST_NUMBER, IS_HIDDEN = range(6)
+"""The columns of `Network.layers`. `SOURCE` and `TARGET` are places in the activations."""
+
+
+class Network(NamedTuple):
+    """Weights, laid out for compiled code."""
+
+    columns: NDArray[np.int32]
+    numbers: NDArray[np.float32]
+    """Layer by layer: the biases, then a row of weights for each input."""
+    layers: NDArray[np.int64]
+    links: NDArray[np.int32]
+    """Rows of (action, policy output, observation column), in the order of the actions."""
+    first_links: NDArray[np.int64]
+    """Where each action's links begin, and where the last one's end."""
+    policy_at: int
+    value_at: int
+
+
+class Workspace(NamedTuple):
+    """All that a forward pass writes. Each thread needs its own."""
+
+    observation: NDArray[np.float32]
+    activations: NDArray[np.float32]
+    active: NDArray[np.int64]
+    logits: NDArray[np.float32]
+    """Written only for legal actions."""
+
+
+def new_workspace(network: Network, observation_size: int) -> Workspace:
+    return Workspace(
+        np.zeros(observation_size, np.float32),
+        np.zeros(network.layers[-1, TARGET] + network.layers[-1, OUTPUTS], np.float32),
+        np.zeros(network.layers[:, INPUTS].max(), np.int64),
+        np.zeros(len(network.first_links) - 1, np.float32),
+    )
+
+
+@compiled
+def _apply_layer(numbers: Any, inputs: Any, outputs: Any, active: Any) -> None:
+    # Without a branch, which would be mispredicted for half of the hidden units.
+    count = 0
+    for index in range(len(inputs)):
+        active[count] = index
+        count += inputs[index] != 0
+    width = len(outputs)
+    for unit in range(width):
+        outputs[unit] = numbers[unit]
+    rows = numbers[width:]
+    # Four inputs a pass: fewer loads and stores, and still the same order.
+    for place in range(0, count - 3, 4):
+        first, first_row = inputs[active[place]], rows[active[place] * width :]
+        second, second_row = inputs[active[place + 1]], rows[active[place + 1] * width :]
+        third, third_row = inputs[active[place + 2]], rows[active[place + 2] * width :]
+        fourth, fourth_row = inputs[active[place + 3]], rows[active[place + 3] * width :]
+        for unit in range(width):
+            total = outputs[unit] + first * first_row[unit] + second * second_row[unit]
+            outputs[unit] = total + third * third_row[unit] + fourth * fourth_row[unit]
+    for place in range(count - count % 4, count):
+        first, first_row = inputs[active[place]], rows[active[place] * width :]
+        for unit in range(width):
+            outputs[unit] += first * first_row[unit]
+
+
+@compiled
+def forward(network: Network, work: Workspace, observation: Any, legal: Legal) -> None:
+    """Fill `work`. Read it with `pick`, `write_probabilities`, `value_of` and `write_wins`."""
+    activations = work.activations
+    for index in range(len(network.columns)):
+        activations[index] = observation[network.columns[index]]
+    for index in range(len(network.layers)):
+        layer = network.layers[index]
+        inputs = activations[layer[SOURCE] : layer[SOURCE] + layer[INPUTS]]
+        outputs = activations[layer[TARGET] : layer[TARGET] + layer[OUTPUTS]]
+        _apply_layer(network.numbers[layer[FIRST_NUMBER] :], inputs, outputs, work.active)
+        if layer[IS_HIDDEN]:
+            for unit in range(len(outputs)):
+                outputs[unit] = outputs[unit] if outputs[unit] > 0 else np.float32(0)
+    outputs = activations[network.policy_at :]
+    action = next_legal(legal, 0)
+    while action >= 0:
+        logit = outputs[action]
+        for link in range(network.first_links[action], network.first_links[action + 1]):
+            logit += outputs[network.links[link, 1]] * observation[network.links[link, 2]]
+        work.logits[action] = logit
+        action = next_legal(legal, action + 1)
+
+
+@compiled
+def likeliest(work: Workspace, legal: Legal) -> int:
+    best = action = next_legal(legal, 0)
+    while action >= 0:
+        if work.logits[action] > work.logits[best]:
+            best = action
+        action = next_legal(legal, action + 1)
+    return best
+
+
+@compiled
+def _odds(work: Workspace, action: int, best: int, temperature: float) -> float:
+    return math.exp((work.logits[action] - work.logits[best]) / temperature)
+
+
+@compiled
+def _total_odds(work: Workspace, legal: Legal, best: int, temperature: float) -> float:
+    total, action = 0.0, next_legal(legal, 0)
+    while action >= 0:
+        total += _odds(work, action, best, temperature)
+        action = next_legal(legal, action + 1)
+    return total
+
+
+@compiled
+def pick(work: Workspace, legal: Legal, temperature: float, dice: Dice) -> tuple[int, float]:
+    """A legal action and the chance that it had. At temperature 0, the likeliest."""
+    best = likeliest(work, legal)
+    if temperature == 0:
+        return best, 1.0
+    total = _total_odds(work, legal, best, temperature)
+    left, action = roll_fraction(dice) * total, next_legal(legal, 0)
+    while action >= 0:
+        odds = _odds(work, action, best, temperature)
+        left -= odds
+        if left < 0:
+            return action, odds / total
+        action = next_legal(legal, action + 1)
+    return best, 1 / total
+
+
+@compiled
+def write_probabilities(work: Workspace, legal: Legal, probabilities: Any) -> None:
+    """Only the legal actions' places are written."""
+    best, action = likeliest(work, legal), next_legal(legal, 0)
+    total = _total_odds(work, legal, best, 1.0)
+    while action >= 0:
+        probabilities[action] = _odds(work, action, best, 1.0) / total
+        action = next_legal(legal, action + 1)
+
+
+@compiled
+def value_of(network: Network, work: Workspace) -> float:
+    """The training reward that the observer can still expect."""
+    return work.activations[network.value_at]  # type: ignore[no-any-return]
+
+
+@compiled
+def write_wins(network: Network, work: Workspace, first: int, sides: int, wins: Any) -> None:
+    """Each side's expected share of the win, with the observer's at `wins[first]`."""
+    logits = work.activations[network.value_at + 1 :]
+    highest, total = logits[0], 0.0
+    for place in range(sides):
+        highest = max(highest, logits[place])
+    for place in range(sides):
+        total += math.exp(logits[place] - highest)
+    for place in range(sides):
+        wins[(first + place) % sides] = math.exp(logits[place] - highest) / total
