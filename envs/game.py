@@ -155,6 +155,14 @@ class Game(abc.ABC):
     # What each game provides. A `table` is an array of one record. A `seat` of None is a spectator.
 
     @abc.abstractmethod
+    def rules_text(self) -> str:
+        """The rules under these options, and the actions' names: enough to play by.
+
+        It is Markdown that reads as plain text. Blank lines part the blocks, and each is a "#" or
+        "##" heading, a paragraph on one line, or a list of "- " lines. Names are in `backticks`.
+        """
+
+    @abc.abstractmethod
     def _build_engine(self) -> Engine: ...
 
     @abc.abstractmethod

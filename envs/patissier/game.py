@@ -14,6 +14,7 @@ from pastryzoo.envs.patissier.actions import ACTION_NAMES
 from pastryzoo.envs.patissier.description import describe
 from pastryzoo.envs.patissier.narration import narrate
 from pastryzoo.envs.patissier.observation import LAYOUT
+from pastryzoo.envs.patissier.rules_text import write_rules
 from pastryzoo.envs.patissier.table import Content, Table
 from pastryzoo.envs.patissier.text import write_text
 
@@ -31,6 +32,9 @@ class Patissier(Game):
     _action_names = ACTION_NAMES
     _options_model = Options
     _options: Options
+
+    def rules_text(self) -> str:
+        return write_rules(self.num_players, self._options.sudden_decline, self._options.recall)
 
     def _build_engine(self) -> Engine:
         contents, content = Content.blank()

@@ -21,6 +21,7 @@ from pastryzoo.envs.sweet_mess.narration import narrate
 from pastryzoo.envs.sweet_mess.observation import LAYOUT
 from pastryzoo.envs.sweet_mess.pack.model import Pack
 from pastryzoo.envs.sweet_mess.pack.reader import HOUSE, read_pack
+from pastryzoo.envs.sweet_mess.rules_text import MODULES, write_rules
 from pastryzoo.envs.sweet_mess.table import Table
 from pastryzoo.envs.sweet_mess.text import write_text
 
@@ -69,6 +70,13 @@ class SweetMess(Game):
     @property
     def pack_hash(self) -> str:
         return self._catalogue.pack.hash
+
+    def rules_text(self) -> str:
+        options = self._options
+        modules = [name for name in MODULES if getattr(options, name)]
+        return write_rules(
+            self._catalogue.pack, self.num_players, modules, options.difficulty, options.max_rounds
+        )
 
     def _portable_options(self) -> dict[str, Any]:
         if self._options.pack == HOUSE:
