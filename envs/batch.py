@@ -1,6 +1,5 @@
 """`Batch`: many games stepped in one call."""
 
-import functools
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
     from pastryzoo.envs.game import Game
 
 # With fewer games than this each, waking a thread costs more than it saves.
-_GAMES_PER_THREAD = 512
+_GAMES_PER_THREAD = 256
 
 
 class Step(NamedTuple):
@@ -97,8 +96,8 @@ class Batch:
             raise type(error)(f"game {row} of the batch: {error}")
         step = self._reused or self._new_step()
         settings = (self._seeds, checked, engine.reward, self._auto_reset)
-        work = functools.partial(engine.kernels.step, tables, engine.contents, *settings, *step)
-        share_out(work, self.num_games, self._threads)
+        arguments = (tables, engine.contents, *settings, *step)
+        share_out(engine.kernels.step, self.num_games, self._threads, *arguments)
         return step
 
     def random_actions(self) -> NDArray[np.int64]:

@@ -187,6 +187,8 @@ class Kernels:
 
         @compiled
         def step(
+            first: int,
+            stop: int,
             tables: Records,
             contents: Records,
             seeds: Any,
@@ -199,8 +201,6 @@ class Kernels:
             rewards: Any,
             done: Any,
             final_scores: Any,
-            first: int,
-            stop: int,
         ) -> None:
             """One move in each of the games `first` to `stop` - 1. All must be legal."""
             content = contents[0]
