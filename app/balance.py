@@ -6,7 +6,7 @@ import typer
 
 from pastryzoo.app import arguments
 from pastryzoo.app.arguments import load_game, read_options
-from pastryzoo.app.terminal import progress_bar, say, show_table
+from pastryzoo.app.terminal import progress_bar, show_report
 
 
 def balance(
@@ -41,9 +41,4 @@ def balance(
         )
     if json_file:
         result.save(json_file)
-    for part in balance_wording.report(result):
-        if isinstance(part, str):
-            say(part)
-        else:
-            say()
-            show_table(*part)
+    show_report(balance_wording.report(result))

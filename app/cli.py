@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pastryzoo.app import arena, balance, match, pack, replay
+from pastryzoo.app import arena, balance, bench, match, pack, replay
 from pastryzoo.app.terminal import say
 
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
@@ -21,6 +21,7 @@ app.command()(match.match)
 app.command(cls=arena.ArenaCommand)(arena.arena)
 app.command()(replay.replay)
 app.command()(balance.balance)
+app.command()(bench.bench)
 app.add_typer(pack.app, name="pack")
 
 

@@ -31,6 +31,16 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         print("  ".join([line[0] + gaps[0], *figures]).rstrip())
 
 
+def show_report(parts: Iterable[str | tuple[Sequence[str], Iterable[Sequence[str]]]]) -> None:
+    """Lines of text and tables."""
+    for part in parts:
+        if isinstance(part, str):
+            say(part)
+        else:
+            say()
+            show_table(*part)
+
+
 @contextlib.contextmanager
 def progress_bar(unit: str = "games") -> Iterator[Callable[[int, int], None]]:
     """A bar on standard error, if that is a terminal."""

@@ -1,0 +1,132 @@
+"""The work that is timed for pastryzoo's own games."""
+
+import functools
+import itertools
+import random
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from pastryzoo.agents import make_agent
+from pastryzoo.agents.search.ismcts import Ismcts
+from pastryzoo.benchmarks.speed.trials import Work
+from pastryzoo.envs import Game, View
+from pastryzoo.envs.batch import tables_of
+from pastryzoo.envs.core.chance import AGENT_STREAM, new_dice, seed_dice
+from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.contract import NOBODY, Rules
+from pastryzoo.envs.core.legal import random_legal
+from pastryzoo.envs.core.records import Records
+from pastryzoo.envs.seeds import derive_seeds
+
+_SPREAD_GAMES = 256
+_SPREAD_STEPS = 3000
+_PLAYOUTS = 32
+
+
+def aec_games(env: Any) -> Work:
+    """Whole games of random legal play through any PettingZoo env with masks."""
+    chance, seeds = random.Random(0).random, itertools.count()
+
+    def play() -> int:
+        env.reset(seed=next(seeds))
+        steps = 0
+        for _ in env.agent_iter():
+            observation, _, terminated, truncated, _ = env.last()
+            if terminated or truncated:
+                env.step(None)
+            else:
+                legal = observation["action_mask"].nonzero()[0]
+                env.step(legal[int(chance() * len(legal))])
+                steps += 1
+        return steps
+
+    return play
+
+
+@functools.cache
+def _games_under_way(game: Game) -> Records:
+    """Games at every stage. Fresh deals all take the same branches, which would flatter us."""
+    batch = game.batch(_SPREAD_GAMES, seed=0, copy=False)
+    batch.reset()
+    tables = tables_of(batch)
+    kept = np.empty((_SPREAD_GAMES * 16), tables.dtype)
+    for step in range(_SPREAD_STEPS):
+        batch.step(batch.random_actions())
+        for place in range(
+            len(kept) * step // _SPREAD_STEPS, len(kept) * (step + 1) // _SPREAD_STEPS
+        ):
+            kept[place] = tables[place % _SPREAD_GAMES]
+    return np.random.default_rng(0).permutation(kept)
+
+
+def batch_steps(game: Game, games: int, threads: int) -> Work:
+    batch = game.batch(games, seed=0, threads=threads, copy=False)
+    batch.reset()
+    under_way = _games_under_way(game)
+    tables_of(batch)[:] = under_way[np.arange(games) % len(under_way)]
+
+    def step() -> int:
+        batch.step(batch.random_actions())
+        return games
+
+    return step
+
+
+def array_fills(game: Game, games: int) -> Work:
+    """The machine's limit: only writing the arrays that a step hands out."""
+    arrays = [array.view(np.uint8) for array in game.batch(games, seed=0).reset()]
+
+    def fill() -> int:
+        for array in arrays:
+            array.fill(0)
+        return games
+
+    return fill
+
+
+@functools.cache
+def _play_out_for(rules: Rules) -> Callable[[Records, Records], int]:
+    @compiled
+    def play_out(tables: Records, contents: Records) -> int:
+        dice, decisions = new_dice(), 0
+        for row in range(len(tables)):
+            table = tables[row]
+            seed_dice(dice, table.seed, AGENT_STREAM, 0)
+            while table.current_player != NOBODY:
+                rules.apply(table, contents[0], random_legal(table.legal, dice))
+                decisions += 1
+        return decisions
+
+    return play_out
+
+
+def playouts(game: Game) -> Work:
+    """Whole random games, deal included, with no observations."""
+    engine, rounds = game.engine, itertools.count()
+    play_out = _play_out_for(engine.rules)  # type: ignore[arg-type]
+    return lambda: play_out(engine.deal(derive_seeds(_PLAYOUTS, next(rounds))), engine.contents)
+
+
+def searches(game: Game) -> Work:
+    """Decisions that `ismcts` simulates, at its default budget, in games among heuristics."""
+    agent, heuristic = make_agent("ismcts", game, 0), make_agent("heuristic", game, 0)
+    assert isinstance(agent, Ismcts)
+    seeds = itertools.count()
+    views: list[View] = []
+    while len(views) < 1000:
+        state = game.new_state(next(seeds))
+        while not state.is_over:
+            views.append(state.view(state.current_player))
+            state.apply(heuristic.act(views[-1]))
+    random.Random(0).shuffle(views)
+    positions = itertools.cycle(views)
+
+    def search() -> int:
+        before = agent.simulated_decisions
+        while agent.simulated_decisions == before:
+            agent.act(next(positions))
+        return agent.simulated_decisions - before
+
+    return search

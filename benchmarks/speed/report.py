@@ -1,0 +1,101 @@
+"""A speed run as tables and as a plot."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from pastryzoo.benchmarks.speed.results import Rate, SpeedResult, Spread
+from pastryzoo.benchmarks.wording import Table
+from pastryzoo.envs.words import amount
+
+
+def _cells(spread: Spread, form: str, unit: str = "") -> list[str]:
+    return [f"{spread.median:{form}}{unit}", f"{spread.low:{form}} to {spread.high:{form}}"]
+
+
+def _series(rate: Rate) -> tuple[str, str, int]:
+    return rate.measure, rate.subject, rate.threads
+
+
+def report(result: SpeedResult) -> Iterator[str | Table]:
+    machine = result.machine
+    yield f"{machine.processor}, {amount(machine.cores, 'core')}, {machine.system}"
+    yield ", ".join(f"{name} {version}" for name, version in machine.versions.items())
+    yield f"Medians of {amount(result.repeats, 'repeat')}, at 4 players. Peers play other games."
+    yield from (f"Left out {reason}." for reason in result.left_out)
+    tables = [
+        Table(
+            ["measure", "games", "threads", "observation", "steps/s", "range"],
+            [
+                [
+                    f"{rate.measure}, {rate.subject}",
+                    f"{rate.games:,}",
+                    str(rate.threads),
+                    f"{rate.observation_size or '-'}",
+                    *_cells(rate.per_second, ",.0f"),
+                ]
+                for rate in sorted(result.rates, key=lambda rate: (*_series(rate), rate.games))
+            ],
+        ),
+        Table(
+            ["measure", "against", "ratio", "range"],
+            [
+                [f"{each.subject}: {each.measure}", each.against, *_cells(each.ratio, ".2f", "x")]
+                for each in result.ratios
+            ],
+        ),
+        Table(
+            ["from python to the first step", "warm", "range", "with compiling"],
+            [
+                [
+                    each.subject,
+                    *_cells(each.warm_seconds, ".2f", " s"),
+                    "-" if each.cold_seconds is None else f"{each.cold_seconds:.1f} s",
+                ]
+                for each in result.start_ups
+            ],
+        ),
+        Table(
+            ["bytes a game", "state", "outputs of a step"],
+            [[each.subject, f"{each.state:,}", f"{each.outputs:,}"] for each in result.footprints],
+        ),
+    ]
+    yield from (table for table in tables if table.rows)
+
+
+def plot_batches(result: SpeedResult, path: Path) -> None:
+    """Steps a second against the size of the batch."""
+    figure = Figure((7.5, 4.5), layout="constrained")
+    axes = figure.add_subplot(
+        xscale="log", yscale="log", xlabel="games in the batch", ylabel="steps a second"
+    )
+    batches = sorted(
+        (rate for rate in result.rates if rate.measure == "batch"),
+        key=lambda rate: (*_series(rate), rate.games),
+    )
+    subjects = list(dict.fromkeys(rate.subject for rate in batches))
+    for (_, subject, threads), group in groupby(batches, key=_series):
+        rates = list(group)
+        sizes, colour = [rate.games for rate in rates], f"C{subjects.index(subject)}"
+        style: dict[str, Any] = {
+            "color": colour,
+            "linestyle": "--" if threads == 1 else "-",
+            "marker": "os^D"[subjects.index(subject) % 4],
+        }
+        axes.plot(
+            sizes,
+            [rate.per_second.median for rate in rates],
+            label=f"{subject}, {amount(threads, 'thread')}",
+            **style,
+        )
+        lows, highs = zip(
+            *((rate.per_second.low, rate.per_second.high) for rate in rates), strict=True
+        )
+        axes.fill_between(sizes, lows, highs, color=colour, alpha=0.15, linewidth=0)
+    axes.set_title(f"Random legal play, with observations and masks ({result.machine.processor})")
+    axes.grid(alpha=0.3)
+    axes.legend()
+    figure.savefig(path, dpi=120)

@@ -1,0 +1,175 @@
+"""A speed run: which trials there are, and which of them are compared."""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from pastryzoo.benchmarks.speed import ours, peers, start_up
+from pastryzoo.benchmarks.speed.results import (
+    Footprint,
+    Machine,
+    Rate,
+    Ratio,
+    SpeedResult,
+    Spread,
+    StartUp,
+)
+from pastryzoo.benchmarks.speed.trials import Timing, Trial, time_in_turns
+from pastryzoo.envs import Game, load
+from pastryzoo.envs.aec import GameEnv
+from pastryzoo.envs.checks import in_range, unknown
+from pastryzoo.envs.threads import usable_cores
+
+PARTS = ("aec", "batch", "sizes", "playouts", "search", "start", "compile")
+SIZES = tuple(4**power for power in range(9))
+_USUAL_SIZE, _LARGE_SIZE = 1024, 16384
+
+
+def measure_speed(
+    games: Sequence[str],
+    parts: Sequence[str] = PARTS,
+    repeats: int = 7,
+    seconds: float = 0.2,
+    progress: Callable[[int, int], None] | None = None,
+) -> SpeedResult:
+    """Time the games at 4 players. Each trial runs for `seconds` in each of the repeats."""
+    for part in parts:
+        if part not in PARTS:
+            raise unknown("part of the benchmark", part, PARTS)
+    in_range(repeats, "repeats", 1, 1000)
+    if not 0 < seconds <= 60:
+        raise ValueError(f"seconds must be above 0 and at most 60, not {seconds}")
+    loaded = [load(name) for name in dict.fromkeys(games)]
+    missing = [
+        peer
+        for peer in (peers.CONNECT_FOUR, peers.LEDUC, peers.HEARTS)
+        if not peers.is_installed(peer)
+    ]
+    rounds = [
+        [trial for trial in trials if trial.subject not in missing]
+        for trials in _rounds(loaded, parts)
+    ]
+    done, total = itertools.count(1), repeats * sum(map(len, rounds))
+
+    def tick() -> None:
+        if progress:
+            progress(next(done), total)
+
+    timings = [each for trials in rounds for each in time_in_turns(trials, repeats, seconds, tick)]
+    start_ups = (
+        _start_ups(loaded, repeats, "compile" in parts) if {"start", "compile"} & set(parts) else []
+    )
+    return SpeedResult(
+        machine=Machine.this_one(),
+        repeats=repeats,
+        rates=[_rate(timing) for timing in timings],
+        ratios=[ratio for game in loaded for ratio in _ratios(game.title, timings)],
+        start_ups=start_ups,
+        footprints=[_footprint(game) for game in loaded],
+        left_out=[f"{peer}: it needs the bench extra" for peer in missing],
+    )
+
+
+def _rounds(games: list[Game], parts: Sequence[str]) -> Iterator[list[Trial]]:
+    """Trials that are compared take turns. The large batches come apart, to bound the memory."""
+    trials: list[Trial] = []
+    if "aec" in parts:
+        size = peers.OBSERVATION_SIZES[peers.CONNECT_FOUR]
+        trials.append(Trial("aec", peers.CONNECT_FOUR, peers.connect_four, observation_size=size))
+        for game in games:
+            work = partial(ours.aec_games, GameEnv(game.name))
+            trials.append(Trial("aec", game.title, work, observation_size=game.observation_size))
+    if "batch" in parts or "sizes" in parts:
+        trials += _batch_trials(games, _USUAL_SIZE)
+    if "playouts" in parts:
+        trials += [Trial("playouts", game.title, partial(ours.playouts, game)) for game in games]
+    if "search" in parts:
+        trials.append(Trial("search", peers.HEARTS, peers.hearts_searches))
+        trials += [Trial("search", game.title, partial(ours.searches, game)) for game in games]
+    yield trials
+    for size in SIZES if "sizes" in parts else [_LARGE_SIZE] * ("batch" in parts):
+        if size != _USUAL_SIZE:
+            yield _batch_trials(games, size)
+
+
+def _batch_trials(games: list[Game], size: int) -> list[Trial]:
+    cores, leduc_size = usable_cores(), peers.OBSERVATION_SIZES[peers.LEDUC]
+    trials = [Trial("batch", peers.LEDUC, partial(peers.leduc, size), size, cores, leduc_size)]
+    for game in games:
+        floats = game.observation_size
+        for threads in sorted({1, cores}):
+            work = partial(ours.batch_steps, game, size, threads)
+            trials.append(Trial("batch", game.title, work, size, threads, floats))
+        trials.append(
+            Trial("fill", game.title, partial(ours.array_fills, game, size), size, 1, floats)
+        )
+    return trials
+
+
+def _rate(timing: Timing) -> Rate:
+    fields = timing.trial._asdict()
+    del fields["set_up"]
+    return Rate(**fields, per_second=Spread.of(timing.rates))
+
+
+def _ratios(title: str, timings: list[Timing]) -> Iterator[Ratio]:
+    cores = usable_cores()
+    rates = {
+        (each.trial.measure, each.trial.subject, each.trial.games, each.trial.threads): each.rates
+        for each in timings
+    }
+    connect_four = ("aec", peers.CONNECT_FOUR, 1, 1)
+    one_thread = ("batch", title, _USUAL_SIZE, 1)
+    comparisons = [
+        ("env()", ("aec", title, 1, 1), peers.CONNECT_FOUR, connect_four),
+        ("batch of 1,024, one thread", one_thread, peers.CONNECT_FOUR, connect_four),
+        (
+            "batch of 1,024, one thread",
+            one_thread,
+            "only filling its arrays",
+            ("fill", title, _USUAL_SIZE, 1),
+        ),
+        (
+            "batch of 1,024, all cores",
+            ("batch", title, _USUAL_SIZE, cores),
+            peers.LEDUC,
+            ("batch", peers.LEDUC, _USUAL_SIZE, cores),
+        ),
+        (
+            "batch of 16,384, all cores",
+            ("batch", title, _LARGE_SIZE, cores),
+            "one thread",
+            ("batch", title, _LARGE_SIZE, 1),
+        ),
+        (
+            "decisions simulated in ismcts",
+            ("search", title, 1, 1),
+            peers.HEARTS,
+            ("search", peers.HEARTS, 1, 1),
+        ),
+    ]
+    for measure, own, against, other in comparisons:
+        if own in rates and other in rates and own != other:
+            ratios = [ours / theirs for ours, theirs in zip(rates[own], rates[other], strict=True)]
+            yield Ratio(measure=measure, subject=title, against=against, ratio=Spread.of(ratios))
+
+
+def _start_ups(games: list[Game], repeats: int, from_cold: bool) -> list[StartUp]:
+    scripts = {start_up.BARE_IMPORTS: start_up.BARE_IMPORTS}
+    scripts |= {game.title: start_up.first_step(game.name) for game in games}
+    # The first round may have to compile, so it does not count.
+    rounds = [
+        [start_up.seconds_for(script) for script in scripts.values()] for _ in range(repeats + 1)
+    ][1:]
+    cold = {game.title: start_up.seconds_from_cold(game.name) for game in games if from_cold}
+    return [
+        StartUp(
+            subject=subject, warm_seconds=Spread.of(list(seconds)), cold_seconds=cold.get(subject)
+        )
+        for subject, *seconds in zip(scripts, *rounds, strict=True)
+    ]
+
+
+def _footprint(game: Game) -> Footprint:
+    outputs = sum(array.nbytes for array in game.batch(1, seed=0).reset())
+    return Footprint(subject=game.title, state=game.engine.table.dtype.itemsize, outputs=outputs)
