@@ -20,7 +20,7 @@ _MOST_COUNT = {
     tasks.DRAW_TOOLS: words.MAX_DRAW_TOOLS,
 }
 # The agenda's room beyond what the market and a bench can add: for the task at hand's own steps.
-_SPARE_TASKS = 6
+_SPARE_TASKS = 5
 
 
 def _players(table: Table) -> list[Player]:

@@ -33,8 +33,6 @@ class Card(Record):
 
 class Tool(Record):
     effects: Row[Task] = nested(Task, 2)
-    design: int = int8()
-    """The first tool with the same effects."""
 
 
 class Benefit(Record):

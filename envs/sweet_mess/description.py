@@ -151,9 +151,11 @@ def _robot(table: Table, catalogue: Catalogue) -> dict[str, Any]:
 
 
 def tools_of(table: Table, catalogue: Catalogue, seat: int) -> dict[str, Any]:
+    labels = catalogue.tools
+    waiting = found_at(table.tool_place, WAITING + seat, labels)
     return {
-        "tools": found_at(table.tool_place, IN_HAND + seat, catalogue.tools),
-        "waiting_tools": found_at(table.tool_place, WAITING + seat, catalogue.tools),
+        "tools": found_at(table.tool_place, IN_HAND + seat, labels),
+        "waiting_tools": sorted(waiting, key=lambda tool: table.tool_queue[labels.number(tool)]),
     }
 
 

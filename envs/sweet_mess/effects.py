@@ -40,7 +40,9 @@ def decide(table: Table, content: Content, task: Task, action: int) -> None:
     """The runs of actions are tested from the last to the first."""
     seat, player, journal = task.seat, table.players[task.seat], content.journal
     if action >= actions.SKIP:
-        note(journal, notes.STOPPED, seat, task.kind, action)
+        # Forced stops are not worth a line, and a run of events could fill the journal with them.
+        if journal.count == 0:
+            note(journal, notes.STOPPED, seat, task.kind, action)
         stop(table, content, task)
     elif action >= actions.TOQUE:
         take_toque_bonus(table, content, seat, action - actions.TOQUE)

@@ -85,11 +85,12 @@ class SweetMess(Game):
 
     def _build_engine(self) -> Engine:
         options = self._options
-        pack = (
-            Pack.from_dict(options.pack)
-            if isinstance(options.pack, dict)
-            else read_pack(options.pack)
-        )
+        if isinstance(options.pack, dict):
+            pack = Pack.from_dict(options.pack)
+            # A copy, since the caller may go on to edit its dictionary for another game.
+            self._options = options.model_copy(update={"pack": pack.to_dict()})
+        else:
+            pack = read_pack(options.pack)
         self._catalogue = Catalogue(pack)
         contents, content = Content.blank()
         self._content = content

@@ -64,9 +64,6 @@ def forced_action(table: Table) -> int:
             icon_set = awards.unavoidable_flip(player, task)
             if icon_set != NONE:
                 return actions.FLIP + icon_set
-        elif task.kind == tasks.DISCARD_TOOL or task.kind == tasks.DISCARD_TO_RESERVE:
-            # Skipping would show that the tools are all alike.
-            return actions.DISCARD if player.tool_count == 1 else NONE
     return next_legal(table.legal, 0) if count_legal(table.legal) == 1 else NONE
 
 
@@ -113,27 +110,13 @@ def _can_take(table: Table, content: Content, box_action: int) -> bool:
 
 
 @compiled
-def _distinct_tools(content: Content, player: Player) -> int:
-    """The set of places in the hand, without those of tools that repeat an earlier one."""
-    places = 0
-    for index in range(player.tool_count):
-        is_new = True
-        for earlier in range(index):
-            is_new &= (
-                content.tools[player.tools[earlier]].design
-                != content.tools[player.tools[index]].design
-            )
-        places |= int(is_new) << index
-    return places
-
-
-@compiled
 def _offer_turn(table: Table, content: Content, player: Player) -> None:
-    legal, distinct = table.legal, _distinct_tools(content, player)
+    legal = table.legal
+    # Even of two tools alike: were only the first offered, the second would show that it is alone.
     for index in range(player.tool_count):
         for side in range(2):
             effect = content.tools[player.tools[index]].effects[side]
-            if distinct >> index & 1 and can_resolve(table, content, table.active, effect):
+            if can_resolve(table, content, table.active, effect):
                 allow(legal, actions.TOOL + 2 * index + side)
     if table.step == BEFORE_ACTION:
         for box in range(parts.BOXES):
@@ -217,7 +200,7 @@ def _options_for(table: Table, content: Content, player: Player, task: Task) -> 
     if kind == tasks.PLACE_RECIPE:
         return actions.SLOT, empty_slots(content, player)
     if kind == tasks.DISCARD_TOOL or kind == tasks.DISCARD_TO_RESERVE:
-        return actions.DISCARD, _distinct_tools(content, player)
+        return actions.DISCARD, (1 << player.tool_count) - 1
     if kind == tasks.FLIP_RECIPES:
         return actions.FLIP, awards.flip_options(player, task)
     if kind == tasks.TOQUE:

@@ -91,10 +91,8 @@ def _load_cards(content: Content, pack: Pack) -> None:
         card.level, card.is_event = words.LEVELS.index(event.level), True
         _load_reward(card.reward, event.effects)
     content.tool_count = len(pack.tools)
-    designs = [tool.effects for tool in pack.tools]
-    for index, effects in enumerate(designs):
-        content.tools[index].design = designs.index(effects)
-        for side, effect in enumerate(effects):
+    for index, tool in enumerate(pack.tools):
+        for side, effect in enumerate(tool.effects):
             _load_effect(content.tools[index].effects[side], effect)
             _describe_effects(content.tool_features[index].effects[side], [effect])
     content.chef_count = len(pack.chefs)

@@ -20,7 +20,7 @@ def narrate(
     for index, note in enumerate(noted):
         name = actions.ACTION_NAMES[action] if index == 0 and action is not None else None
         # A step that was forced and changed nothing is not worth a line.
-        is_idle = note.what == notes.STOPPED or (note.what == notes.ADVANCED_ALL and not note.first)
+        is_idle = note.what == notes.ADVANCED_ALL and not note.first
         if name or not is_idle:
             entries.append(_entry(catalogue, num_players, note, name))
     return entries

@@ -27,7 +27,7 @@
     NAMED_GROUP,  # basic, size
     PREPARED,  # card
     PLACED,  # card, slot
-    ADVANCED_ALL,  # how many
+    ADVANCED_ALL,  # whether the bench holds any
     ADVANCED_ONE,  # card
     COMPLETED,  # card
     LOST_RESERVED,  # card

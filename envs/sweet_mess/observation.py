@@ -276,12 +276,11 @@ def _observe_cards(table: Table, content: Content, seat: int, seen: Observation)
     seen.tool_deck_size = table.tool_deck_size
     for index in range(parts.HAND_SIZE):
         copy_record(seen.tools[index], content.tool_features[player.tools[index]])
-    tool = 0
     for index in range(min(player.waiting_count, _WAITING_SHOWN)):
-        while table.tool_place[tool] != WAITING + seat:
+        tool = 0
+        while table.tool_place[tool] != WAITING + seat or table.tool_queue[tool] != index:
             tool += 1
         copy_record(seen.waiting_tools[index], content.tool_features[tool])
-        tool += 1
 
 
 @compiled

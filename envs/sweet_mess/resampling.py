@@ -63,11 +63,13 @@ def _redeal_tools(table: Table, content: Content, seat: int, dice: Dice) -> None
         count = 0
         for tool in range(content.tool_count):
             if table.tool_batch[tool] == batch and is_hidden(table.tool_place[tool], seat):
-                tools[count], places[count] = tool, table.tool_place[tool]
+                tools[count] = tool
+                places[count] = table.tool_place[tool] * MAX_TOOLS + table.tool_queue[tool]
                 count += 1
         _shuffle_afresh(dice, places, count)
         for index in range(count):
-            table.tool_place[tools[index]] = places[index]
+            tool = tools[index]
+            table.tool_place[tool], table.tool_queue[tool] = divmod(places[index], MAX_TOOLS)
     count = 0
     for tool in range(content.tool_count):
         if table.tool_place[tool] == IN_TOOL_DECK:

@@ -260,7 +260,9 @@ def _restore_tools(
         labels.number(position.tool_in_play),
         position.tool_shuffles,
     )
-    for seat in range(table.num_players):
+    for seat, player in enumerate(position.players):
+        for ahead, tool in enumerate(player.waiting_tools):
+            table.tool_queue[labels.number(tool)] = ahead
         gather_hand(table.raw, content.raw, seat)
 
 

@@ -74,6 +74,7 @@ def draw_tool(table: Table, content: Content, seat: int) -> None:
     tool = table.tool_deck[table.tool_deck_size]
     table.tool_deck[table.tool_deck_size] = 0
     table.tool_place[tool] = WAITING + seat
+    table.tool_queue[tool] = table.players[seat].waiting_count
     table.players[seat].waiting_count += 1
     note(content.journal, notes.DREW_TOOL, seat, tool, 0)
 
@@ -102,15 +103,14 @@ def lay_down_tool(table: Table, content: Content, seat: int, index: int, place: 
 
 @compiled
 def take_up_waiting_tools(table: Table, content: Content, seat: int) -> None:
-    """As many as fit in the hand."""
+    """As many as fit, in the order drawn. In any other, a discard would hint at those kept."""
     player = table.players[seat]
-    while player.waiting_count and player.tool_count < HAND_SIZE:
-        # By batch first: which batches are in a hand must stay public.
-        chosen = NONE
-        for tool in range(content.tool_count):
-            if table.tool_place[tool] == WAITING + seat and (
-                chosen == NONE or table.tool_batch[tool] < table.tool_batch[chosen]
-            ):
-                chosen = tool
-        table.tool_place[chosen] = IN_HAND + seat
-        gather_hand(table, content, seat)
+    joining = min(player.waiting_count, HAND_SIZE - player.tool_count)
+    if joining == 0:
+        return
+    for tool in range(content.tool_count):
+        if table.tool_place[tool] == WAITING + seat:
+            if table.tool_queue[tool] < joining:
+                table.tool_place[tool] = IN_HAND + seat
+            table.tool_queue[tool] = max(table.tool_queue[tool] - joining, 0)
+    gather_hand(table, content, seat)

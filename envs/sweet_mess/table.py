@@ -158,6 +158,8 @@ class Table(BaseTable):
     """By card: in play (a deck, the market, a bench), gone, or completed by a side."""
     tool_deck: Vector = uint8(limits.MAX_TOOLS)
     tool_place: Vector = int8(limits.MAX_TOOLS)
+    tool_queue: Vector = int8(limits.MAX_TOOLS)
+    """For a waiting tool, how many of its owner's are ahead of it; 0 for any other."""
     tool_batch: Vector = int8(limits.MAX_TOOLS)
     """Which shuffle each tool last went into. All know it, and so which tools a rival may hold."""
     benefits: Vector = uint8(limits.MAX_BENCH_BENEFITS)
