@@ -136,6 +136,9 @@ class LearnerGames:
         self.require_ready()
         return self._renderer.render(self.glance(row), int(self.seats[row]))
 
+    def close(self) -> None:
+        self._renderer.close()
+
     def require_ready(self) -> None:
         if not self._is_ready:
             raise ResetNeededError("call reset() before using the environment")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pastryzoo.agents.learner import LearnerGames
 from pastryzoo.envs import State
 from pastryzoo.envs.checks import ResetNeededError, in_range
-from pastryzoo.envs.rendering import RENDER_MODES
+from pastryzoo.envs.rendering import RENDER_FPS, RENDER_MODES
 from pastryzoo.envs.seeds import as_seed
 
 Observation = NDArray[np.float32]
@@ -22,7 +22,7 @@ class SingleAgentEnv(gymnasium.Env[Observation, Any]):
     (by default drawn for each game), `illegal` (`"lose"` or `"raise"`) and `render_mode`.
     """
 
-    metadata = {"render_modes": list(RENDER_MODES), "render_fps": 2}  # noqa: RUF012
+    metadata = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012
 
     def __init__(self, game: str, **settings: Any) -> None:
         games = self._games = LearnerGames(game, 1, keep_history=True, **settings)
@@ -61,6 +61,9 @@ class SingleAgentEnv(gymnasium.Env[Observation, Any]):
     def render(self) -> Any:
         """The table as the learner sees it."""
         return self._games.render(0)
+
+    def close(self) -> None:
+        self._games.close()
 
     def _info(self) -> dict[str, Any]:
         return {"action_mask": self.action_masks(), "seat": int(self._games.seats[0])}

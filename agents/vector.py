@@ -91,6 +91,9 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
         """Each table as its learner sees it."""
         return tuple(self._games.render(row) for row in range(self.num_envs))
 
+    def close_extras(self, **settings: Any) -> None:
+        self._games.close()
+
     def _infos(self) -> dict[str, Any]:
         infos: dict[str, Any] = {
             "action_mask": self.action_masks(),

@@ -16,7 +16,7 @@ from pastryzoo.envs.checks import ResetNeededError, unknown
 from pastryzoo.envs.core.kernels import MARGIN, advance_seeds
 from pastryzoo.envs.history import seat_name
 from pastryzoo.envs.registry import load
-from pastryzoo.envs.rendering import RENDER_MODES, Renderer
+from pastryzoo.envs.rendering import RENDER_FPS, RENDER_MODES, Renderer
 from pastryzoo.envs.seeds import as_seed
 from pastryzoo.envs.state import IllegalActionError, State, ending_info, table_of
 
@@ -40,7 +40,7 @@ class GameEnv(AECEnv[str, Any, Any]):
         self.metadata = {
             "name": f"{self.game.name}_v{self.game.version}",
             "render_modes": list(RENDER_MODES),
-            "render_fps": 2,
+            "render_fps": RENDER_FPS,
             "is_parallelizable": False,
         }
         self.possible_agents = [seat_name(seat) for seat in range(self.game.num_players)]
@@ -131,7 +131,7 @@ class GameEnv(AECEnv[str, Any, Any]):
         return self._renderer.render(self.game_state)
 
     def close(self) -> None:
-        """There is nothing to release, but PettingZoo's `api_test` wants this beside `render`."""
+        self._renderer.close()
 
     def _seat(self, agent: str) -> int:
         if agent not in self._seats:

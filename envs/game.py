@@ -144,6 +144,11 @@ class Game(abc.ABC):
         entries = [entry.restored() for entry in history]
         return State(self, table, History(duplicate(table), entries))
 
+    def _draw(self, table: Records, seat: int | None) -> str:
+        from pastryzoo.envs.drawing.contract import drawing_for
+
+        return drawing_for(self.name).draw(self._describe(table, seat), seat)
+
     @functools.cached_property
     def _rules_key(self) -> tuple[str, bytes]:
         return self.name, self.engine.contents.tobytes()

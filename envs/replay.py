@@ -129,6 +129,22 @@ class Replay:
         with replacing(path) as file:
             file.write("{\n  " + ",\n  ".join(fields) + "\n}\n")
 
+    def save_picture(
+        self,
+        path: PathLike,
+        *,
+        seat: int | None = None,
+        moves: int | None = None,
+        frames: int | None = None,
+    ) -> None:
+        """The table after that many moves as a .png or .svg, or the game up to there as a .gif.
+
+        By default: all the moves, as a spectator saw them, and at most 100 frames in a GIF.
+        """
+        from pastryzoo.envs.drawing.export import save_picture
+
+        save_picture(self, path, seat, moves, frames)
+
     @classmethod
     def load(cls, path: PathLike) -> "Replay":
         """Read a replay and check every move."""

@@ -69,6 +69,9 @@ class State:
     def __str__(self) -> str:
         return self.to_text()
 
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
     @property
     def current_player(self) -> int:
         """The seat to move, or -1 when the game is over."""
@@ -131,6 +134,10 @@ class State:
         """What a seat knows, in words; by default, what a spectator does."""
         return self.game._write_text(self._table, self._onlooker(seat))
 
+    def to_svg(self, seat: int | None = None) -> str:
+        """What a seat knows, as a picture; by default, what a spectator does."""
+        return self.game._draw(self._table, self._onlooker(seat))
+
     def to_dict(self, seat: int | None = None) -> dict[str, Any]:
         """The whole state, ready for JSON and `Game.state_from_dict`; or what one seat knows."""
         game = self.game
@@ -179,6 +186,11 @@ class View:
 
     def to_text(self) -> str:
         return self._stand_in.to_text(self.seat)
+
+    def to_svg(self) -> str:
+        return self._stand_in.to_svg(self.seat)
+
+    _repr_svg_ = to_svg
 
     def to_dict(self) -> dict[str, Any]:
         return self._stand_in.to_dict(self.seat)

@@ -1,3 +1,9 @@
+import os
+
+# So that the human render mode opens no window on a machine that has a screen.
+os.environ["MPLBACKEND"] = "agg"
+
+
 def pytest_addoption(parser):
     parser.addoption(
         "--record",

@@ -71,7 +71,7 @@ class _GamesVecEnv(VecEnv):
         return games.observations(), rewards.astype(np.float32), dones, infos
 
     def close(self) -> None:
-        """There is nothing to release."""
+        self._games.close()
 
     def get_images(self) -> Sequence[Any]:
         return self.env_method("render")

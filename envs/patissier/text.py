@@ -17,15 +17,18 @@ _TASKS = {
 }
 
 
+def decision_text(known: dict[str, Any]) -> str:
+    """What is being decided."""
+    if known["phase"] == "over":
+        return "The game is over."
+    return f"{seat_name(known['current_player'])} {_TASKS[known['phase']].format(**known)}."
+
+
 def write_text(known: dict[str, Any], seat: int | None) -> str:
     offer = known["offer"]
-    if known["phase"] == "over":
-        now = "The game is over."
-    else:
-        task = _TASKS[known["phase"]].format(**known)
-        now = f"Turn of {seat_name(known['host'])}: {seat_name(known['current_player'])} {task}."
+    turn = "" if known["phase"] == "over" else f"Turn of {seat_name(known['host'])}: "
     lines = [
-        now,
+        turn + decision_text(known),
         "Popularity: "
         + ", ".join(f"{name} {level}" for name, level in known["popularity"].items()),
         f"Supplies drawn: {known['supplies_drawn']} of {SUPPLIES}. Community stack: "

@@ -60,11 +60,14 @@ def decision_text(known: Known) -> str:
     return text + ("." if task["binding"] or task["task"] == "swap in" else ", or not.")
 
 
-def write_text(known: Known, seat: int | None) -> str:
+def round_text(known: Known) -> str:
     last = min(known["last_round"] or known["max_rounds"], known["max_rounds"])
-    limit = f"of {last}" if known["last_round"] else f"of at most {last}"
+    return f"Round {known['round']} of {'' if known['last_round'] else 'at most '}{last}"
+
+
+def write_text(known: Known, seat: int | None) -> str:
     lines = [
-        f"Round {known['round']} {limit}, turn of {seat_name(known['active_player'])}.",
+        f"{round_text(known)}, turn of {seat_name(known['active_player'])}.",
         decision_text(known),
         *_unfinished(known),
         *_kitchen(known),
@@ -81,7 +84,7 @@ def write_text(known: Known, seat: int | None) -> str:
 def _unfinished(known: Known) -> list[str]:
     lines = []
     if bill := known["bill"]:
-        lines.append(f"Taking {_card(known, bill['recipe'])}")
+        lines.append(f"Taking {card_text(known, bill['recipe'])}")
         if "due" in bill:
             lines.append(f"  due: {tally(bill['due'])}; paid: {tally(bill['paid'])}")
         elif bill["groups"]:
@@ -133,7 +136,9 @@ def _market(known: Known) -> list[str]:
         lines.append(
             f"Level {level} ({amount(size, 'card')} in the deck; place 4 gives a golden token):"
         )
-        lines += [f"  {level}.{place} {_card(known, card)}" for place, card in enumerate(row, 1)]
+        lines += [
+            f"  {level}.{place} {card_text(known, card)}" for place, card in enumerate(row, 1)
+        ]
     stacks = (f"{icon} {tiles}" for icon, tiles in known["award_stacks"].items())
     toque = zip(known["board"]["toque"], known["toque_golden"], strict=True)
     lines += [
@@ -150,7 +155,7 @@ def _market(known: Known) -> list[str]:
     return lines
 
 
-def _card(known: Known, card: str | None) -> str:
+def card_text(known: Known, card: str | None) -> str:
     if card is None:
         return "empty"
     face = known["card_faces"][card]
@@ -178,9 +183,8 @@ def _player(known: Known, player: Known, name: str) -> list[str]:
         lines.append(f"  {label}: {tool} ({' / '.join(known['tool_faces'][tool])})")
     for slot, card in enumerate(player["bench"]):
         if card:
-            lines.append(
-                f"  slot {slot}: {_card(known, card)}{', reserved' * (card == player['reserved'])}"
-            )
+            mark = ", reserved" * (card == player["reserved"])
+            lines.append(f"  slot {slot}: {card_text(known, card)}{mark}")
     return lines + _results(known, player)
 
 

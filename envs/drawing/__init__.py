@@ -1,0 +1,1 @@
+"""What the games' pictures share. Nothing imports this until a picture is asked for."""

@@ -1,0 +1,55 @@
+"""What a game provides to be seen and played: its package `pastryzoo.envs.<game>.drawing`."""
+
+import importlib
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol, cast
+
+from pastryzoo.envs.history import seat_name
+
+Known = dict[str, Any]
+"""What one seat, or a spectator, knows of a position."""
+
+
+class Control(NamedTuple):
+    """One choice as a person sees it."""
+
+    actions: tuple[str, ...]
+    """The actions that it stands for. There are several only for a large bid."""
+    label: str
+    spots: tuple[str, ...] = ()
+    """The spots of the picture to click, in order."""
+    has_button: bool = False
+    amount: tuple[str, int] | None = None
+    """For a move that is entered as a number: the field's label, and the number."""
+
+
+class ScoreSheet(NamedTuple):
+    sides: list[str]
+    lines: dict[str, list[int]]
+    """For each source of points, what each side has from it."""
+
+
+class Drawing(Protocol):
+    """These are given a seat's dictionary and never the state, so they cannot show more."""
+
+    def draw(self, known: Known, seat: int | None) -> str:
+        """The table, as SVG."""
+
+    def list_controls(self, known: Known, legal: Sequence[str]) -> list[Control]:
+        """Every choice of the seat to move, given the names of its legal actions."""
+
+    def score_sheet(self, known: Known, scores: Sequence[int]) -> ScoreSheet:
+        """Where the final scores come from."""
+
+
+def drawing_for(game: str) -> Drawing:
+    return cast(Drawing, importlib.import_module(f"pastryzoo.envs.{game}.drawing"))
+
+
+def seats_from(seat: int | None, count: int) -> list[int]:
+    """The order of the players' panels: one's own first, and then round the table."""
+    return [((seat or 0) + step) % count for step in range(count)]
+
+
+def player_name(owner: int, seat: int | None) -> str:
+    return seat_name(owner) + (" (you)" if owner == seat else "")

@@ -1,0 +1,66 @@
+"""A replay as a picture file."""
+
+import io
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PIL import Image
+
+from pastryzoo.envs.checks import in_range, unknown
+from pastryzoo.envs.drawing.raster import to_image, to_png
+from pastryzoo.envs.files import check_writable, replacing
+
+if TYPE_CHECKING:
+    from pastryzoo.envs.replay import Replay
+
+_SUFFIXES = (".png", ".svg", ".gif")
+_FRAMES, _MOST_FRAMES = 100, 2000
+_FRAME_MILLISECONDS, _LAST_FRAME_MILLISECONDS = 700, 4000
+
+
+def save_picture(
+    replay: "Replay",
+    path: str | os.PathLike[str],
+    seat: int | None,
+    moves: int | None,
+    frames: int | None,
+) -> None:
+    suffix = Path(path).suffix.lower()
+    if suffix not in _SUFFIXES:
+        raise unknown("kind of picture", suffix, _SUFFIXES)
+    if frames is not None and suffix != ".gif":
+        raise ValueError(f"only a .gif has frames, not a {suffix}")
+    frames = _FRAMES if frames is None else in_range(frames, "frames", 2, _MOST_FRAMES)
+    last = replay.state(moves).to_svg(seat)
+    check_writable(path)
+    if suffix == ".gif":
+        content = _animation(_pictures(replay, seat, moves), frames)
+    else:
+        content = to_png(last) if suffix == ".png" else last.encode()
+    with replacing(path) as file:
+        file.buffer.write(content)
+
+
+def _pictures(replay: "Replay", seat: int | None, moves: int | None) -> list[str]:
+    """One for each change that the seat can see, so that their number tells of no other."""
+    state = replay.state(0)
+    pictures = [state.to_svg(seat)]
+    for move in replay.moves[:moves]:
+        state.apply(move)
+        if (picture := state.to_svg(seat)) != pictures[-1]:
+            pictures.append(picture)
+    return pictures
+
+
+def _animation(pictures: list[str], frames: int) -> bytes:
+    chosen = np.linspace(0, len(pictures) - 1, min(frames, len(pictures))).round().astype(int)
+    # Pillow's default for a GIF would dither the flat colours.
+    first, *others = (
+        to_image(pictures[index]).quantize(255, Image.Quantize.MEDIANCUT) for index in chosen
+    )
+    durations = [_FRAME_MILLISECONDS] * len(others) + [_LAST_FRAME_MILLISECONDS]
+    content = io.BytesIO()
+    first.save(content, "GIF", save_all=True, append_images=others, duration=durations, loop=0)
+    return content.getvalue()

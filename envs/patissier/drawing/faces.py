@@ -1,0 +1,98 @@
+"""The cards' faces and backs, large and small."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pastryzoo.envs.drawing.canvas import FAINT, INK, PALE_GOLD, WHITE, Canvas
+from pastryzoo.envs.drawing.geometry import Box, moved
+from pastryzoo.envs.patissier import cards
+
+TINTS = {"gateau": "#ecd3c0", "macaron": "#fbdde8", "madeleine": "#fcedbf"}
+_PLAIN_TINT, _BACK = "#dcebf5", "#8c3b4a"
+
+_RULES = {
+    "circuit": "Open auction: each player bids once",
+    "sealed": "Sealed auction: all bid in secret",
+    "rise": f"Popularity +1, and gain {cards.POPULARITY_CREDITS} credits",
+    "decline": f"Popularity −1, and gain {cards.POPULARITY_CREDITS} credits",
+    "sudden_rise": f"Least popular +{cards.SUDDEN_CHANGE}. Gain {cards.SUDDEN_CREDITS} credits",
+    # The options say which sweet it hits, and they are not part of a position.
+    "sudden_decline": f"A sweet −{cards.SUDDEN_CHANGE}. Gain {cards.SUDDEN_CREDITS} credits",
+    "earn": f"Gain {cards.EARNED_LIVRES} livres",
+    "exchange": f"Buy up to {cards.MOST_EXCHANGED} credits at {cards.EXCHANGE_RATE} livres",
+    "shuffle": f"Shuffle your deck. Gain {cards.SHUFFLE_CREDITS} credits",
+    "attack": "Remove a card from a rival's hand",
+    "again": "Take another turn",
+    "supply": "Everyone cashes in their sweets",
+}
+
+
+class _Face(NamedTuple):
+    sweet: str | None
+    kind: str
+
+
+def _face_of(card: str) -> _Face:
+    sweet, _, kind = card.partition("_")
+    return _Face(sweet, kind) if sweet in cards.SWEET_NAMES else _Face(None, card)
+
+
+def spoken(card: str) -> str:
+    return card.replace("_", " ")
+
+
+def _tip(card: str) -> str:
+    return f"{spoken(card)}. {_RULES[_face_of(card).kind]}."
+
+
+def large_card(canvas: Canvas, box: Box, card: str, spot: str | None = None) -> None:
+    sweet, kind = _face_of(card)
+    canvas.rect(box, WHITE, INK, radius=9, weight=1.5)
+    window = box.inset(5, 24, 38)
+    canvas.rect(window, TINTS.get(sweet or "", _PLAIN_TINT), radius=5)
+    canvas.text(spoken(card), box.at(box.width / 2, 13), 12, bold=True, room=box.width - 8)
+    if sweet:
+        canvas.icon(sweet, moved(window.centre, -15, -3), 58)
+        canvas.icon(kind, moved(window.centre, 31, 14), 34)
+    else:
+        canvas.icon(kind, window.centre, 58)
+    canvas.paragraph(_RULES[kind], box.part(4, -37, box.width - 8, 34), 10.5)
+    canvas.spot(spot, box, _tip(card), 9)
+
+
+def small_card(canvas: Canvas, box: Box, card: str) -> None:
+    sweet, kind = _face_of(card)
+    canvas.rect(box, TINTS.get(sweet or "", _PLAIN_TINT), INK, radius=4)
+    if sweet:
+        upper, lower = box.inset(2).rows(2)
+        canvas.icon(sweet, upper.centre, upper.height)
+        canvas.icon(kind, lower.centre, lower.height * 0.85)
+    else:
+        canvas.icon(kind, box.centre, box.width * 0.8)
+    canvas.spot(None, box, _tip(card), 4)
+
+
+def card_back(canvas: Canvas, box: Box, count: int | None = None) -> None:
+    """One card, or a stack with its size."""
+    if count == 0:
+        canvas.hollow(box, 4)
+        canvas.text(0, box.centre, 14, fill=FAINT)
+        return
+    canvas.rect(box, _BACK, INK, radius=box.width / 12)
+    canvas.rect(box.inset(box.width / 14), "none", PALE_GOLD, radius=box.width / 20, weight=0.8)
+    if count is None:
+        canvas.icon("back", box.centre, box.width * 0.8)
+    else:
+        canvas.text(count, box.centre, box.width * 0.42, bold=True, fill=WHITE)
+
+
+def spread(canvas: Canvas, box: Box, pile: Sequence[str]) -> None:
+    """Each kind of card once, with the number of its copies below."""
+    copies = Counter(sorted(pile, key=cards.CARD_NAMES.index))
+    for tile, card in zip(box.tiles(len(copies), 35, 58), copies, strict=True):
+        scale = tile.height / 58
+        small_card(canvas, tile.inset(1.5, 0, 14 * scale), card)
+        if copies[card] > 1:
+            under = tile.at(tile.width / 2, -7 * scale)
+            canvas.text(f"×{copies[card]}", under, 11 * scale, bold=True)

@@ -1,0 +1,113 @@
+"""Which spot or button makes which move, and the score sheet."""
+
+from collections.abc import Sequence
+
+from pastryzoo.envs.drawing.contract import Control, Known, ScoreSheet
+from pastryzoo.envs.history import seat_name
+from pastryzoo.envs.sweet_mess.components import ODDMENTS_PER_POINT, TOP_SHELF_POINTS
+from pastryzoo.envs.sweet_mess.drawing.pieces import current_task
+
+_PLACES = {"single": "a single", "quad": "the quad", "pair 1": "pair 1", "pair 2": "pair 2"}
+_BUTTONS = {
+    "reserve": "Reserve a recipe",
+    "advance": "Advance the bench",
+    "end turn": "End the turn",
+    "skip": "Skip",
+}
+
+
+def list_controls(known: Known, legal: Sequence[str]) -> list[Control]:
+    storable = {name.split()[1] for name in legal if name.startswith("store ")}
+    return [_control(known, name, len(storable) > 1) for name in legal]
+
+
+def _control(known: Known, name: str, has_choice_of_token: bool) -> Control:
+    actions, player = (name,), known["players"][known["current_player"]]
+    task, _ = current_task(known)
+    match name.split():
+        case ["store", token, _, *place_words]:
+            place = " ".join(place_words)
+            source = "take" if task in ("empty bowl", "empty display") else "supply"
+            spots = (f"{source} {token}",) * has_choice_of_token + (f"room {place}",)
+            return Control(actions, f"Store {token} in {_PLACES[place]}", spots)
+        case ["pay", token, _, *place_words]:
+            place = " ".join(place_words)
+            return Control(
+                actions, f"Pay {token} from {_PLACES[place]}", (f"{token} from {place}",)
+            )
+        case ["match", basic]:
+            return Control(actions, f"Name {basic} for the group", (f"supply {basic}",))
+        case ["discard", _, number]:
+            return Control(
+                actions, f"Discard {player['tools'][int(number) - 1]}", (f"tool {number}",)
+            )
+        case ["spend", _]:
+            label = f"Spend a golden token: {known['second_action']}"
+            return Control(actions, label, ("golden",), has_button=True)
+        case ["prepare", _]:
+            slot = f"slot {player['bench'].index(player['reserved'])}"
+            return Control(actions, "Prepare the reserved recipe", (slot,), has_button=True)
+        case ["leave", _, space]:
+            return Control(actions, f"Leave the token on space {space}", has_button=True)
+        case ["done"]:
+            return Control(
+                actions, "Pay no more" if task == "pay" else "Take no more", has_button=True
+            )
+    if name in _BUTTONS:
+        return Control(actions, _BUTTONS[name], has_button=True)
+    return Control(actions, _label(known, player, name), (name,))
+
+
+def _label(known: Known, player: Known, name: str) -> str:
+    """For an action whose spot has its own name."""
+    match name.split():
+        case ["side", side]:
+            return f"Choose side {side.upper()}"
+        case ["tool", number, side]:
+            tool = player["tools"][int(number) - 1]
+            return f"Play {tool}: {known['tool_faces'][tool][side == 'second']}"
+        case ["hand", point]:
+            return f"Move the hand to the {point}"
+        case ["bowl", bowl]:
+            return f"Take from bowl {bowl}"
+        case ["leftovers", side]:
+            return f"Take the {side} leftovers"
+        case ["jar", basic]:
+            return f"Take a {basic} jar"
+        case ["recipe", place]:
+            level, column = map(int, place.split("."))
+            return f"Take {known['market'][level - 1][column - 1]}"
+        case ["slot", slot]:
+            card = player["bench"][int(slot)]
+            return f"Advance {card}" if card else f"Put the recipe in slot {slot}"
+        case ["claim", shelf, icon]:
+            return f"Claim a {shelf}-shelf {icon} award"
+        case ["flip", icons]:
+            return f"Flip a recipe with {icons}"
+        case ["toque", number]:
+            return f"Toque bonus: {known['board']['toque'][int(number) - 1]}"
+    box, action = name.split()
+    return f"{box.capitalize()} box: {action}"
+
+
+def score_sheet(known: Known, scores: Sequence[int]) -> ScoreSheet:
+    sides = [*known["players"], *filter(None, [known["robot"]])]
+    names = [seat_name(seat) for seat in range(len(scores))] + ["the robot"] * bool(known["robot"])
+    return ScoreSheet(
+        names,
+        {
+            "Recipes": [side["recipe_points"] for side in sides],
+            "Award tiles": [sum(award["points"] for award in side["awards"]) for side in sides],
+            "Top shelf": [
+                TOP_SHELF_POINTS * sum(award["shelf"] == "top" for award in side["awards"])
+                for side in sides
+            ],
+            "Jars": [len(side.get("jars", ())) for side in sides],
+            "Tokens and tools": [_oddments(side) // ODDMENTS_PER_POINT for side in sides],
+        },
+    )
+
+
+def _oddments(side: Known) -> int:
+    counts = (side.get(key, 0) for key in ("golden", "tool_count", "waiting_count"))
+    return sum(counts) + sum(map(len, side.get("storage", ())))

@@ -1,0 +1,102 @@
+"""The bowls, the leftover displays and the players' hands."""
+
+from pastryzoo.envs.drawing.canvas import FAINT, INK, LINE, PAPER, WHITE, Canvas
+from pastryzoo.envs.drawing.contract import Known
+from pastryzoo.envs.drawing.geometry import Box, Point, around, moved
+from pastryzoo.envs.sweet_mess.actions import BOWL_NAMES, POINT_NAMES
+from pastryzoo.envs.sweet_mess.components import GRID, HAND_GRID
+from pastryzoo.envs.sweet_mess.drawing.art import TINTS
+from pastryzoo.envs.sweet_mess.drawing.pieces import current_task, token
+from pastryzoo.envs.words import tally
+
+_WOOD, _TRAY = "#d2ad7f", "#b58a58"
+_PITCH, _BOWL, _TOKEN = 76, 70, 23
+_HUDDLES = {
+    0: [],
+    1: [(0, 1)],
+    2: [(-12, 1), (12, 1)],
+    3: [(-12, -8), (12, -8), (0, 12)],
+    4: [(-12, -9), (12, -9), (-12, 14), (12, 14)],
+}
+"""Where that many things lie about a point."""
+
+
+def kitchen(canvas: Canvas, box: Box, known: Known) -> None:
+    canvas.rect(box, _WOOD, _TRAY, radius=14)
+    grid = around(box.centre, GRID * _PITCH)
+    task, details = current_task(known)
+    for index, (name, bowl) in enumerate(zip(BOWL_NAMES, known["bowls"], strict=True)):
+        row, column = divmod(index, GRID)
+        centre = grid.at((column + 0.5) * _PITCH, (row + 0.5) * _PITCH)
+        _bowl(canvas, centre, name, bowl, task == "empty bowl" and details[0] == name)
+    for side in known["leftovers"]:
+        _display(canvas, grid, known, side)
+    if known["players"][0]["hand"]:
+        _hands(canvas, grid, known["players"])
+
+
+def _bowl(canvas: Canvas, centre: Point, name: str, bowl: Known, is_chosen: bool) -> None:
+    face, back = bowl["face"], bowl["back"]
+    canvas.disc(centre, _BOWL, TINTS.get(face, LINE), INK, 3.5 if is_chosen else 1)
+    canvas.disc(moved(centre, 0, 2), _BOWL - 14, PAPER)
+    # The tab on the rim: what the bowl spills now, and smaller, what it will once flipped.
+    tab = around(moved(centre, 0, -29), 34, 16)
+    canvas.rect(tab, WHITE, INK, radius=8, weight=0.8)
+    for shown, place, size in ((face, tab.at(9, 8), 18), (back, tab.at(25, 8), 12)):
+        if shown:
+            canvas.icon(shown, place, size)
+        else:
+            canvas.disc(place, size - 1, WHITE, FAINT)
+    canvas.rect(around(moved(centre, 0, 31), 18, 11), WHITE, radius=5)
+    canvas.text(name, moved(centre, 0, 31), 9, bold=True, fill=FAINT)
+    tip = f"Bowl {name}: {tally(bowl['tokens'])}. It shows {face or 'a blank'}, and flips to "
+    canvas.spot(f"bowl {name}", around(centre, _BOWL), f"{tip}{back or 'a blank'}.", _BOWL / 2)
+    for held, offset in zip(bowl["tokens"], _HUDDLES[len(bowl["tokens"])], strict=True):
+        token(canvas, held, moved(centre, *offset), _TOKEN, f"take {held}" if is_chosen else None)
+
+
+def _display(canvas: Canvas, grid: Box, known: Known, side: str) -> None:
+    across, down = grid.centre
+    reach = grid.width / 2 + 14
+    middle = {
+        "north": (across, down - reach),
+        "east": (across + reach, down),
+        "south": (across, down + reach),
+        "west": (across - reach, down),
+    }[side]
+    is_level = side in ("north", "south")
+    length = 2 * _PITCH + 30
+    tray = around(middle, length, 27) if is_level else around(middle, 27, length)
+    task, details = current_task(known)
+    is_chosen = task == "empty display" and details[0] == side
+    canvas.rect(tray, _TRAY, INK if is_chosen else "none", radius=13.5, weight=3)
+    spaces, icon = known["leftovers"][side], known["board"]["icons"][side]
+    tip = f"The {side} leftovers: {tally(filter(None, spaces))}."
+    if icon and not spaces[icon["space"] - 1]:
+        tip += f" Choosing them also gains a {icon['icon']} token."
+    canvas.spot(f"leftovers {side}", tray, tip, 13.5)
+    offered = set()
+    for space, held in enumerate(spaces):
+        step = (space - 1) * _PITCH
+        centre = moved(middle, step, 0) if is_level else moved(middle, 0, step)
+        canvas.disc(centre, _TOKEN, _WOOD)
+        if held:
+            # A token comes from the first space that has it, of those that are not being left.
+            is_next = is_chosen and not int(details[1]) >> space & 1 and held not in offered
+            token(canvas, held, centre, _TOKEN, f"take {held}" if is_next else None)
+            offered |= {held} if is_next else set()
+        elif icon and icon["space"] == space + 1:
+            printed = "golden" if icon["icon"] == "golden" else "super-emblem"
+            canvas.icon(printed, centre, 17 if icon["icon"] == "golden" else 24)
+
+
+def _hands(canvas: Canvas, grid: Box, players: list[Known]) -> None:
+    for index, point in enumerate(POINT_NAMES):
+        row, column = divmod(index, HAND_GRID)
+        centre = grid.at((column + 1) * _PITCH, (row + 1) * _PITCH)
+        seats = [seat for seat, player in enumerate(players) if player["hand"] == point]
+        canvas.icon("hand", centre, 22, faded=True)
+        for seat, (across, down) in zip(seats, _HUDDLES[len(seats)], strict=True):
+            place = moved(centre, across * 0.66, (down - 2) * 0.66)
+            canvas.seat_badge(seat, place, 22 if len(seats) == 1 else 16)
+        canvas.spot(f"hand {point}", around(centre, 34), f"The {point} point for a hand", 17)

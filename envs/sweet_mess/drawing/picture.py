@@ -1,0 +1,45 @@
+"""The table, drawn from a seat's dictionary, so that it cannot show more."""
+
+from pastryzoo.envs.drawing.canvas import WIDTH, Canvas
+from pastryzoo.envs.drawing.contract import Known, seats_from
+from pastryzoo.envs.drawing.geometry import Box
+from pastryzoo.envs.sweet_mess.drawing import counter, players
+from pastryzoo.envs.sweet_mess.drawing.art import ART
+from pastryzoo.envs.sweet_mess.drawing.kitchen import kitchen
+from pastryzoo.envs.sweet_mess.text import decision_text, round_text
+
+_PLAYERS_TOP, _STRIP, _GAP = 404, 52, 4
+
+
+def draw(known: Known, seat: int | None) -> str:
+    seats = seats_from(seat, len(known["players"]))
+    rows = len(seats) + bool(known["robot"])
+    row_height = 81 if rows == 4 else 100
+    strip = 0 if seat is None else _STRIP + _GAP
+    canvas = Canvas(_PLAYERS_TOP + rows * (row_height + _GAP) + strip, "Sweet Mess", ART)
+    canvas.banner(round_text(known), decision_text(known))
+    _middle(canvas, known)
+    row = Box(8, _PLAYERS_TOP, WIDTH - 16, row_height)
+    for owner in seats:
+        players.player(canvas, row, known, owner, seat)
+        if owner == seat:
+            players.private_strip(
+                canvas, Box(8, row.bottom + _GAP, row.width, _STRIP), known, owner
+            )
+        row = row._replace(top=row.bottom + _GAP + (strip if owner == seat else 0))
+    if known["robot"]:
+        players.robot(canvas, row, known)
+    return canvas.finish()
+
+
+def _middle(canvas: Canvas, known: Known) -> None:
+    kitchen(canvas, Box(8, 35, 364, 364), known)
+    counter.market(canvas, Box(378, 35, 482, 200), known)
+    counter.in_play(canvas, Box(864, 35, 136, 200), known)
+    benefit = known["bench_benefit"]
+    counter.action_boxes(canvas, Box(378, 239, 482 if benefit else 622, 64), known)
+    if benefit:
+        counter.bench_benefit(canvas, Box(864, 239, 136, 64), benefit)
+    counter.supply(canvas, Box(378, 307, 240, 92), known)
+    counter.award_stacks(canvas, Box(622, 307, 136, 92), known)
+    counter.toque(canvas, Box(762, 307, 238, 92), known)

@@ -1,0 +1,179 @@
+"""Each player's place, the robot's, and the strip that only its owner sees."""
+
+from collections import Counter
+
+from pastryzoo.envs.drawing.canvas import FAINT, HOLLOW, INK, LINE, PALE_GOLD, WHITE, Canvas
+from pastryzoo.envs.drawing.contract import Known, player_name
+from pastryzoo.envs.drawing.geometry import Box, around, moved
+from pastryzoo.envs.sweet_mess import components as parts
+from pastryzoo.envs.sweet_mess.drawing import pieces
+from pastryzoo.envs.sweet_mess.pack.vocabulary import ICONS
+from pastryzoo.envs.words import amount
+
+_CELL = 29
+_SLOTS = (
+    *(("single", column, row, 1, 1) for row in (0, 1) for column in (0, 1)),
+    ("quad", 2.15, 0, 2, 2),
+    ("pair 1", 4.3, 0, 1, 2),
+    ("pair 2", 5.3, 0, 1, 2),
+)
+"""Each storage slot's place in the actions' words; its column and row; its width and height."""
+_MOST_TOOLS_SHOWN = 6
+
+
+def player(canvas: Canvas, box: Box, known: Known, owner: int, seat: int | None) -> None:
+    """Only the viewer's own place has named spots, since no move is made on another's."""
+    held, is_own = known["players"][owner], owner == seat
+    canvas.seat_panel(box, owner, player_name(owner, seat), owner == known["current_player"], 118)
+    _score(canvas, box, held["score"])
+    _belongings(canvas, box.part(8, 27, 186, box.height - 32), held, is_own)
+    _storage(canvas, box.part(198, 0, 192, box.height), held["storage"], is_own)
+    _bench(canvas, box.part(394, 4, 368, box.height - 8), known, held, is_own)
+    _results(canvas, box, known, held, is_own)
+
+
+def robot(canvas: Canvas, box: Box, known: Known) -> None:
+    held = known["robot"]
+    canvas.panel(box)
+    canvas.icon("robot", box.at(18, 16), 22)
+    canvas.text("The robot", box.at(33, 16), 13, anchor="start", bold=True)
+    _score(canvas, box, held["score"])
+    stock = f"Stock: {amount(held['stock'], 'token')}"
+    canvas.text(stock, box.at(10, 46), 13, anchor="start")
+    turned_up = box.part(198, 0, 564, box.height)
+    canvas.caption("Bot cards turned up, the latest first", turned_up)
+    for tile, card in zip(turned_up.inset(6, 22, 8).columns(6, 4), held["turned_up"], strict=False):
+        canvas.rect(tile, "#e4ebf0", INK, radius=6)
+        canvas.paragraph(card, tile.inset(4), 11)
+        canvas.spot(None, tile, card)
+    _results(canvas, box, known, held, False)
+
+
+def _score(canvas: Canvas, box: Box, score: int) -> None:
+    pill = box.part(154, 6, 40, 21)
+    canvas.rect(pill, INK, radius=10.5)
+    canvas.text(score, pill.centre, 14, bold=True, fill=WHITE, room=34)
+    canvas.spot(None, pill, f"{amount(score, 'point')}, if the game ended now")
+
+
+def _belongings(canvas: Canvas, box: Box, held: Known, is_own: bool) -> None:
+    chef, oddments, jars = box.rows(3)
+    canvas.icon(held["favourite"], chef.at(10, chef.height / 2), 16)
+    side = f"{held['chef_side'].upper()} · " if held["chef_side"] else ""
+    name = side + held["chef"]
+    canvas.text(name, chef.at(23, chef.height / 2), 10, anchor="start", room=chef.width - 24)
+    canvas.spot(None, chef, f"{name}, whose favourite is {held['favourite']}")
+    middle = oddments.height / 2
+    canvas.icon("golden", oddments.at(10, middle), 16)
+    canvas.text(held["golden"], oddments.at(23, middle), 12, anchor="start", bold=True)
+    golden = oddments.part(0, 0, 38, oddments.height)
+    canvas.spot("golden" if is_own else None, golden, amount(held["golden"], "golden token"))
+    canvas.icon("tool", oddments.at(54, middle), 15)
+    tools = f"{held['tool_count']} in hand"
+    tools += f", {held['waiting_count']} waiting" if held["waiting_count"] else ""
+    canvas.text(tools, oddments.at(66, middle), 10, anchor="start", room=118)
+    for index, basic in enumerate(held["jars"]):
+        centre = jars.at(10 + 21 * index, jars.height / 2 + 1)
+        pieces.jar(canvas, basic, centre, min(jars.height + 1, 20))
+        canvas.spot(None, around(centre, 19), f"A {basic} jar")
+
+
+def _storage(canvas: Canvas, box: Box, storage: list[list[str]], is_own: bool) -> None:
+    top = (box.height - 2 * _CELL) / 2 + 7
+    for label, column in (("singles", 1), ("quad", 3.15), ("pairs", 5.3)):
+        canvas.text(label, box.at(4 + column * _CELL, top - 8), 10, fill=FAINT)
+    for tokens, (place, column, row, wide, high) in zip(storage, _SLOTS, strict=True):
+        slot = box.part(4 + column * _CELL, top + row * _CELL, wide * _CELL, high * _CELL)
+        canvas.rect(slot.inset(1), HOLLOW, FAINT, radius=7, weight=0.8)
+        if is_own and len(tokens) < wide * high:
+            canvas.spot(f"room {place}", slot.inset(1), place)
+        cells = [cell for line in slot.inset(1).rows(high) for cell in line.columns(wide)]
+        for cell, name in zip(cells, tokens, strict=False):
+            pieces.token(canvas, name, cell.centre, 24, f"{name} from {place}" if is_own else None)
+
+
+def _bench(canvas: Canvas, box: Box, known: Known, held: Known, is_own: bool) -> None:
+    """Slot 0 is on the right, next to the completed recipes."""
+    rewards = known["board"]["bench"]
+    width = min(box.width, 110 * len(rewards))
+    box = box.part(-width, 0, width, box.height)
+    for slot, place in enumerate(reversed(box.columns(len(rewards), 4))):
+        card, spot = held["bench"][slot], f"slot {slot}" if is_own else None
+        if card is None:
+            canvas.hollow(place)
+            canvas.text(f"slot {slot} ▸", place.at(place.width / 2, 12), 10, bold=True, fill=FAINT)
+            if rewards[slot] != "nothing":
+                canvas.paragraph(rewards[slot], place.inset(4, 21, 4), 10, fill=FAINT)
+            canvas.spot(spot, place, f"Bench slot {slot}. Its reward: {rewards[slot]}")
+        elif card == held["reserved"]:
+            canvas.rect(place, INK, radius=6)
+            canvas.text("reserved", place.at(place.width / 2, -6), 9, bold=True, fill=WHITE)
+            pieces.recipe(canvas, place.inset(0, 0, 11), known, card, spot)
+        else:
+            pieces.recipe(canvas, place, known, card, spot, is_paid=True)
+
+
+def _results(canvas: Canvas, row: Box, known: Known, held: Known, is_own: bool) -> None:
+    box = row.part(762, 0, 108, row.height)
+    canvas.caption("Completed", box)
+    icon_sets = Counter(tuple(known["card_faces"][card]["icons"]) for card in held["completed"])
+    tiles = box.inset(4, 19, 3).tiles(len(icon_sets), 50, 20)
+    for tile, (icons, count) in zip(tiles, sorted(icon_sets.items()), strict=True):
+        chip, name = tile.inset(1), "+".join(icons)
+        canvas.rect(chip, WHITE, FAINT, radius=4, weight=0.8)
+        shown = chip.part(1, 0, chip.width * (0.66 if count > 1 else 1) - 2, chip.height)
+        pieces.icon_row(canvas, shown, icons, chip.height - 1)
+        if count > 1:
+            end = chip.at(-1, chip.height / 2)
+            canvas.text(f"×{count}", end, chip.height * 0.52, anchor="end", room=chip.width / 3)
+        canvas.spot(f"flip {name}" if is_own else None, chip, f"{count} with {name}", 4)
+    _shelves(canvas, row.part(872, 5, 115, row.height - 10), held["awards"], is_own)
+
+
+def _shelves(canvas: Canvas, box: Box, awards: list[Known], is_own: bool) -> None:
+    won = {(award["shelf"], award["type"]): award["points"] for award in awards}
+    shelves = zip(box.rows(2, 2), parts.SHELF_NAMES, parts.SHELF_PRICES, strict=True)
+    for line, shelf, half_icons in shelves:
+        canvas.rect(line.part(0, -3, line.width, 3), "#b58a58", radius=1.5)
+        for tile, icon in zip(line.inset(1, 0, 4).columns(3, 2), ICONS, strict=True):
+            tip = f"A {shelf}-shelf {icon} award costs {half_icons // 2} icons"
+            if (shelf, icon) in won:
+                canvas.rect(tile, PALE_GOLD, INK, radius=5)
+                canvas.icon(icon, moved(tile.centre, -8, 0), 18)
+                points = moved(tile.centre, 9, 0)
+                canvas.text(won[shelf, icon], points, 12, bold=True, room=15)
+            else:
+                canvas.icon(icon, tile.centre, 20, faded=True)
+            canvas.spot(f"claim {shelf} {icon}" if is_own else None, tile, tip, 5)
+
+
+def private_strip(canvas: Canvas, box: Box, known: Known, seat: int) -> None:
+    """The chef's power, and the faces of one's own tools."""
+    held = known["players"][seat]
+    favourite = held["favourite"]
+    powers = {
+        "a": f"one {favourite} pays for anything",
+        "b": f"one super pays as two {favourite}",
+    }
+    sides = [held["chef_side"]] if held["chef_side"] else list(powers)
+    chef = box.part(0, 0, 194 if held["chef_side"] else 388, box.height)
+    for tile, side in zip(chef.columns(len(sides), 4), sides, strict=True):
+        canvas.panel(tile, f"Chef's side {side.upper()}: once a recipe,")
+        canvas.icon(favourite, tile.at(20, 34), 24)
+        canvas.paragraph(powers[side], tile.part(36, 18, tile.width - 40, tile.height - 20), 11)
+        canvas.spot(f"side {side}", tile, f"Side {side.upper()}: {powers[side]}", 9)
+    rack = box.part(chef.width + 4, 0, box.width - chef.width - 4, box.height)
+    tools = [*enumerate(held["tools"], 1), *((None, name) for name in held["waiting_tools"])]
+    if not tools:
+        canvas.rect(rack, "none", LINE, dashed=True)
+        canvas.text("You hold no tools", rack.centre, 11, fill=FAINT)
+        return
+    tiles = rack.columns(min(max(len(tools), 3), _MOST_TOOLS_SHOWN), 4)
+    if len(tools) > len(tiles):
+        more = ", ".join(name for _, name in tools[len(tiles) - 1 :])
+        last = tiles.pop()
+        canvas.hollow(last)
+        canvas.text(f"{len(tools) - len(tiles)} more waiting", last.centre, 11, room=last.width)
+        canvas.spot(None, last, more)
+    for tile, (place, name) in zip(tiles, tools, strict=False):
+        pieces.tool(canvas, tile, known, name, place, is_waiting=place is None)

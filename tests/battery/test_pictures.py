@@ -1,0 +1,14 @@
+"""A picture depends on nothing that its seat cannot know."""
+
+import random
+
+from tests.battery.sampling import seated_positions
+from tests.battery.test_hidden import disguised
+
+
+def test_changing_hidden_facts_changes_no_picture(case):
+    rng = random.Random(0)
+    for state, seat in seated_positions(case)[::2]:
+        twin = disguised(case, state, seat, rng)
+        assert twin.to_svg(seat) == state.to_svg(seat)
+        assert twin.to_svg() == state.to_svg()
