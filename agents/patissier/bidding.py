@@ -12,9 +12,6 @@ from pastryzoo.envs.core.compiling import compiled
 from pastryzoo.envs.patissier import actions, cards
 from pastryzoo.envs.patissier.table import IN_SEALED, Table, left_of, standing_bid
 
-_CLEAR_LEAD = 30
-"""In credits."""
-
 
 @compiled
 def choose_bid(table: Table, style: Style, dice: Dice) -> int:
@@ -70,12 +67,9 @@ def step_towards(table: Table, total: int) -> int:
 
 @compiled
 def _own_limit(table: Table, style: Style, seat: int) -> float:
+    share = style.host_limit if seat == table.host else style.guest_limit
     worth = sweet_worth(table, style, seat, table.played % cards.SWEETS)
-    even_price = worth / own_livre_worth(table, style, seat)
-    if seat == table.host:
-        return style.host_limit * even_price
-    deficit = (table.credits[table.host] - table.credits[seat]) * (1 / _CLEAR_LEAD)
-    return style.guest_limit * even_price * (1 - style.envy * min(max(deficit, -1.0), 1.0))
+    return share * worth / own_livre_worth(table, style, seat)
 
 
 @compiled
@@ -83,4 +77,4 @@ def _rival_limit(table: Table, style: Style, rival: int) -> float:
     """What a rival would pay if it thought alike, from the open table alone."""
     share = style.host_limit if rival == table.host else style.guest_limit
     worth = table.popularity[table.played % cards.SWEETS]
-    return share * worth / livre_worth(table, style, rival, table.livres[rival])
+    return share * worth / livre_worth(table, style, table.livres[rival])

@@ -72,7 +72,9 @@ def _propose_bids(table: Table, candidates: Candidates) -> None:
 def evaluate(table: Table, content: Content, style: Style, points: Row[float]) -> None:
     for seat in range(table.num_players):
         livres = table.livres[seat]
-        total = table.credits[seat] + livres * worth.livre_worth(table, style, seat, livres / 2)
+        # The rate at which the heuristic would trade livres for another's sweet.
+        rate = worth.livre_worth(table, style, livres / 2) / style.guest_limit
+        total = table.credits[seat] + livres * max(rate, worth.FINAL_LIVRE)
         for sweet in range(cards.SWEETS):
             total += table.sweets[seat, sweet] * table.popularity[sweet]
         deck = 0.0
@@ -103,4 +105,4 @@ def redecide(table: Table, content: Content, style: Style, dice: Dice) -> None:
                 table.bids[rival] = sealed_bid(table, style, rival, dice)
 
 
-GUIDE = Guide(choose, widen, evaluate, is_settled, is_secret, redecide, simulations=500)
+GUIDE = Guide(choose, widen, evaluate, is_settled, is_secret, redecide, simulations=300)

@@ -107,5 +107,5 @@ def _cash_in(table: Table, style: Style) -> int:
         return actions.CREDITS
     sweet = next_to_cash(table, seat)
     midway = table.livres[seat] + table.popularity[sweet] * table.sweets[seat, sweet] / 2
-    needs_livres = style.cash_need * worth.livre_worth(table, style, seat, midway) > 1
+    needs_livres = style.cash_need * worth.livre_worth(table, style, midway) > 1
     return actions.LIVRES if needs_livres else actions.CREDITS

@@ -12,7 +12,7 @@ class Style(Record):
     purse: float = float32()
     """The number of livres that halves it."""
     inflation: float = float32()
-    """How far the rivals' livres, which drive prices up, count towards that number."""
+    """How far the average player's livres, which drive prices up, count towards that number."""
     exchange_plan: float = float32()
     """The least worth of the livres that an exchange card in hand could spend."""
     thrift: float = float32()
@@ -32,8 +32,6 @@ class Style(Record):
     host_limit: float = float32()
     """A host that wins pays the bank, and also goes without the rival's payment."""
     guest_limit: float = float32()
-    envy: float = float32()
-    """How much less it will pay a host that leads it."""
     shut_out: float = float32()
     """In a circuit, the share that it bids of what those still to speak would pay."""
     push: float = float32()

@@ -49,6 +49,14 @@ def richest_rival(table: Table, seat: int) -> int:
 
 
 @compiled
+def mean_livres(table: Table) -> float:
+    total = 0
+    for seat in range(table.num_players):
+        total += table.livres[seat]
+    return total * float(_ONE_IN[table.num_players])
+
+
+@compiled
 def lead_in(table: Table, seat: int, sweet: int) -> float:
     """How many more of a sweet a seat holds than its average rival."""
     own, everyone = table.sweets[seat, sweet], 0
@@ -58,10 +66,10 @@ def lead_in(table: Table, seat: int, sweet: int) -> float:
 
 
 @compiled
-def livre_worth(table: Table, style: Style, seat: int, livres: float) -> float:
+def livre_worth(table: Table, style: Style, livres: float) -> float:
     """One more livre, to a seat that has `livres`: its final value, and what it may yet buy."""
     rounds = rounds_left(table)
-    plenty = style.purse + livres + style.inflation * richest_rival(table, seat)
+    plenty = style.purse + livres + style.inflation * mean_livres(table)
     return FINAL_LIVRE + style.livre * rounds * style.purse / (
         max((rounds + style.patience) * plenty, 1.0)
     )
@@ -70,7 +78,7 @@ def livre_worth(table: Table, style: Style, seat: int, livres: float) -> float:
 @compiled
 def own_livre_worth(table: Table, style: Style, seat: int) -> float:
     """The same for a seat whose hand may be looked at."""
-    worth = livre_worth(table, style, seat, table.livres[seat])
+    worth = livre_worth(table, style, table.livres[seat])
     if table.livres[seat] <= 1.5 * _MOST_SPENT and copies_in(table.hand[seat], cards.EXCHANGE):
         return max(worth, style.exchange_plan * min(rounds_left(table), 1.0))
     return worth
@@ -114,7 +122,7 @@ def credits_to_buy(table: Table, style: Style) -> int:
     livres = table.livres[table.host]
     bought = min(livres // cards.EXCHANGE_RATE, cards.MOST_EXCHANGED)
     while bought:
-        last = livre_worth(table, style, table.host, livres - cards.EXCHANGE_RATE * bought)
+        last = livre_worth(table, style, livres - cards.EXCHANGE_RATE * bought)
         if style.thrift * cards.EXCHANGE_RATE * last < 1:
             break
         bought -= 1
@@ -151,7 +159,7 @@ def play_worth(table: Table, content: Content, style: Style, card: int) -> float
         return cards.EARNED_LIVRES * FINAL_LIVRE + need * min(rounds_left(table) / 2, 1.0)
     if card == cards.EXCHANGE:
         spent = min(livres, _MOST_SPENT)
-        kept = livre_worth(table, style, table.host, livres - spent / 2)
+        kept = livre_worth(table, style, livres - spent / 2)
         profit = spent * max(1 / cards.EXCHANGE_RATE - style.thrift * kept, 0.0)
         return style.play_exchange + profit - style.exchange_delay * _earliness(table)
     if card == cards.SHUFFLE:

@@ -109,5 +109,5 @@ class Guide:
     spread: float = 10.0
     """The lead in points that makes a side e times as likely to win as a rival."""
 
-    caution: float = 0.5
+    caution: float = 0.7
     """By how many standard errors a move must beat the policy's, to be played in its place."""

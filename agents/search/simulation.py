@@ -9,7 +9,7 @@ from pastryzoo.agents.search.tree import ABSENT, credit, extend, locate, select,
 from pastryzoo.envs.core.chance import Dice, new_dice
 from pastryzoo.envs.core.compiling import compiled
 from pastryzoo.envs.core.contract import MAX_SEATS, NOBODY, Rules
-from pastryzoo.envs.core.legal import count_legal
+from pastryzoo.envs.core.legal import count_legal, next_legal
 from pastryzoo.envs.core.memory import copy_record, scratch_floats, scratch_ints, scratch_record
 from pastryzoo.envs.core.records import Record, Records, Vector, uint64
 
@@ -38,6 +38,9 @@ class Simulator:
         ) -> int:
             """Write the root's candidates, the policy's move first, and return their number."""
             world, dice, candidates = tables[1], new_dice(), new_candidates()
+            if count_legal(tables[0].legal) == 1:
+                moves[0] = next_legal(tables[0].legal, 0)
+                return 1
             imagine(world, tables[0], contents[0], styles[0], seed, -1, dice)
             propose(candidates, world.legal, policy(world, contents[0], styles[0], dice))
             widen(world, contents[0], styles[0], dice, candidates)
@@ -105,10 +108,10 @@ class Simulator:
             styles: Records,
             tree: Records,
             seed: Any,
-            first_world: int,
-            worlds: int,
             horizon: int,
             spread: float,
+            first_world: int,
+            worlds: int,
             moves: Any,
             gains: Any,
         ) -> int:

@@ -87,3 +87,9 @@ def test_greedy_beats_random_play(players):
 
 def test_a_small_search_beats_the_heuristic():
     assert win_rate(2, "ismcts:simulations=200", "heuristic", 60) > 0.6
+
+
+@pytest.mark.parametrize("players", PLAYER_COUNTS)
+@pytest.mark.parametrize("style", OTHER_STYLES)
+def test_no_style_takes_its_share_from_the_heuristic(players, style):
+    assert 0.05 < win_rate(players, style, "heuristic", 4000) < 1 / players
