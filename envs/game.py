@@ -17,8 +17,9 @@ from pastryzoo.envs.core.engine import Engine
 from pastryzoo.envs.core.features import Section
 from pastryzoo.envs.core.records import Records, duplicate
 from pastryzoo.envs.history import Entry, History, Note, StoredEntry
+from pastryzoo.envs.moves import Move
 from pastryzoo.envs.seeds import as_seed
-from pastryzoo.envs.state import STATE_FORMAT, State
+from pastryzoo.envs.state import STATE_FORMAT, State, View
 
 
 class BaseOptions(pydantic.BaseModel):
@@ -185,6 +186,10 @@ class Game(abc.ABC):
     @abc.abstractmethod
     def _write_text(self, table: Records, seat: int | None) -> str:
         """What a seat knows of the position, in words."""
+
+    @abc.abstractmethod
+    def _legal_moves(self, view: View) -> list[Move]:
+        """The choices of a seat that is to move, in words."""
 
     @abc.abstractmethod
     def _narrate(self, before: Records, action: int | None, notes: list[Note]) -> list[Entry]:

@@ -1,16 +1,18 @@
 """`State`, one game in progress, and `View`, the part of it that one seat knows."""
 
 import functools
+import reprlib
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pastryzoo.envs.checks import as_integer, in_range
+from pastryzoo.envs.checks import WrongTypeError, as_integer, in_range
 from pastryzoo.envs.core.contract import NOBODY
 from pastryzoo.envs.core.kernels import ILLEGAL, list_legal
 from pastryzoo.envs.core.records import Records, duplicate
 from pastryzoo.envs.history import Event, History, entry_to_dict, seat_name
+from pastryzoo.envs.moves import Move, find_move, list_moves
 from pastryzoo.envs.seeds import as_seed
 
 if TYPE_CHECKING:
@@ -202,10 +204,37 @@ class View:
         """A whole state that fits all that this seat knows, to search or simulate in."""
         return self._stand_in.resample(self.seat, seed)
 
+    def moves_text(self) -> str:
+        """The legal moves, a line each, with what they mean here. A run of sums is one line."""
+        return list_moves(self._moves)
+
+    def parse_move(self, text: str) -> list[int]:
+        """The actions for the legal move that `text` names, however loosely.
+
+        There is one, except for a move that the action space splits up, such as a large bid.
+        """
+        if not isinstance(text, str):
+            raise WrongTypeError(f"a move must be text, not {reprlib.repr(text)}")
+        legal = {self.game.action_name(action): action for action in self.legal_actions()}
+        if not legal:
+            raise ValueError(f"{seat_name(self.seat)} is not to move")
+        if (name := text.strip().lower()) in legal:
+            return [legal[name]]
+        return list(find_move(text, self._moves, self.game._action_names).actions)
+
+    @functools.cached_property
+    def _moves(self) -> list[Move]:
+        return self.game._legal_moves(self) if self.legal_actions() else []
+
 
 def table_of(source: State | View) -> Records:
     """The array of one record behind a state or a view, for pastryzoo's own compiled code."""
     return source._table if isinstance(source, State) else source._stand_in._table
+
+
+def moves_of(view: View) -> list[Move]:
+    """The moves behind `View.moves_text`, for pastryzoo's own use."""
+    return view._moves
 
 
 def history_of(state: State) -> History:

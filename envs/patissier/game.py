@@ -9,14 +9,17 @@ from pastryzoo.envs.core.engine import Engine
 from pastryzoo.envs.core.records import Records
 from pastryzoo.envs.game import BaseOptions, Game
 from pastryzoo.envs.history import Entry, Note
+from pastryzoo.envs.moves import Move
 from pastryzoo.envs.patissier import engine, saving
 from pastryzoo.envs.patissier.actions import ACTION_NAMES
 from pastryzoo.envs.patissier.description import describe
+from pastryzoo.envs.patissier.moves import legal_moves
 from pastryzoo.envs.patissier.narration import narrate
 from pastryzoo.envs.patissier.observation import LAYOUT
 from pastryzoo.envs.patissier.rules_text import write_rules
 from pastryzoo.envs.patissier.table import Content, Table
 from pastryzoo.envs.patissier.text import write_text
+from pastryzoo.envs.state import View
 
 
 class Options(BaseOptions):
@@ -54,6 +57,9 @@ class Patissier(Game):
 
     def _write_text(self, table: Records, seat: int | None) -> str:
         return write_text(self._describe(table, seat), seat)
+
+    def _legal_moves(self, view: View) -> list[Move]:
+        return legal_moves(view)
 
     def _narrate(self, before: Records, action: int | None, notes: list[Note]) -> list[Entry]:
         return narrate(Table(before[0]), action, notes)

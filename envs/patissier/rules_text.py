@@ -52,8 +52,8 @@ sweet for nothing.
 - `SWEET_sealed` ({copies[cards.SEALED]} for each sweet): everyone secretly makes a `bid N` of 0 \
 or more. A tie goes to the host if the host is in it, or else to the player nearest the host's left.
 
-As one action, N runs up to {BID_STEP - 1}. For more, `bid +{BID_STEP}` adds {BID_STEP} to your \
-bid and asks you again.
+You may name any sum that you hold. Programs enter one above {BID_STEP - 1} in steps: \
+`bid +{BID_STEP}` adds {BID_STEP} to the bid and asks again.
 
 ## Other cards
 

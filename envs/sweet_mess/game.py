@@ -10,6 +10,8 @@ from pastryzoo.envs.core.engine import Engine
 from pastryzoo.envs.core.records import Records
 from pastryzoo.envs.game import BaseOptions, Game
 from pastryzoo.envs.history import Entry, Note
+from pastryzoo.envs.moves import Move
+from pastryzoo.envs.state import View
 from pastryzoo.envs.sweet_mess import engine, saving
 from pastryzoo.envs.sweet_mess.actions import ACTION_NAMES
 from pastryzoo.envs.sweet_mess.components import MOST_ROUNDS
@@ -17,6 +19,7 @@ from pastryzoo.envs.sweet_mess.content import Content
 from pastryzoo.envs.sweet_mess.description import describe
 from pastryzoo.envs.sweet_mess.labels import Catalogue
 from pastryzoo.envs.sweet_mess.loading import load_pack
+from pastryzoo.envs.sweet_mess.moves import legal_moves
 from pastryzoo.envs.sweet_mess.narration import narrate
 from pastryzoo.envs.sweet_mess.observation import LAYOUT
 from pastryzoo.envs.sweet_mess.pack.model import Pack
@@ -113,6 +116,9 @@ class SweetMess(Game):
 
     def _write_text(self, table: Records, seat: int | None) -> str:
         return write_text(self._describe(table, seat), seat)
+
+    def _legal_moves(self, view: View) -> list[Move]:
+        return legal_moves(view)
 
     def _narrate(self, before: Records, action: int | None, notes: list[Note]) -> list[Entry]:
         return narrate(self._catalogue, self.num_players, action, notes)
