@@ -51,5 +51,5 @@ $(VENV)/core.stamp: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
 	touch $@
 
 $(VENV)/dev.stamp: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
-	$(INSTALL) -e ".[train,bench,dev]"
+	$(INSTALL) -e ".[train,llm,bench,dev]"
 	touch $@ $(VENV)/core.stamp

@@ -28,6 +28,16 @@ class Agent(Protocol):
     def act(self, view: View) -> int: ...
 
 
+def check_view(view: View, game: Game) -> None:
+    """Refuse what an agent for `game` cannot act on."""
+    if not isinstance(view, View):
+        raise TypeError(f"an agent needs state.view(seat), not a {type(view).__name__}")
+    if not view.game._has_same_rules(game):
+        raise ValueError(f"this agent was made for {game}, not for {view.game}")
+    if not view.legal_actions():
+        raise ValueError(f"{seat_name(view.seat)} is not to move")
+
+
 class BuiltInAgent(abc.ABC):
     """An agent that works on the engine's own records, many games at a time.
 
@@ -40,16 +50,8 @@ class BuiltInAgent(abc.ABC):
         self._streams = np.full((1, game.num_players), as_seed(seed), np.uint64)
 
     def act(self, view: View) -> int:
-        self._check(view)
+        check_view(view, self.game)
         return int(self.choose(table_of(view), np.zeros(1, np.int64), self._streams)[0])
-
-    def _check(self, view: View) -> None:
-        if not isinstance(view, View):
-            raise TypeError(f"an agent needs state.view(seat), not a {type(view).__name__}")
-        if not view.game._has_same_rules(self.game):
-            raise ValueError(f"this agent was made for {self.game}, not for {view.game}")
-        if not view.legal_actions():
-            raise ValueError(f"{seat_name(view.seat)} is not to move")
 
     @abc.abstractmethod
     def choose(

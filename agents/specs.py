@@ -14,6 +14,7 @@ import pydantic
 
 from pastryzoo.agents.base import Agent
 from pastryzoo.agents.baselines import heuristics_for, random_agent, style_agent
+from pastryzoo.agents.llm import llm_agent
 from pastryzoo.agents.network.makers import sb3_agent, weights_agent
 from pastryzoo.envs import Game
 from pastryzoo.envs.checks import WrongTypeError, unknown, validated
@@ -23,8 +24,8 @@ Maker = Callable[..., Agent]
 """`maker(game, seed, *, setting=…)`. The settings' annotations say how their text is read."""
 
 _USER_CLASS = re.compile(r"(?P<module>\w+(\.\w+)*):(?P<name>\w+)")
-_FROM_FILES: dict[str, Maker] = {"weights": weights_agent, "sb3": sb3_agent}
-"""Apart from the built-in agents, whose names are safe to take from a stranger."""
+_FROM_OUTSIDE: dict[str, Maker] = {"weights": weights_agent, "sb3": sb3_agent, "llm": llm_agent}
+"""These open files or URLs. The built-in agents' names are safe to take from a stranger."""
 
 
 def built_in_agents(game: Game) -> dict[str, Maker]:
@@ -64,7 +65,7 @@ def make_agent(spec: str, game: Game, seed: int | None = None) -> Agent:
         raise WrongTypeError(f'an agent spec must be text such as "heuristic", not {spec!r}')
     if not isinstance(game, Game):
         raise WrongTypeError(f"an agent needs a game from load(), not {game!r}")
-    seed, makers = as_seed(seed), built_in_agents(game) | _FROM_FILES
+    seed, makers = as_seed(seed), built_in_agents(game) | _FROM_OUTSIDE
     name, _, settings = spec.partition(":")
     if name in makers:
         return makers[name](game, seed, **_read_settings(name, makers[name], settings))
@@ -83,8 +84,15 @@ def _read_settings(name: str, maker: Maker, text: str) -> dict[str, Any]:
         if each.kind is each.KEYWORD_ONLY
     }
     given: dict[str, str] = {}
-    for item in filter(str.strip, text.split(",")):
+    # A mistyped setting of llm may be a key, or part of a URL's password, so none is quoted.
+    is_private = maker is llm_agent
+    for place, item in enumerate(filter(str.strip, text.split(",")), 1):
         key, equals, value = (part.strip() for part in item.partition("="))
+        if is_private and not (equals and key in fields):
+            raise ValueError(
+                f"setting {place} of {name} must be written NAME=VALUE, with one of these names: "
+                f"{', '.join(fields)}; a key belongs in the environment"
+            )
         if not equals:
             raise ValueError(f"the setting {item!r} of {name} must be written key=value")
         if key not in fields:
@@ -94,7 +102,8 @@ def _read_settings(name: str, maker: Maker, text: str) -> dict[str, Any]:
         given[key] = value
     if not fields:
         return {}
-    return dict(validated(pydantic.create_model(name, **fields), given, f"bad setting for {name}"))
+    model = pydantic.create_model(name, **fields)
+    return dict(validated(model, given, f"bad setting for {name}", quoting=not is_private))
 
 
 def _user_agent(module_name: str, class_name: str, game: Game, seed: int) -> Agent:

@@ -80,7 +80,7 @@ def require(holds: bool, flaw: str) -> None:
         raise ValueError(f"impossible state: {flaw}")
 
 
-def validated(model: type[Model], data: Any, what: str) -> Model:
+def validated(model: type[Model], data: Any, what: str, *, quoting: bool = True) -> Model:
     """`data` as a `model`, or a one-line ValueError about the first field that is wrong."""
     try:
         return model.model_validate(data)
@@ -90,7 +90,7 @@ def validated(model: type[Model], data: Any, what: str) -> Model:
             f"[{part}]" if isinstance(part, int) else f".{part}" for part in first["loc"]
         )
         cause = first["msg"].removeprefix("Value error, ")
-        if first["type"] not in ("missing", "extra_forbidden", "value_error"):
+        if quoting and first["type"] not in ("missing", "extra_forbidden", "value_error"):
             cause += f", not {reprlib.repr(first['input'])}"
         place = f"{field.lstrip('.')}: " if field else ""
         raise ValueError(f"{what}: {place}{cause[0].lower()}{cause[1:]}") from None

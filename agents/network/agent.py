@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pastryzoo.agents.base import BuiltInAgent, Streams
+from pastryzoo.agents.base import BuiltInAgent, Streams, check_view
 from pastryzoo.agents.network.forward import Network, new_workspace
 from pastryzoo.agents.network.playing import assess_one, chooser_for
 from pastryzoo.envs import Game, View
@@ -44,7 +44,7 @@ class NetworkAgent(BuiltInAgent):
 
     def assess(self, view: View) -> Assessment:
         """The policy and the estimates of the seat to move. It uses none of the agent's chance."""
-        self._check(view)
+        check_view(view, self.game)
         engine = self.game.engine
         probabilities = np.zeros(engine.num_actions)
         wins = np.zeros(engine.contents["num_sides"][0])
