@@ -8,6 +8,7 @@ from pastryzoo.envs.patissier import cards
 from pastryzoo.envs.patissier.actions import BID_STEP
 from pastryzoo.envs.patissier.cards import CARD_NAMES, KINDS, NO_CARD, SWEET_NAMES
 from pastryzoo.envs.patissier.description import removals
+from pastryzoo.envs.patissier.knowledge import removals_before_look
 from pastryzoo.envs.patissier.table import (
     DECK_SIZE,
     EFFECT,
@@ -159,10 +160,11 @@ def check_memory(table: Table) -> None:
         for observer in range(spectator):
             glimpsed = Counter(table.glimpsed[observer, owner].tolist())
             del glimpsed[NO_CARD]
-            gone, at_risk = glimpsed - _hand(table, owner), table.glimpsed_at_risk[observer, owner]
+            gone = glimpsed - _hand(table, owner)
+            since_look = removals(table)[removals_before_look(table.raw, observer, owner) :]
             require(glimpsed <= known[observer] and gone <= missed[observer], wrong)
-            require(gone.total() <= at_risk, wrong)
+            require(gone.total() <= sum(target == owner for _, target, _ in since_look), wrong)
             if (observer, owner) == (table.host, table.target):
-                require(glimpsed == _hand(table, owner) and at_risk == 0, wrong)
+                require(glimpsed == _hand(table, owner), wrong)
         for card, copies in Counter(table.deck[owner][: table.stack_size[owner]].tolist()).items():
             require(copies <= table.stack_limit[owner, card], wrong)

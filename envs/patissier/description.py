@@ -14,7 +14,7 @@ from pastryzoo.envs.patissier.table import (
     REMOVING,
     Table,
     has_bid,
-    unpack_removal,
+    removal,
 )
 
 
@@ -32,7 +32,7 @@ def counted(copies: Any) -> list[str]:
 
 
 def removals(table: Table) -> list[tuple[int, int, int]]:
-    return [unpack_removal(packed) for packed in table.removals[: table.removal_count].tolist()]
+    return [removal(table.raw, index) for index in range(table.removal_count)]
 
 
 def public_position(table: Table) -> dict[str, Any]:

@@ -23,8 +23,8 @@ from pastryzoo.envs.patissier.table import (
     Table,
     copies_in,
     discarded,
+    removal,
     take_from,
-    unpack_removal,
 )
 
 
@@ -41,7 +41,13 @@ def look_at_hand(table: Table, attacker: int, target: int) -> None:
     see_hand(table, attacker, target)
     for place in range(HAND_SIZE):
         table.glimpsed[attacker, target, place] = table.hand[target, place]
-    table.glimpsed_at_risk[attacker, target] = 0
+    if count_removals(table, attacker, target, scratch_counts(KINDS)) == 0:
+        # So the cards that are still unknown are in the stack, and must fit what it was made from.
+        for card in range(KINDS):
+            in_stack = table.known[attacker, target, card] - copies_in(table.hand[target], card)
+            table.ruled_out[attacker, target] |= (
+                int(in_stack >= table.stack_limit[target, card]) << card
+            )
 
 
 @compiled
@@ -52,7 +58,8 @@ def see_play(table: Table, owner: int, card: int) -> None:
     for observer in range(spectator):
         take_from(table.glimpsed[observer, owner], card)
     if table.known[spectator, owner, card] == 0:
-        table.maybe_removed[owner] &= ~(1 << card)
+        table.maybe_removed[owner, 0] &= ~(1 << card)
+        table.maybe_removed[owner, 1] &= ~(1 << card)
 
 
 @compiled
@@ -60,13 +67,11 @@ def see_removal(table: Table, attacker: int, target: int, card: int) -> None:
     table.known[attacker, target, card] -= 1
     table.known[target, target, card] -= 1
     take_from(table.glimpsed[attacker, target], card)
-    for bystander in range(table.num_players):
-        if bystander != attacker and table.glimpsed[bystander, target, 0] != NO_CARD:
-            at_risk = table.glimpsed_at_risk[bystander, target]
-            table.glimpsed_at_risk[bystander, target] = min(at_risk + 1, HAND_SIZE)
+    spectator = table.num_players
+    is_later = count_removals(table, spectator, target, scratch_counts(KINDS)) > 1
     for kind in range(KINDS):
-        if table.known[table.num_players, target, kind]:
-            table.maybe_removed[target] |= 1 << kind
+        if table.known[spectator, target, kind]:
+            table.maybe_removed[target, int(is_later)] |= 1 << kind
 
 
 @compiled
@@ -86,7 +91,6 @@ def lose_track(table: Table, owner: int) -> None:
     table.stack_limit[owner][:] = MOST_COPIES
     for observer in range(table.num_players):
         table.glimpsed[observer, owner][:] = NO_CARD
-        table.glimpsed_at_risk[observer, owner] = 0
 
 
 @compiled
@@ -94,12 +98,24 @@ def count_removals(table: Table, observer: int, owner: int, witnessed: Vector) -
     """Add up the cards that `observer` saw removed from a hand, and return how many it missed."""
     missed = 0
     for index in range(table.removal_count):
-        card, target, attacker = unpack_removal(table.removals[index])
+        card, target, attacker = removal(table, index)
         if target == owner and (observer == target or observer == attacker):
             witnessed[card] += 1
         elif target == owner:
             missed += 1
     return missed
+
+
+@compiled
+def removals_before_look(table: Table, observer: int, owner: int) -> int:
+    """How many of all removals are too early to have taken a card that `observer` saw in a hand."""
+    count = 0
+    for index in range(table.removal_count):
+        _, target, attacker = removal(table, index)
+        if target == owner and attacker == observer:
+            count = index + 1
+    is_looking = observer == table.host and owner == table.target
+    return table.removal_count if is_looking else count
 
 
 @compiled
@@ -123,7 +139,7 @@ def count_unseen_or_discarded(table: Table, observer: int, unseen: Vector) -> No
     if table.phase == IN_CIRCUIT or table.phase == IN_SEALED:
         unseen[table.played] -= 1
     for index in range(table.removal_count):
-        card, target, attacker = unpack_removal(table.removals[index])
+        card, target, attacker = removal(table, index)
         if observer == target or observer == attacker:
             unseen[card] -= 1
 

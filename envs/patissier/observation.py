@@ -22,8 +22,8 @@ from pastryzoo.envs.patissier.table import (
     has_bid,
     left_of,
     next_to_cash,
+    removal,
     standing_bid,
-    unpack_removal,
 )
 
 _MOST_SWEETS = 2 * MOST_COPIES
@@ -189,6 +189,6 @@ def _recall(table: Table, observer: int, seen: Observation) -> None:
         copy_row(player.known, table.known[observer, seat], KINDS)
         subtract_row(seen.unseen, player.discard, KINDS)
     for index in range(table.removal_count):
-        _, target, attacker = unpack_removal(table.removals[index])
+        _, target, attacker = removal(table, index)
         player = seen.players[left_of(table, target, table.num_players - observer)]
         player.removed_unseen += (observer != target) & (observer != attacker)

@@ -17,11 +17,11 @@ from pastryzoo.envs.patissier.table import (
     Table,
     add_to,
     has_bid,
-    pack_removal,
-    unpack_removal,
+    removal,
+    set_removal,
 )
 
-# An early draw can leave a later deck with no card that fits. The last attempt drops the two
+# An early draw can leave a later deck with no card that fits. The last attempt drops the
 # clues that can cause that, so that even a position set up by hand always gets a sample.
 MOST_ATTEMPTS = 200
 
@@ -39,11 +39,11 @@ class _Deck(Record):
     pool: Vector = int32(KINDS)
     """Not yet put in the hand, in the stack or among the removed cards."""
     seen_in_hand: Vector = int32(KINDS)
-    at_risk: int = int32()
-    """How many of `seen_in_hand` may have been removed."""
     stack_limit: Vector = int32(KINDS)
-    spared: Vector = int32(KINDS)
-    """Known not to have been removed."""
+    public: Vector = int32(KINDS)
+    """The part of the pool that all saw enter the deck."""
+    ruled_out: int = int32()
+    """A bit for each card that the unknown ones cannot be."""
 
 
 _new_unseen = scratch_record(_Unseen)
@@ -87,27 +87,29 @@ def _redeal(
     deck, witnessed = _new_deck(), scratch_ints(KINDS)
     missed = knowledge.count_removals(table, seat, owner, witnessed)
     knowledge.count_seen_in_hand(table, seat, owner, deck.seen_in_hand)
-    deck.at_risk = table.glimpsed_at_risk[seat, owner]
+    deck.ruled_out = table.ruled_out[seat, owner] if uses_every_clue else 0
     hand_size, stack_size = table.hand_size[owner], table.stack_size[owner]
     unknown = hand_size + stack_size + missed
     for card in range(KINDS):
         deck.pool[card] = table.known[seat, owner, card]
         unknown -= deck.pool[card]
         deck.stack_limit[card] = table.stack_limit[owner, card] if uses_every_clue else MOST_COPIES
-        if uses_every_clue and missed and not table.maybe_removed[owner] >> card & 1:
-            deck.spared[card] = table.known[table.num_players, owner, card] - witnessed[card]
+        deck.public[card] = max(table.known[table.num_players, owner, card] - witnessed[card], 0)
 
     for _ in range(unknown):
         if not _draw_unknown(deck, unseen, hand_size + missed, dice):
             return False
+    before_look, is_later = knowledge.removals_before_look(table, seat, owner), False
     for index in range(table.removal_count):
-        _, target, attacker = unpack_removal(table.removals[index])
+        _, target, attacker = removal(table, index)
         if target == owner and seat != target and seat != attacker:
             missed -= 1
-            card = _draw_removed(deck, hand_size + missed, dice)
+            possible = table.maybe_removed[owner, int(is_later)] if uses_every_clue else -1
+            card = _draw_removed(deck, possible, index >= before_look, hand_size + missed, dice)
             if card == NO_CARD:
                 return False
-            table.removals[index] = pack_removal(card, target, attacker)
+            set_removal(table, index, card, target, attacker)
+        is_later |= target == owner
     if _count_held(deck) > hand_size:
         return False
     _split_hand_and_stack(table, owner, deck, dice)
@@ -136,7 +138,8 @@ def _draw_unknown(deck: _Deck, unseen: _Unseen, places_outside_stack: int, dice:
         card = unseen.cards[pick]
         unseen.cards[pick] = unseen.cards[tried]
         unseen.cards[tried] = card
-        if has_room or deck.pool[card] - deck.stack_limit[card] < deck.seen_in_hand[card]:
+        fits_stack = deck.pool[card] - deck.stack_limit[card] < deck.seen_in_hand[card]
+        if (has_room or fits_stack) and not deck.ruled_out >> card & 1:
             unseen.count -= 1
             unseen.cards[tried] = unseen.cards[unseen.count]
             deck.pool[card] += 1
@@ -145,24 +148,25 @@ def _draw_unknown(deck: _Deck, unseen: _Unseen, places_outside_stack: int, dice:
 
 
 @compiled
-def _draw_removed(deck: _Deck, places_left_outside_stack: int, dice: Dice) -> int:
+def _draw_removed(
+    deck: _Deck, possible: int, is_after_look: bool, places_left_outside_stack: int, dice: Dice
+) -> int:
     """Pick the card that an unseen attack removed, evenly among the copies it can have been."""
     must_make_room = _count_held(deck) > places_left_outside_stack
     chosen, was_seen, candidates = NO_CARD, False, 0
     for card in range(KINDS):
-        if deck.pool[card] <= deck.spared[card]:
+        if deck.pool[card] <= deck.public[card] and not possible >> card & 1:
             continue
         for copy in range(deck.pool[card]):
             is_seen = copy < deck.seen_in_hand[card]
             makes_room = is_seen or _held(deck, card) > deck.seen_in_hand[card]
-            if (deck.at_risk > 0 or not is_seen) and (makes_room or not must_make_room):
+            if (is_after_look or not is_seen) and (makes_room or not must_make_room):
                 candidates += 1
                 if roll(dice, candidates) == 0:
                     chosen, was_seen = card, is_seen
     if chosen != NO_CARD:
         deck.pool[chosen] -= 1
         deck.seen_in_hand[chosen] -= was_seen
-        deck.at_risk -= was_seen
     return chosen
 
 
@@ -230,7 +234,7 @@ def _rebuild_other_memories(table: Table, seat: int) -> None:
                 public = table.known[spectator, owner, card]
                 table.known[observer, owner, card] = max(public - witnessed[card], 0)
             table.glimpsed[observer, owner][:] = NO_CARD
-            table.glimpsed_at_risk[observer, owner] = 0
+            table.ruled_out[observer, owner] = 0
         if observer != seat:
             _learn_own_deck(table, seat, observer)
     if table.phase == REMOVING:

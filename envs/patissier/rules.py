@@ -32,7 +32,7 @@ from pastryzoo.envs.patissier.table import (
     discarded,
     left_of,
     next_to_cash,
-    pack_removal,
+    set_removal,
     take_from,
 )
 
@@ -300,7 +300,7 @@ def shuffle_everything(table: Table, seat: int) -> None:
 def remove(table: Table, card: int) -> None:
     take_from(table.hand[table.target], card)
     table.hand_size[table.target] -= 1
-    table.removals[table.removal_count] = pack_removal(card, table.target, table.host)
+    set_removal(table, table.removal_count, card, table.target, table.host)
     table.removal_count += 1
     knowledge.see_removal(table, table.host, table.target, card)
     table.target = NOBODY

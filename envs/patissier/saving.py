@@ -21,7 +21,7 @@ from pastryzoo.envs.patissier.table import (
     REMOVING,
     Content,
     Table,
-    pack_removal,
+    set_removal,
 )
 
 # Far above any real game, and low enough that a purse can never overflow its field.
@@ -76,9 +76,9 @@ class _DeckMemory(Stored):
 
     known: list[Pile]
     glimpsed: list[Hand]
-    glimpsed_at_risk: list[Annotated[int, Field(ge=0, le=HAND_SIZE)]]
+    ruled_out: list[Pile]
     stack_made_from: Pile | None
-    maybe_removed: Pile
+    maybe_removed: list[Pile] = Field(min_length=2, max_length=2)
 
 
 class _Position(Stored):
@@ -129,9 +129,9 @@ def _store_memory(table: Table, owner: int) -> dict[str, Any]:
     return {
         "known": known,
         "glimpsed": [card_names(table.glimpsed[seat, owner].tolist()) for seat in seats],
-        "glimpsed_at_risk": [int(table.glimpsed_at_risk[seat, owner]) for seat in seats],
+        "ruled_out": [_from_bits(table.ruled_out[seat, owner]) for seat in seats],
         "stack_made_from": None if min(limit) == cards.MOST_COPIES else counted(limit),
-        "maybe_removed": counted([table.maybe_removed[owner] >> card & 1 for card in range(KINDS)]),
+        "maybe_removed": [_from_bits(bits) for bits in table.maybe_removed[owner]],
     }
 
 
@@ -168,6 +168,14 @@ def _number(name: str | None) -> int:
     return NO_CARD if name is None else CARD_NAMES.index(name)
 
 
+def _from_bits(bits: int) -> list[str]:
+    return counted([bits >> card & 1 for card in range(KINDS)])
+
+
+def _to_bits(names: list[str]) -> int:
+    return sum(1 << _number(name) for name in set(names))
+
+
 def _hand(names: list[str]) -> list[int]:
     return sorted(map(_number, names)) + [NO_CARD] * (HAND_SIZE - len(names))
 
@@ -193,10 +201,12 @@ def _restore_middle(table: Table, position: _Position) -> None:
     require(not any(auctioned[cards.SWEET_CARDS :]), "auctioned holds a card that is no sweet")
     table.auctioned[:] = auctioned[: cards.SWEET_CARDS]
     table.removal_count = len(position.removed)
+    fits = table.removal_count + table.community_size <= COMMUNITY_SIZE
+    require(fits, "more cards are removed than turns were played")
     for index, removal in enumerate(position.removed):
         require(removal.target != removal.attacker, f"in removed[{index}] a seat attacks itself")
         card = _number(removal.card)
-        table.removals[index] = pack_removal(card, removal.target, removal.attacker)
+        set_removal(table.raw, index, card, removal.target, removal.attacker)
 
 
 def _restore_player(table: Table, seat: int, player: _Player) -> None:
@@ -222,14 +232,14 @@ def _start_memory(table: Table) -> None:
 
 def _restore_memory(table: Table, owner: int, memory: _DeckMemory) -> None:
     seats = table.num_players
-    lengths = (len(memory.known) - 1, len(memory.glimpsed), len(memory.glimpsed_at_risk))
+    lengths = (len(memory.known) - 1, len(memory.glimpsed), len(memory.ruled_out))
     require(set(lengths) == {seats}, f"memory[{owner}] is not for {seats} players")
     for observer, known in enumerate(memory.known):
         hand = card_names(table.hand[owner].tolist()) if observer == owner else []
         table.known[observer, owner] = _copies(known + hand)
     for observer in range(seats):
         table.glimpsed[observer, owner] = _hand(memory.glimpsed[observer])
-        table.glimpsed_at_risk[observer, owner] = memory.glimpsed_at_risk[observer]
+        table.ruled_out[observer, owner] = _to_bits(memory.ruled_out[observer])
     made_from = memory.stack_made_from
     table.stack_limit[owner] = cards.MOST_COPIES if made_from is None else _copies(made_from)
-    table.maybe_removed[owner] = sum(1 << _number(name) for name in set(memory.maybe_removed))
+    table.maybe_removed[owner] = [_to_bits(names) for names in memory.maybe_removed]

@@ -41,7 +41,7 @@ class Table(BaseTable):
     popularity: Vector = int8(SWEETS)
 
     community: Vector = int8(COMMUNITY_SIZE)
-    """From the bottom up."""
+    """From the bottom up. The room that it leaves behind holds the removals: see `removal`."""
     community_size: int = int8()
     old_card: int = int8()
     old_livres: int = int8()
@@ -68,21 +68,21 @@ class Table(BaseTable):
     discard_size: Vector = int8(MAX_SEATS)
     shuffles: Vector = int8(MAX_SEATS)
     """How often each seat has shuffled: the count for its stream of dice."""
-    removals: Vector = int8(MOST_TURNS)
-    """The cards that attacks removed. See `pack_removal`."""
     removal_count: int = int8()
+    """How many cards attacks have removed."""
 
     # What the observers remember; `knowledge` keeps it. Observer `num_players` is a spectator.
     known: Cube = int8(MAX_SEATS + 1, MAX_SEATS, KINDS)
     """By observer, owner and card: copies sure to be in the hand or stack, or removed unseen."""
     glimpsed: Cube = int8(MAX_SEATS, MAX_SEATS, HAND_SIZE)
     """By attacker and owner: the cards of a hand that was looked at, until they are played."""
-    glimpsed_at_risk: Matrix = int8(MAX_SEATS, MAX_SEATS)
-    """How many of those cards the attacks of others may since have removed."""
+    ruled_out: Matrix = int32(MAX_SEATS, MAX_SEATS)
+    """By attacker and owner: a bit for each card that the deck's unknown cards cannot be."""
     stack_limit: Matrix = int8(MAX_SEATS, KINDS)
     """The most copies that each stack can hold: all saw the discard pile it was made from."""
-    maybe_removed: Vector = int32(MAX_SEATS)
-    """A bit for each card, known to all to be in that deck, that an attack may have removed."""
+    maybe_removed: Matrix = int32(MAX_SEATS, 2)
+    """By owner, a bit for each card known to all to be in the deck that its first removal may
+    have taken; and the same for its later ones together."""
 
 
 @compiled
@@ -158,15 +158,19 @@ def take_from(hand: Vector, card: int) -> None:
 
 
 @compiled
-def pack_removal(card: int, target: int, attacker: int) -> int:
-    """One signed byte for a removal, which is what keeps a table under a kilobyte."""
+def set_removal(table: Table, index: int, card: int, target: int, attacker: int) -> None:
+    """A turn takes a card from the community stack and removes at most one, so there is room.
+
+    Sharing that room, at a byte a removal, is what keeps a table under a kilobyte.
+    """
     rival = attacker - (attacker > target)
-    return (card * MAX_SEATS + target) * (MAX_SEATS - 1) + rival - 128
+    packed = (card * MAX_SEATS + target) * (MAX_SEATS - 1) + rival
+    table.community[COMMUNITY_SIZE - 1 - index] = packed - 128
 
 
 @compiled
-def unpack_removal(packed: int) -> tuple[int, int, int]:
-    """The card, the target and the attacker."""
-    rest, rival = divmod(packed + 128, MAX_SEATS - 1)
+def removal(table: Table, index: int) -> tuple[int, int, int]:
+    """The card, the target and the attacker of a removal, counted from the oldest."""
+    rest, rival = divmod(table.community[COMMUNITY_SIZE - 1 - index] + 128, MAX_SEATS - 1)
     card, target = divmod(rest, MAX_SEATS)
     return card, target, rival + (rival >= target)

@@ -15,7 +15,7 @@ from pastryzoo.envs.patissier.table import (
     IN_SEALED,
     OVER,
     Table,
-    unpack_removal,
+    removal,
 )
 from tests.patissier.hooks import box
 
@@ -44,7 +44,7 @@ def miscounts_cards(table, copies):
     for card in range(6):
         found[card] += table.auctioned[card]
     for index in range(table.removal_count):
-        found[unpack_removal(table.removals[index])[0]] += 1
+        found[removal(table, index)[0]] += 1
     for seat in range(table.num_players):
         for place in range(table.hand_size[seat]):
             found[table.hand[seat, place]] += 1
@@ -67,7 +67,7 @@ def believes_a_falsehood(table, observer, owner):
     for place in range(table.stack_size[owner]):
         stack[table.deck[owner, place]] += 1
     for index in range(table.removal_count):
-        card, target, attacker = unpack_removal(table.removals[index])
+        card, target, attacker = removal(table, index)
         outside[card] += target == owner and observer != owner and observer != attacker
     for place in range(3 if observer < table.num_players else 0):
         if table.glimpsed[observer, owner, place] >= 0:

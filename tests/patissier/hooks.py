@@ -55,6 +55,12 @@ def _missed(data, observer, owner):
     ]
 
 
+def _attacks_since_look(data, seat, owner):
+    attackers = [each["attacker"] for each in data["removed"] if each["target"] == owner]
+    attackers += [data["host"]] * (data["target"] == owner and data["host"] == seat)
+    return [seat, *attackers][::-1].index(seat)
+
+
 def _fits_what_is_known(data, seat, owner):
     player, memory = data["players"][owner], data["memory"][owner]
     hand, stack = Counter(player["hand"]), Counter(player["stack"])
@@ -63,7 +69,7 @@ def _fits_what_is_known(data, seat, owner):
     return (
         Counter(memory["known"][seat]) <= hand + stack + lost
         and gone <= lost
-        and gone.total() <= memory["glimpsed_at_risk"][seat]
+        and gone.total() <= _attacks_since_look(data, seat, owner)
         and (memory["stack_made_from"] is None or stack <= Counter(memory["stack_made_from"]))
     )
 
@@ -103,7 +109,7 @@ def _rewrite_rivals_memories(data, seat):
             is_looking = (observer, owner) == (data["host"], data["target"])
             glimpsed = list(player["hand"]) if is_looking else []
             memory["known"][observer] = list((known | Counter(glimpsed)).elements())
-            memory["glimpsed"][observer], memory["glimpsed_at_risk"][observer] = glimpsed, 0
+            memory["glimpsed"][observer], memory["ruled_out"][observer] = glimpsed, []
 
 
 def disguise(game, data, seat, rng):

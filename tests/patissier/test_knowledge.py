@@ -108,7 +108,7 @@ def test_clues_that_no_deal_can_fit_still_give_a_whole_sample():
     scene = Scene("attack again again", "earn", stacks={1: ""}, discards={1: "exchange shuffle"})
     data = scene.play("play attack", "attack +1", "remove earn").state.to_dict()
     # All knew of the one card, and yet nobody is told that it may have been removed.
-    data["memory"][1] |= {"known": [[], [], ["earn"], ["earn"]], "maybe_removed": []}
+    data["memory"][1] |= {"known": [[], [], ["earn"], ["earn"]], "maybe_removed": [[], []]}
     sample = scene.game.state_from_dict(data).resample(2, seed=0).to_dict()
     check_invariants(scene.game, sample)
     assert sample["removed"] == data["removed"]
