@@ -22,6 +22,11 @@ Workers = Annotated[
 JsonFile = Annotated[
     Path | None, typer.Option("--json", metavar="FILE", help="Also write the results as JSON.")
 ]
+Host = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Where to listen; 127.0.0.1 by default.")
+]
+Port = Annotated[int | None, typer.Option(metavar="N", help="By default, any free port.")]
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")]
 
 
 def read_options(items: list[str] | None) -> dict[str, str]:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pastryzoo.app import arena, balance, bench, match, pack, replay
+from pastryzoo.app import arena, balance, bench, match, pack, play, replay
 from pastryzoo.app.terminal import say
 
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
@@ -19,6 +19,7 @@ _UsageError: Any = next(
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(match.match)
 app.command(cls=arena.ArenaCommand)(arena.arena)
+app.command()(play.play)
 app.command()(replay.replay)
 app.command()(balance.balance)
 app.command()(bench.bench)

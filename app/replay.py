@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from pastryzoo.app.arguments import Host, NoBrowser, Port
 from pastryzoo.app.terminal import say
 
 
@@ -31,12 +32,24 @@ def replay(
     frames: Annotated[
         int | None, typer.Option(metavar="N", help="The most frames in a .gif; 100 by default.")
     ] = None,
+    web: Annotated[bool, typer.Option("--web", help="Step through it in a browser.")] = False,
+    network: Annotated[
+        str | None,
+        typer.Option(metavar="AGENT", help="With --web: whose estimates to show; ppo by default."),
+    ] = None,
+    host: Host = None,
+    port: Port = None,
+    no_browser: NoBrowser = False,
 ) -> None:
-    """Check a recorded game, and print it move by move or draw it."""
+    """Check a recorded game, and print it move by move, draw it or show it in a browser."""
     from pastryzoo.envs import Replay
 
     if picture is None and (moves, frames) != (None, None):
         raise ValueError("--moves and --frames need --picture FILE")
+    if not web and (network, host, port, no_browser) != (None, None, None, False):
+        raise ValueError("--network, --host, --port and --no-browser need --web")
+    if web and seat is not None and picture is None:
+        raise ValueError("with --web, choose the seat on the page")
     if game is not None:
         from pastryzoo.benchmarks import arena_replay
 
@@ -51,5 +64,12 @@ def replay(
     if out:
         recorded.save(out)
         say(f"Wrote {out}")
-    if not (picture or out):
+    if web:
+        from pastryzoo.agents.play.lobby import Lobby
+        from pastryzoo.agents.play.review import Review
+        from pastryzoo.app.web.routes import Games
+        from pastryzoo.app.web.server import serve
+
+        serve(Lobby(recorded.game), Games(Review(recorded, network)), host, port, not no_browser)
+    elif not (picture or out):
         say(recorded.to_text(seat))

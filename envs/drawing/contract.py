@@ -1,7 +1,7 @@
 """What a game provides to be seen and played: its package `pastryzoo.envs.<game>.drawing`."""
 
 import importlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, cast
 
 from pastryzoo.envs.history import seat_name
@@ -23,6 +23,13 @@ class Control(NamedTuple):
     """For a move that is entered as a number: the field's label, and the number."""
 
 
+class Prompt(NamedTuple):
+    """A decision, put to a person who may not know the game."""
+
+    task: str
+    advice: str
+
+
 class ScoreSheet(NamedTuple):
     sides: list[str]
     lines: dict[str, list[int]]
@@ -32,11 +39,22 @@ class ScoreSheet(NamedTuple):
 class Drawing(Protocol):
     """These are given a seat's dictionary and never the state, so they cannot show more."""
 
+    SUMMARY: Sequence[str]
+    """The game in a few sentences."""
+    OPTION_LABELS: Mapping[str, str]
+    """The options that the page offers. Each is a switch or a choice among words."""
+
     def draw(self, known: Known, seat: int | None) -> str:
         """The table, as SVG."""
 
     def list_controls(self, known: Known, legal: Sequence[str]) -> list[Control]:
         """Every choice of the seat to move, given the names of its legal actions."""
+
+    def prompt(self, known: Known) -> Prompt:
+        """What the seat to move is asked."""
+
+    def spoken(self, text: str) -> str:
+        """A text of the game, with its cards named as the picture names them."""
 
     def score_sheet(self, known: Known, scores: Sequence[int]) -> ScoreSheet:
         """Where the final scores come from."""

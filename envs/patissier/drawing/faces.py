@@ -1,5 +1,6 @@
 """The cards' faces and backs, large and small."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -38,12 +39,16 @@ def _face_of(card: str) -> _Face:
     return _Face(sweet, kind) if sweet in cards.SWEET_NAMES else _Face(None, card)
 
 
-def spoken(card: str) -> str:
-    return card.replace("_", " ")
+def spoken(text: str) -> str:
+    return re.sub(r"_(?=[a-z])", " ", text)
+
+
+def rule_of(card: str) -> str:
+    return _RULES[_face_of(card).kind]
 
 
 def _tip(card: str) -> str:
-    return f"{spoken(card)}. {_RULES[_face_of(card).kind]}."
+    return f"{spoken(card)}. {rule_of(card)}."
 
 
 def large_card(canvas: Canvas, box: Box, card: str, spot: str | None = None) -> None:

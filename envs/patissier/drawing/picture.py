@@ -13,6 +13,7 @@ from pastryzoo.envs.patissier.drawing.faces import (
     card_back,
     large_card,
     small_card,
+    spoken,
     spread,
 )
 from pastryzoo.envs.patissier.text import decision_text
@@ -27,7 +28,8 @@ def draw(known: Known, seat: int | None) -> str:
     seats = seats_from(seat, len(known["players"]))
     height = _PLAYERS_TOP + len(seats) * (_ROW + _GAP) + _HAND_HEIGHT + _GAP
     canvas = Canvas(height, "Proud Patissier", ART)
-    canvas.banner(f"Supplies: {known['supplies_drawn']} of {cards.SUPPLIES}", decision_text(known))
+    progress = f"Supplies: {known['supplies_drawn']} of {cards.SUPPLIES}"
+    canvas.banner(progress, spoken(decision_text(known)))
     _popularity(canvas, Box(8, 36, 346, 192), known["popularity"])
     _offer(canvas, Box(360, 36, 386, 192), known)
     _in_play(canvas, Box(752, 36, 248, 192), known)

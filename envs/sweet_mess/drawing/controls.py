@@ -17,18 +17,17 @@ _BUTTONS = {
 
 
 def list_controls(known: Known, legal: Sequence[str]) -> list[Control]:
-    storable = {name.split()[1] for name in legal if name.startswith("store ")}
-    return [_control(known, name, len(storable) > 1) for name in legal]
+    return [_control(known, name) for name in legal]
 
 
-def _control(known: Known, name: str, has_choice_of_token: bool) -> Control:
+def _control(known: Known, name: str) -> Control:
     actions, player = (name,), known["players"][known["current_player"]]
     task, _ = current_task(known)
     match name.split():
         case ["store", token, _, *place_words]:
             place = " ".join(place_words)
             source = "take" if task in ("empty bowl", "empty display") else "supply"
-            spots = (f"{source} {token}",) * has_choice_of_token + (f"room {place}",)
+            spots = (f"{source} {token}", f"room {place}")
             return Control(actions, f"Store {token} in {_PLACES[place]}", spots)
         case ["pay", token, _, *place_words]:
             place = " ".join(place_words)

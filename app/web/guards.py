@@ -1,0 +1,77 @@
+"""What keeps other sites, and requests that the page would never make, away from the table."""
+
+import ipaddress
+import json
+import re
+
+from flask import Flask, Response, abort, jsonify, request
+from werkzeug.exceptions import HTTPException
+
+from pastryzoo.envs.checks import Model, validated
+
+MOST_BYTES = 4096
+
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_HOST = re.compile(r"(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::[0-9]{1,5})?")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'; object-src 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def guard(app: Flask, host: str) -> None:
+    """`host` is what the server listens on."""
+
+    @app.before_request
+    def check_request() -> None:
+        named = request.headers.get("Host", "").lower()
+        if not is_own_host(named, host):
+            abort(403, "this server does not answer to that Host")
+        if request.headers.get("Origin", f"http://{named}").lower() != f"http://{named}":
+            abort(403, "requests from other sites are refused")
+        if (request.content_length or 0) > MOST_BYTES:
+            abort(413, f"a request may have at most {MOST_BYTES} bytes")
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+    @app.errorhandler(HTTPException)
+    def refuse(error: HTTPException) -> tuple[Response, int]:
+        return jsonify(error=error.description), error.code or 500
+
+    @app.errorhandler(ValueError)
+    def refuse_value(error: ValueError) -> tuple[Response, int]:
+        return jsonify(error=str(error)), 400
+
+
+def is_own_host(header: str, host: str) -> bool:
+    """Any port will do, for the sake of tunnels. A foreign name may be one that was rebound."""
+    match = _HOST.fullmatch(header)
+    if not match:
+        return False
+    name = match["six"] or match["name"]
+    if name in (*_LOOPBACK, host.lower()):
+        return True
+    try:
+        ipaddress.ip_address(name)
+        return ipaddress.ip_address(host).is_unspecified
+    except ValueError:
+        return False
+
+
+def read_body(model: type[Model]) -> Model:
+    # Another site's form cannot send this type, and its scripts must ask first.
+    if request.mimetype != "application/json":
+        abort(415, "a request must be application/json")
+    if request.content_length is None:
+        abort(411, "a request must state its Content-Length")
+    try:
+        data = json.loads(request.get_data())
+    except (ValueError, RecursionError):
+        abort(400, "bad request: it is not JSON")
+    return validated(model, data, "bad request")

@@ -1,0 +1,190 @@
+"""The page's requests. They are private to it, and may change in any release."""
+
+import contextlib
+import json
+import mimetypes
+import reprlib
+import secrets
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from flask import Flask, Response, abort, request, send_file
+
+from pastryzoo.agents.play import sheets
+from pastryzoo.agents.play.lobby import Lobby, Order
+from pastryzoo.agents.play.review import Review
+from pastryzoo.agents.play.sheets import Sheet
+from pastryzoo.agents.play.sitting import Sitting, advise
+from pastryzoo.app.web.guards import guard, read_body
+from pastryzoo.envs.checks import Stored
+from pastryzoo.envs.drawing.lettering import font_file
+from pastryzoo.envs.state import moves_of
+
+MOST_GAMES = 64
+GIVEN_REPLAY = "file"
+"""The key of the replay that the command named."""
+
+
+class _Step(Stored):
+    step: int
+
+
+class _Move(_Step):
+    move: str
+
+
+@dataclass
+class _Kept:
+    sitting: Sitting
+    review: Review | None = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+class Games:
+    """The games that were used last, each under a key that cannot be guessed."""
+
+    def __init__(self, given: Review | None = None) -> None:
+        self.given = given
+        self._kept: OrderedDict[str, _Kept] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def add(self, sitting: Sitting) -> str:
+        key = secrets.token_urlsafe(16)
+        with self._lock:
+            self._kept[key] = _Kept(sitting)
+            if len(self._kept) > MOST_GAMES:
+                self._kept.popitem(last=False)
+        return key
+
+    @contextlib.contextmanager
+    def sitting(self, key: str, asked: _Step | None = None) -> Iterator[Sitting]:
+        kept = self._find(key)
+        with kept.lock:
+            if asked and asked.step != kept.sitting.step:
+                abort(409, "the game has moved on since this page was drawn")
+            yield kept.sitting
+
+    def review(self, key: str) -> Review:
+        if self.given and key == GIVEN_REPLAY:
+            return self.given
+        kept = self._find(key)
+        with kept.lock:
+            if not kept.sitting.is_over:
+                abort(409, "a replay shows the hidden cards, so finish the game or give up first")
+            kept.review = kept.review or Review(kept.sitting.replay())
+            return kept.review
+
+    def _find(self, key: str) -> _Kept:
+        with self._lock:
+            if key not in self._kept:
+                abort(404, "this server does not have that game; it may have been restarted")
+            self._kept.move_to_end(key)
+            return self._kept[key]
+
+
+def make_app(lobby: Lobby, games: Games, host: str) -> Flask:
+    # Windows may have another type on record, which a browser would not run.
+    mimetypes.add_type("text/javascript", ".js")
+    app = Flask(__name__)
+    guard(app, host)
+
+    @app.get("/")
+    def page() -> Response:
+        return app.send_static_file("index.html")
+
+    @app.get("/fonts/<any(regular, bold):weight>.ttf")
+    def font(weight: str) -> Response:
+        """The one that the pictures' texts were fitted with."""
+        return send_file(font_file(weight == "bold"), "font/ttf")
+
+    @app.get("/api/menu")
+    def menu() -> Sheet:
+        return lobby.menu | {"replay": GIVEN_REPLAY if games.given else None}
+
+    @app.post("/api/games")
+    def deal() -> Sheet:
+        return {"key": games.add(lobby.deal(read_body(Order)))}
+
+    _add_playing(app, games)
+    _add_reviewing(app, games)
+    return app
+
+
+def _add_playing(app: Flask, games: Games) -> None:
+    @app.get("/api/games/<key>")
+    def game(key: str) -> Sheet:
+        with games.sitting(key) as sitting:
+            cover = sheets.cover(sitting.game, sitting.names)
+            return {"cover": cover, "position": sheets.position(sitting)}
+
+    @app.post("/api/games/<key>/move")
+    def move(key: str) -> Sheet:
+        asked = read_body(_Move)
+        with games.sitting(key, asked) as sitting:
+            legal = {each.name: each.actions for each in moves_of(sitting.decision())}
+            if asked.move not in legal:
+                raise ValueError(f"{reprlib.repr(asked.move)} is not a legal move now")
+            sitting.play(legal[asked.move])
+            return sheets.position(sitting)
+
+    @app.post("/api/games/<key>/opponent")
+    def opponent(key: str) -> Sheet:
+        with games.sitting(key, read_body(_Step)) as sitting:
+            sitting.let_opponent_move()
+            return sheets.position(sitting)
+
+    @app.post("/api/games/<key>/give-up")
+    def give_up(key: str) -> Sheet:
+        with games.sitting(key, read_body(_Step)) as sitting:
+            sitting.give_up()
+            return sheets.position(sitting)
+
+    @app.post("/api/games/<key>/hint")
+    def hint(key: str) -> Sheet:
+        with games.sitting(key, read_body(_Step)) as sitting:
+            view, adviser = sitting.decision(), sitting.adviser
+        # Outside the lock, so that the person need not wait for it.
+        return {"adviser": adviser, "move": advise(view, adviser).name}
+
+
+def _add_reviewing(app: Flask, games: Games) -> None:
+    @app.get("/api/replays/<key>")
+    def replay(key: str) -> Sheet:
+        review = games.review(key)
+        return {
+            "cover": sheets.cover(review.game, review.replay.agents),
+            "moves": len(review.moves),
+            "network": review.network,
+        }
+
+    @app.get("/api/replays/<key>/frames/<int:moves>")
+    def frame(key: str, moves: int) -> Sheet:
+        review = games.review(key)
+        seats: dict[str, int | None] = {str(seat): seat for seat in range(review.game.num_players)}
+        seats |= {"mover": max(review.state(moves).current_player, 0), "spectator": None}
+        return sheets.frame(review, moves, _asked_seat(seats))
+
+    @app.get("/api/replays/<key>/estimates/<int:seat>")
+    def estimates(key: str, seat: int) -> Sheet:
+        by_seat = games.review(key).win_estimates
+        if seat not in by_seat:
+            abort(404, "this game has no such seat")
+        return {"points": list(by_seat[seat].items())}
+
+    @app.get("/api/replays/<key>/file")
+    def file(key: str) -> Response:
+        replay = games.review(key).replay
+        response = Response(json.dumps(replay.to_dict()) + "\n", mimetype="application/json")
+        response.headers.set(
+            "Content-Disposition", "attachment", filename=f"{replay.game.name}-replay.json"
+        )
+        return response
+
+
+def _asked_seat(seats: dict[str, int | None]) -> int | None:
+    asked = request.args.get("seat", "spectator")
+    if asked not in seats:
+        raise ValueError(f"the seat must be one of {', '.join(seats)}")
+    return seats[asked]

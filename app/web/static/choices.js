@@ -1,0 +1,118 @@
+// Offering the legal moves: as spots on the picture, as buttons, and as a sum to enter.
+
+import { byId, element, reveal, showSheet } from "./page.js";
+
+const HOW_TO_CLICK = "Whatever has a blue frame can be clicked.";
+
+/** Calls `choose(choice)` for a move. Returns a function that points one out, by its name. */
+export function offer(choices, choose) {
+  const onPicture = choices.filter((choice) => choice.spots.length);
+  const sums = choices.filter((choice) => choice.amount);
+  const spots = [...byId("picture").querySelectorAll("[data-spot]")];
+  const beginningAt = (name) => onPicture.filter((choice) => choice.spots[0] === name);
+  // A move takes one click or two. `picked` is the first of two, and is given if it is forced.
+  const onlyFirst = onPicture.length && beginningAt(onPicture[0].spots[0]).length;
+  let picked = onlyFirst === onPicture.length && onPicture[0]?.spots[1] && onPicture[0].spots[0];
+  let hinted = null;
+
+  function leadsTo(name) {
+    const finished = beginningAt(picked).filter((choice) => choice.spots[1] === name);
+    return finished.length ? finished : beginningAt(name);
+  }
+
+  function explain(found = []) {
+    const [first] = found;
+    const idle = onPicture.length ? HOW_TO_CLICK : "";
+    if (found.length > 1) byId("meaning").replaceChildren("Click it, and then where it goes.");
+    else byId("meaning").replaceChildren(...(first ? described(first) : [idle]));
+  }
+
+  function click(name) {
+    const found = leadsTo(name);
+    if (found.length === 1) return choose(found[0]);
+    picked = name;
+    mark();
+  }
+
+  function mark() {
+    for (const spot of spots) {
+      const name = spot.dataset.spot;
+      const found = leadsTo(name);
+      if (!found.length && !spot.classList.length) continue;
+      spot.classList.toggle("legal", found.length > 0);
+      spot.classList.toggle("picked", name === picked);
+      spot.classList.toggle("hinted", found.includes(hinted));
+      spot.onclick = () => found.length && click(name);
+      spot.onkeydown = ({ key }) => (key === "Enter" || key === " ") && spot.onclick();
+      spot.onpointerenter = spot.onfocus = () => explain(found);
+      spot.onpointerleave = () => explain();
+      spot.setAttribute("role", "button");
+      spot.setAttribute("tabindex", found.length ? 0 : -1);
+      if (found.length === 1) spot.setAttribute("aria-label", found[0].label);
+      else spot.removeAttribute("aria-label");
+    }
+  }
+
+  function button(choice, ...children) {
+    const made = element("button", { onclick: () => choose(choice) }, ...children);
+    made.dataset.move = choice.move;
+    made.onpointerenter = made.onfocus = () => explain([choice]);
+    made.onpointerleave = () => explain();
+    return made;
+  }
+
+  // To the front, so that no tooltip's patch lies over a spot that can be clicked.
+  const named = new Set(onPicture.flatMap((choice) => choice.spots));
+  for (const spot of spots) if (named.has(spot.dataset.spot)) spot.parentNode.append(spot);
+  mark();
+  explain();
+  const withButtons = choices.filter((choice) => choice.has_button);
+  byId("buttons").replaceChildren(...withButtons.map((choice) => button(choice, choice.label)));
+  const setSum = offerSums(sums, choose);
+  byId("show-moves").onclick = () => {
+    const listed = choices.map((choice) => button(choice, ...described(choice)));
+    showSheet("Your moves", element("div", { id: "moves" }, ...listed));
+  };
+
+  return (move) => {
+    hinted = choices.find((choice) => choice.move === move);
+    if (hinted.spots.length > 1) picked = hinted.spots[0];
+    if (hinted.amount) setSum(hinted.amount[1]);
+    mark();
+    for (const each of byId("buttons").children) {
+      each.classList.toggle("hinted", each.dataset.move === move);
+    }
+    return hinted;
+  };
+}
+
+function described({ label, meaning }) {
+  return [element("b", {}, label), element("span", {}, meaning)];
+}
+
+/** The sums on offer are a run of whole numbers. */
+function offerSums(sums, choose) {
+  reveal({ sum: sums.length });
+  if (!sums.length) return null;
+  const inputs = [byId("sum-field"), byId("sum-slider")];
+  const values = sums.map((choice) => choice.amount[1]);
+  const [min, max] = [Math.min(...values), Math.max(...values)];
+  const chosen = () => sums[values.indexOf(inputs[0].valueAsNumber)];
+
+  function setSum(value, source) {
+    for (const input of inputs) if (input !== source) input.value = value;
+    byId("sum-button").textContent = chosen()?.label ?? `From ${min} to ${max}`;
+    byId("sum-button").disabled = !chosen();
+  }
+
+  for (const input of inputs) {
+    Object.assign(input, { min, max, oninput: () => setSum(input.value, input) });
+  }
+  byId("sum-label").textContent = `${sums[0].amount[0]} (${min} to ${max})`;
+  byId("sum").onsubmit = (event) => {
+    event.preventDefault();
+    choose(chosen());
+  };
+  setSum(min);
+  return setSum;
+}
