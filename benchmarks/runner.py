@@ -65,10 +65,7 @@ def play_block(contest: Contest, first: int, stop: int) -> Block:
     games = Lockstep(contest.game, schedule.deal_seeds(numbers))
     lineups, seeds = schedule.lineups(numbers), schedule.agent_seeds(numbers)
     players = [PLAYERS[entrant.way](entrant, games, seeds) for entrant in contest.entrants]
-    needs_views = np.array([each.way is Way.VIEW for each in contest.entrants])[lineups].any(axis=1)
-    _play_out(games, players, lineups, np.flatnonzero(~needs_views))
-    for row in np.flatnonzero(needs_views):
-        _play_out(games, players, lineups, np.array([row]))
+    play_games(games, players, lineups)
     return Block(
         first,
         *_judge(games, lineups),
@@ -78,6 +75,14 @@ def play_block(contest: Contest, first: int, stop: int) -> Block:
         [Forfeit(first + row, *games.forfeits[row]) for row in sorted(games.forfeits)],
         [Effort(player.decisions, player.seconds, dict(player.counts)) for player in players],
     )
+
+
+def play_games(games: Lockstep, players: list[Player], lineups: Numbers) -> None:
+    """Play every game to its end, with `players[lineups[game, seat]]` at each seat."""
+    needs_views = np.array([each.entrant.way is Way.VIEW for each in players])[lineups].any(axis=1)
+    _play_out(games, players, lineups, np.flatnonzero(~needs_views))
+    for row in np.flatnonzero(needs_views):
+        _play_out(games, players, lineups, np.array([row]))
 
 
 def _play_out(games: Lockstep, players: list[Player], lineups: Numbers, rows: Numbers) -> None:
