@@ -87,6 +87,10 @@ def check_turn(table: Table, content: Content) -> None:
     )
     if step == steps.OVER:
         require(table.round in (table.last_round, content.max_rounds), "the game is over too early")
+    require(
+        step != steps.GAINING_BENEFIT or content.benefit_count > 0,
+        "the step 'bench benefit' needs the option bench_benefits",
+    )
     box = content.boxes[table.players[table.active].marker].tolist()
     possible = box if step == steps.BEFORE_SECOND_ACTION else [NONE]
     require(table.second_action in possible, f"second_action does not fit the marker {during}")

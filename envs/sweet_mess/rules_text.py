@@ -46,8 +46,9 @@ _EVENT_EFFECTS = {
 }
 
 MODULES = {
-    "super_leftovers": "Super leftovers: the north display's icon, if it has one, gives a super "
-    "instead of a golden token, stored after the display's tokens.",
+    "super_leftovers": "Super leftovers: the north display's icon gives a super instead of a "
+    "golden token, stored after the display's tokens. If that display has no icon, its middle "
+    "space gets one.",
     "hands": "Hands: your hand stands on one of the 3 by 3 points between the bowls, at first the "
     "centre. Before every bowl or leftovers pick, move it one or two points along a row or column: "
     "`hand north-west`, `hand north` and so on. Then pick one of the four bowls around it, or a "
