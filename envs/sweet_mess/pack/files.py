@@ -1,6 +1,7 @@
 """Finding and decoding the files of a pack, whichever program saved them."""
 
 import codecs
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# Left round text that was copied from a web page or a chat.
+CODE_FENCE = re.compile(r"^```[a-zA-Z]* *$", re.MULTILINE)
 
 
 def find_file(name: str, present: list[Path]) -> Path:
@@ -47,7 +50,8 @@ def read_text(path: Path, most_bytes: int) -> str:
     if data.startswith(WORKBOOK_SIGNATURES):
         raise PackError("a spreadsheet workbook, not text; save it as CSV")
     # Old Windows programs end a file with Ctrl-Z.
-    return _decode(data).rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    text = _decode(data).rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return CODE_FENCE.sub("", text)
 
 
 def _decode(data: bytes) -> str:

@@ -9,7 +9,7 @@ from itertools import islice
 from pastryzoo.envs.sweet_mess.pack.cards import COPIES, CardList, Row
 from pastryzoo.envs.sweet_mess.pack.mistakes import Mistakes, nearest, quoted
 from pastryzoo.envs.sweet_mess.pack.vocabulary import MAX_CELL_LENGTH, MAX_COLUMNS
-from pastryzoo.envs.sweet_mess.pack.words import fold_key, tidy
+from pastryzoo.envs.sweet_mess.pack.words import NUMBER, fold_key, tidy
 
 DELIMITERS = ",;\t|"
 HEADER_SEARCH_ROWS = 50
@@ -57,8 +57,8 @@ def read_sheet(text: str, card_list: CardList, file: str, mistakes: Mistakes) ->
                 for heading, position in positions.items()
             }
             filled = [cell for cell in found.values() if cell]
-            if not filled:
-                continue  # only a note in an extra column
+            if not filled or _is_total(filled):
+                continue  # only a note in an extra column, or sums
             if len(filled) == 1 and len(found.keys() - {COPIES}) > 2:
                 mistakes.add(place, f"only {quoted(filled[0])} is filled in; start a note with #")
                 found = {}
@@ -140,3 +140,9 @@ def _is_aside(cells: list[str], header: list[str]) -> bool:
     """Whether a row is blank, a comment in one cell, or the header again."""
     filled = [text for text in map(tidy, cells) if text]
     return not filled or cells == header or (len(filled) == 1 and filled[0].startswith("#"))
+
+
+def _is_total(filled: list[str]) -> bool:
+    """Whether cells hold "Total" and numbers. No card does: each has words beside its name."""
+    words = [fold_key(cell) for cell in filled if not NUMBER.fullmatch(cell)]
+    return words in (["total"], ["totals"], ["sum"])

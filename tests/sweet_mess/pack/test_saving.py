@@ -30,6 +30,8 @@ LAYOUTS = {
     "a note beside": lambda rows: [[*row, "notes"] for row in [*rows, [""] * len(rows[0])]],
     "comments": lambda rows: [*rows[:2], ["# to do"], *rows[2:]],
     "the header again": lambda rows: [*rows[:2], rows[0], *rows[2:]],
+    "a row of sums": lambda rows: [*rows, ["Total:", "72"]],
+    "a code fence": lambda rows: [["```csv"], *rows, ["```"]],
     "short rows": lambda rows: [row if row[-1] else row[:-1] for row in rows],
     "other headings": lambda rows: [[cell.title() + ":" for cell in rows[0]], *rows[1:]],
     "3.0": decimals(".0"),
@@ -61,6 +63,12 @@ def test_upper_case_changes_names_but_not_the_hash(folder):
     pack = read_pack(folder)
     assert pack.chefs[0].name == HOUSE.chefs[0].name.upper()
     assert pack.hash == HOUSE.hash
+
+
+def test_a_code_fence_round_the_board(folder):
+    path = folder / "board.toml"
+    path.write_text(f"```toml\n{path.read_text()}```\n")
+    assert read_pack(folder) == HOUSE
 
 
 def test_spaces_round_quoted_cells(folder):
@@ -99,6 +107,7 @@ def test_ways_to_write_the_board(folder, old, new):
         ("'Tis Pie", "utf-8", "'Tis Pie"),
         ("#1 Pie", "utf-8", "#1 Pie"),
         ("007", "utf-8", "007"),
+        ("Total", "utf-8", "Total"),
     ],
 )
 def test_names(folder, typed, encoding, name):
