@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pastryzoo.envs.sweet_mess.pack import grammar, model, vocabulary
 from pastryzoo.envs.sweet_mess.pack.mistakes import Mistakes
-from pastryzoo.envs.sweet_mess.pack.words import cell_text, parse_name, parse_number
+from pastryzoo.envs.sweet_mess.pack.spelling import cell_text, parse_name, parse_number
 
 COPIES = "copies"  # the one optional column, allowed in every list
 

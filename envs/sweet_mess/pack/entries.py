@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from pastryzoo.envs.sweet_mess.pack.mistakes import Mistakes, advice, nearest, quoted
-from pastryzoo.envs.sweet_mess.pack.words import cell_text, check_count, fold_key, parse_number
+from pastryzoo.envs.sweet_mess.pack.spelling import cell_text, check_count, fold_key, parse_number
 
 MISSING = object()  # stands for a value whose absence has been reported already
 

@@ -5,8 +5,7 @@ import re
 from pastryzoo.envs.sweet_mess.pack import vocabulary
 from pastryzoo.envs.sweet_mess.pack.mistakes import PackError, quoted
 from pastryzoo.envs.sweet_mess.pack.model import BoardEffect, Box, Cost, Effect, Reward
-from pastryzoo.envs.sweet_mess.pack.vocabulary import BASICS, GAINS, ICONS, LEVELS, LINES, SIDES
-from pastryzoo.envs.sweet_mess.pack.words import (
+from pastryzoo.envs.sweet_mess.pack.spelling import (
     check_count,
     count_words,
     is_blank,
@@ -15,6 +14,7 @@ from pastryzoo.envs.sweet_mess.pack.words import (
     split_words,
     spread,
 )
+from pastryzoo.envs.sweet_mess.pack.vocabulary import BASICS, GAINS, ICONS, LEVELS, LINES, SIDES
 
 COST_WORDS = (*BASICS, "matching", "any")
 EFFECT_WORDS = (

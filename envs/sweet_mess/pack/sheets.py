@@ -8,8 +8,8 @@ from itertools import islice
 
 from pastryzoo.envs.sweet_mess.pack.cards import COPIES, CardList, Row
 from pastryzoo.envs.sweet_mess.pack.mistakes import Mistakes, nearest, quoted
+from pastryzoo.envs.sweet_mess.pack.spelling import NUMBER, fold_key, tidy
 from pastryzoo.envs.sweet_mess.pack.vocabulary import MAX_CELL_LENGTH, MAX_COLUMNS
-from pastryzoo.envs.sweet_mess.pack.words import NUMBER, fold_key, tidy
 
 DELIMITERS = ",;\t|"
 HEADER_SEARCH_ROWS = 50
