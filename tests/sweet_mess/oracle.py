@@ -45,6 +45,10 @@ def subsets(items):
     return (each for count in range(len(items) + 1) for each in combinations(items, count))
 
 
+def without(items, taken):
+    return tuple(sorted((Counter(items) - Counter(taken)).elements()))
+
+
 def removals(storage):
     """Every `(storage left, tokens removed)`, the empty removal included."""
     by_slot = [set(subsets(sorted(slot))) for slot in storage]
@@ -59,7 +63,7 @@ def removals(storage):
 def bowl_picks(storage, tokens):
     """Every `(storage, tokens left in the bowl)`. At least one token is taken."""
     return {
-        (after, tuple(sorted((Counter(tokens) - Counter(taken)).elements())))
+        (after, without(tokens, taken))
         for taken in subsets(tokens)
         if taken
         for after in with_tokens(storage, taken)

@@ -246,3 +246,12 @@ def test_a_long_run_of_events_is_told_to_its_end():
         sum(line.startswith("event") and ":" in line for line in scene.play("right advance").told())
         == 220
     )
+
+
+def test_no_tool_is_played_in_an_event_or_in_a_rivals_turn():
+    holder = {"tools": ["gain 1 golden"]}
+    scene = happening("everyone: gain 1 candy", rivals={1: holder}, **holder)
+    for seat in (0, 1):
+        assert (scene.state.current_player, scene.legal("tool")) == (seat, [])
+        scene.play("skip")
+    assert scene.legal("tool") == ["tool 1 first", "tool 1 second"]

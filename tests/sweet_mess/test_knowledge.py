@@ -103,3 +103,22 @@ def test_samples_keep_the_faces_of_bench_benefits_that_have_passed_by():
     scene = Scene(options={"bench_benefits": True}, benefits=BENEFITS, storage=storage)
     drawn = rings(scene.play("right advance"))
     assert {tuple(ring) for ring in drawn} == {(0, 1, 2, 3, 4, 5), (0, 1, 2, 3, 5, 4)}
+
+
+def test_discarded_tools_the_bowls_backs_and_the_round_are_public():
+    scene = Scene(round=7, step="reserve", tools=["jar"], faces={"a1": "cream/cherry"})
+    state, layout = scene.play("reserve").state, scene.game.observation_layout
+    known, observation = state.to_dict(1), state.observe(1)
+    assert (known["tool_discards"], known["bowls"][0]["back"]) == (["tool 1"], "cherry")
+    assert observation[layout["backs"].index][0].tolist() == [0, 0, 0, 0, 1, 0, 0]
+    assert observation[layout["round"].index] * layout["round"].unit == pytest.approx(7)
+
+
+def test_an_observation_shows_what_cards_do_and_not_which_they_are():
+    tart, flan = recipe("1 candy", "Tart"), recipe("1 jelly", "Flan")
+    scene = Scene(market={"2.1": tart, "2.2": tart | {"name": "Pie"}, "2.3": flan})
+    row, seen = scene["market"][1], []
+    for order in (["Tart", "Pie", "Flan"], ["Pie", "Tart", "Flan"], ["Flan", "Pie", "Tart"]):
+        row[:3] = order
+        seen.append(scene.game.state_from_dict(scene.data).observe(0).tolist())
+    assert seen[0] == seen[1] != seen[2]

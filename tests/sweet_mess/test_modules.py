@@ -174,3 +174,11 @@ def test_the_check_comes_before_the_clean_up():
 
 def test_without_the_module_there_is_no_benefit():
     assert Scene(benefits=BENEFITS, storage=EARNING).play("right advance").me["golden"] == 0
+
+
+def test_with_all_modules_a_hand_fetches_the_super_which_earns_no_benefit():
+    options = {"hands": True, "super_leftovers": True, "bench_benefits": True}
+    scene = Scene(options=options, benefits=BENEFITS, storage="jelly cream | candy")
+    scene.play("centre leftovers", "hand north", "store super in quad")
+    assert (scene.stored(), scene.state.current_player) == ("candy cream jelly super", 1)
+    assert shown(scene) == ("candy candy cream jelly", "gain 2 golden")

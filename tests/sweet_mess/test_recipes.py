@@ -102,6 +102,25 @@ def test_side_b_is_optional():
     assert scene.legal() == ["pay crumble from single", "done"]
 
 
+@pytest.mark.parametrize(
+    ("side", "cost", "storage"),
+    [("a", "1 candy", "| crumble crumble"), ("b", "2 crumble", "| super super")],
+)
+def test_the_chef_helps_with_each_of_two_recipes(side, cost, storage):
+    market = {"2.1": recipe(cost), "2.2": recipe(cost)}
+    scene = Scene(storage=storage, side=side, market=market).play("centre prepare", "recipe 2.1")
+    scene.play(*scene.legal("done"), "slot 3", "recipe 2.2")
+    assert (scene.stored(), scene.task) == ("", "place recipe")
+
+
+def test_a_payment_cannot_clear_more_tokens_than_are_due():
+    scene = preparing("1 candy + 1 any", "candy jelly cream cherry").play("centre prepare")
+    assert (scene.play("pay cream from single").stored(), scene.task) == (
+        "cherry jelly",
+        "place recipe",
+    )
+
+
 @pytest.mark.parametrize(("place", "golden"), [("1.4", 1), ("2.4", 1), ("1.3", 0), ("2.1", 0)])
 def test_the_right_most_place_gives_a_golden_token(place, golden):
     scene = Scene(storage="candy", market={place: TART}).play("centre prepare")
@@ -213,3 +232,16 @@ def test_a_reserved_recipe_that_leaves_slot_0_is_lost_with_its_bonus():
     scene = reserving(bench=bench, reserved=0).play("advance")
     assert (scene["gone"], scene.me["reserved"], scene.me["completed"]) == (["Pie"], None, [])
     assert (scene.me["golden"], scene.me["recipe_points"]) == (0, 0)
+
+
+def test_the_reserve_token_of_a_lost_recipe_can_be_used_again():
+    scene = Scene(tools=["advance one", "jar"], step="reserve", bench={0: TART}, reserved=0)
+    assert "reserve" not in scene.legal()
+    assert "reserve" in scene.play("tool 1 first").legal()
+
+
+def test_a_reserved_recipe_that_was_paid_for_is_completed_like_any_other():
+    card = recipe("1 candy", "Tart", bonus="gain 2 golden")
+    scene = Scene(storage="candy", step="reserve", bench={0: card}, reserved=0)
+    scene.play("prepare reserved")
+    assert (scene.me["completed"], scene.me["golden"]) == (["Tart"], 2)

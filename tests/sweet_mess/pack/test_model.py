@@ -93,6 +93,7 @@ CORNERS = {
 }
 
 
+@pytest.mark.soak
 @pytest.mark.filterwarnings("ignore:Generating overly large repr")
 @pytest.mark.parametrize("corner", CORNERS)
 def test_generated_packs_reach_the_corners(corner):
