@@ -27,6 +27,8 @@ class ArenaCommand(TyperCommand):
         is_listing = False
         for argument in args:
             if argument.startswith("-"):
+                if spelt_out[-1:] == ["--agents"]:
+                    raise ValueError(f"--agents needs two or more agents before {argument}")
                 is_listing = argument.partition("=")[0] == "--agents"
             elif is_listing and spelt_out[-1] != "--agents":
                 spelt_out.append("--agents")
@@ -72,12 +74,12 @@ def arena(
             loaded, agents, out, games=games, seed=seed, workers=workers, progress=progress
         )
     say(wording.headline(result))
-    for table in (
-        arena_wording.standings_table(result),
-        arena_wording.grid_table(result),
-        wording.seats_table(result.seats),
-    ):
-        show_table(*table)
+    show_table(*arena_wording.standings_table(result))
+    say()
+    show_table(*arena_wording.grid_table(result))
+    say("A ? marks a share whose 95% interval includes 50%.\n")
+    if result.seats:
+        show_table(*wording.seats_table(result.seats))
         say()
     for note in (
         *wording.rounding(games, result, "every table plays as many deals, in every rotation"),

@@ -85,7 +85,11 @@ def distinct(names: Sequence[str]) -> list[str]:
 
 
 def _entrant(game: Game, name: str, source: AgentSource) -> Entrant:
-    way = _way_of(_build(source, game, 0))
+    try:
+        way = _way_of(_build(source, game, 0))
+    except SystemExit as error:
+        # Or a script with no main guard would end the run in silence, and with success.
+        raise ValueError(f"the agent {name} called exit({error.code!r}) as it was loaded") from None
     if not name.strip() or not name.isprintable():
         raise ValueError(f"an agent's name must be printable text, not {name!r}")
     if isinstance(source, str) and source.startswith("__main__:"):

@@ -18,8 +18,12 @@ from pastryzoo.benchmarks.schedule import Numbers
 from pastryzoo.envs import State
 from pastryzoo.envs.history import History
 
-AGENT_FAULTS = (Exception, SystemExit)
-"""What forfeits a game. Ctrl-C still stops the run."""
+
+def _agents_fault(error: BaseException) -> BaseException:
+    """Only Ctrl-C stops a run. An exit, a cancelled task or a Rust panic is no `Exception`."""
+    if isinstance(error, KeyboardInterrupt):
+        raise error
+    return error
 
 
 class Player(abc.ABC):
@@ -57,7 +61,7 @@ class Player(abc.ABC):
 
     def _collect_counts(self, agent: Agent) -> None:
         # Bookkeeping that fails must not cost a finished game.
-        with contextlib.suppress(*AGENT_FAULTS):
+        with contextlib.suppress(Exception, SystemExit):
             counts: dict[Any, Any] = getattr(agent, "counts", dict)()
             self.counts.update({str(name): int(count) for name, count in counts.items()})
 
@@ -83,9 +87,9 @@ class _BatchPlayer(Player):
     def sit_down(self, rows: Numbers, seats: Numbers) -> None:
         try:
             self._agent = self._started(int(rows[0]), int(seats[0]))
-        except AGENT_FAULTS as error:
+        except BaseException as error:
             for row, seat in zip(rows.tolist(), seats.tolist(), strict=True):
-                self.games.forfeit(row, error, seat)
+                self.games.forfeit(row, _agents_fault(error), seat)
 
     def move(self, rows: Numbers, seats: Numbers) -> None:
         games = self.games
@@ -94,8 +98,8 @@ class _BatchPlayer(Player):
         try:
             answers = self._timed(len(rows), self._agent.act_batch, *shown)
             actions = np.asarray(answers)
-        except AGENT_FAULTS as error:
-            fault = error
+        except BaseException as error:
+            fault = _agents_fault(error)
         else:
             if actions.shape == rows.shape:
                 self._apply(rows, answers if isinstance(answers, list | tuple) else actions)
@@ -136,8 +140,8 @@ class _ViewPlayer(Player):
         for seat in seats.tolist():
             try:
                 self._agents[seat] = self._started(row, seat)
-            except AGENT_FAULTS as error:
-                self.games.forfeit(row, error, seat)
+            except BaseException as error:
+                self.games.forfeit(row, _agents_fault(error), seat)
 
     def move(self, rows: Numbers, seats: Numbers) -> None:
         games, row, seat = self.games, int(rows[0]), int(seats[0])
@@ -146,8 +150,8 @@ class _ViewPlayer(Player):
         view = State(games.game, games.tables[row : row + 1], self._history).view(seat)
         try:
             answer = self._timed(1, self._agents[seat].act, view)
-        except AGENT_FAULTS as error:
-            games.forfeit(row, error)
+        except BaseException as error:
+            games.forfeit(row, _agents_fault(error))
         else:
             games.apply_answer(row, answer)
 

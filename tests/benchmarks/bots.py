@@ -46,6 +46,11 @@ class Exits(First):
         sys.exit(3)
 
 
+class ExitsAtOnce(First):
+    def __init__(self, game, seed):
+        sys.exit(0)
+
+
 class Cheats(First):
     def act(self, view):
         return int(view.action_mask.argmin())

@@ -133,7 +133,8 @@ FULL_DISK = "resource.setrlimit(resource.RLIMIT_FSIZE, (store.path.stat().st_siz
     ids=["kill", "ctrl-c", "full disk"],
 )
 def test_a_stopped_run_resumes_to_the_same_games(stop, status, message, unbroken, tmp_path, capsys):
-    stopped = run_script(STOPPED.format(stop=stop), *command_for(tmp_path), "--workers", 2)
+    workers = 1 if stop == FULL_DISK else 2  # Only a signal concerns them, and they start slowly.
+    stopped = run_script(STOPPED.format(stop=stop), *command_for(tmp_path), "--workers", workers)
     assert stopped.returncode == status
     if message:
         (line,) = stopped.stderr.strip().splitlines()

@@ -35,6 +35,8 @@ def test_a_forfeits_cause_is_shown_as_text(capsys):
         (["match", "patisier", "random", "random"], "did you mean 'patissier'"),
         (["match", "patissier", "random"], "num_players"),
         (["match", "patissier", "random", "nowhere:Bot"], "cannot import"),
+        (["match", "patissier", "random", "tests.benchmarks.bots:ExitsAtOnce"], "called exit(0)"),
+        (["arena", "patissier", "--agents", "--out", "nowhere"], "--agents needs"),
         ([*DUEL, "--games", "many"], "--games"),
         ([*DUEL, "--option", "recall"], "KEY=VALUE"),
         ([*DUEL, "--option", "recal=table"], "did you mean 'recall'"),

@@ -1,3 +1,4 @@
+import asyncio
 import os
 
 import numpy as np
@@ -108,6 +109,13 @@ def answering(answer):
     return type("Odd", (bots.First,), {"act": lambda self, view: answer})
 
 
+def raising(error, method="act"):
+    def fail(*arguments):
+        raise error
+
+    return type("Odd", (bots.First,), {method: fail})
+
+
 def batching(answer):
     return type("Odd", (bots.First,), {"act_batch": lambda self, _, masks: answer(masks)})
 
@@ -117,6 +125,7 @@ def batching(answer):
     [
         (bots.Raises, "raised RuntimeError in bots.py"),
         (bots.Exits, "raised SystemExit"),
+        (raising(asyncio.CancelledError), "raised CancelledError"),
         (bots.Cheats, "is illegal for player_"),
         (answering(None), "must be an integer, not None"),
         (answering(True), "must be an integer, not True"),
@@ -136,6 +145,12 @@ def test_a_forfeit_comes_last_and_the_others_share_the_win(agent, cause):
     assert cause in offender.forfeit_causes[0].cause
     assert " at 0x" not in offender.forfeit_causes[0].cause
     assert offender.mean_score is None
+
+
+@pytest.mark.parametrize("method", ["act", "act_batch", "reset"])
+def test_ctrl_c_inside_an_agent_stops_the_run_and_is_no_forfeit(duel, method):
+    with pytest.raises(KeyboardInterrupt):
+        play_match(duel, [raising(KeyboardInterrupt, method), "random"], games=2)
 
 
 def test_a_batch_that_raises_loses_only_the_games_at_fault(duel):
