@@ -3,7 +3,7 @@
 import json
 import os
 import reprlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
@@ -68,11 +68,15 @@ class Replay:
             )
         self.game, self._last = state.game, state.clone()
         seats = self.game.num_players
+        if agents is not None and (isinstance(agents, str) or not isinstance(agents, Iterable)):
+            raise WrongTypeError(f"agents must be a list of names, not {reprlib.repr(agents)}")
         self.agents = None if agents is None else [str(name) for name in agents]
         if self.agents is not None and len(self.agents) != seats:
             raise ValueError(f"agents: {seats} seats need as many names, not {len(self.agents)}")
         self.forfeit = None
         if forfeit is not None:
+            if not isinstance(forfeit, tuple | list) or len(forfeit) != 2:
+                raise WrongTypeError(f"forfeit must be (seat, cause), not {reprlib.repr(forfeit)}")
             seat = in_range(forfeit[0], "the seat that forfeits", 0, seats - 1)
             if state.is_over:
                 raise ValueError("a game that was played to its end cannot be forfeited")

@@ -55,6 +55,15 @@ def test_an_envs_game_saves_and_later_steps_leave_the_replay_alone():
         Replay(env)
 
 
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [({"agents": "ab"}, "list of names"), ({"forfeit": 0}, "seat, cause")],
+)
+def test_a_bad_setting_is_named(settings, message):
+    with pytest.raises(ValueError, match=message):
+        Replay(load("patissier", num_players=2).new_state(0), **settings)
+
+
 def test_a_seats_text_is_its_history_and_the_full_text_has_every_move(stored):
     replay = Replay.from_dict(stored)
     seen = [line[6:] for line in replay.to_text(1).split("\n\n")[1].splitlines()]
