@@ -39,15 +39,24 @@ def _list_face_up(player: Player, icon_sets: Vector, count: int) -> int:
 
 
 @compiled
-def _tally_bundles(icon_sets: Vector, count: int, tallies: Vector) -> None:
-    """A bundle is a set of places in the list."""
-    for bundle in range(1, 1 << count):
-        tallies[bundle] = tallies[bundle & bundle - 1] + ICON_TALLIES[icon_sets[lowest_bit(bundle)]]
+def _half_icons(tally: int, icon: int) -> int:
+    return (tally >> 8 * ICONS) + (tally >> 8 * icon & 0xFF)
 
 
 @compiled
-def _half_icons(tally: int, icon: int) -> int:
-    return (tally >> 8 * ICONS) + (tally >> 8 * icon & 0xFF)
+def _awards_paid_by(tally: int) -> int:
+    awards = 0
+    for award in range(AWARDS):
+        awards |= int(_half_icons(tally, award % ICONS) >= SHELF_PRICES[award // ICONS]) << award
+    return awards
+
+
+@compiled
+def _tally_bundles(icon_sets: Vector, count: int, tallies: Vector, pays: Vector) -> None:
+    """A bundle is a set of places in the list, and `pays` for a set of awards."""
+    for bundle in range(1, 1 << count):
+        tallies[bundle] = tallies[bundle & bundle - 1] + ICON_TALLIES[icon_sets[lowest_bit(bundle)]]
+        pays[bundle] = _awards_paid_by(tallies[bundle])
 
 
 @compiled
@@ -58,7 +67,8 @@ def plan_awards(
 
     Returns what they are worth, and the best award of the plan that can be claimed now, or NONE.
     """
-    icon_sets, tallies = scratch_ints(_MOST_CARDS), scratch_ints(_BUNDLES)
+    icon_sets = scratch_ints(_MOST_CARDS)
+    tallies, pays = scratch_ints(_BUNDLES), scratch_ints(_BUNDLES)
     icon_sets[0] = extra
     count = face_up = _list_face_up(player, icon_sets, int(extra != NONE))
     for slot in range(content.bench_size):
@@ -67,26 +77,26 @@ def plan_awards(
         if is_coming and count < _MOST_CARDS:
             icon_sets[count] = content.cards[card].icon_set
             count += 1
-    _tally_bundles(icon_sets, count, tallies)
+    _tally_bundles(icon_sets, count, tallies, pays)
 
     keep, left = style.keep * outlook.future, (1 << count) - 1
     worth, claim, open_awards = 0.0, NONE, outlook.open_awards
     bottom_room = parts.SHELF_SIZES[parts.BOTTOM_SHELF] - awards.awards_on(
         player, parts.BOTTOM_SHELF
     )
-    while True:
+    while pays[left] & open_awards:
         best, best_bundle, best_gain, bundle = NONE, 0, 0.0, left
         while bundle:
-            tally = tallies[bundle]
-            # Even in the last turn, an icon saved may pay for another award.
-            cost = max(keep, 0.1) * (tally >> 8 * ICONS) + style.waiting * (bundle >> face_up > 0)
-            for award in range(AWARDS):
-                if (
-                    open_awards >> award & 1
-                    and _half_icons(tally, award % ICONS) >= SHELF_PRICES[award // ICONS]
-                    and outlook.prizes[award] - cost > best_gain
-                ):
-                    best, best_bundle, best_gain = award, bundle, outlook.prizes[award] - cost
+            # Not those that it pays for with a card to spare.
+            paid = pays[bundle] & open_awards & ~pays[bundle & bundle - 1]
+            while paid:
+                award = lowest_bit(paid)
+                paid &= paid - 1
+                # Even in the last turn, an icon saved may pay for another award.
+                gain = outlook.prizes[award] - max(keep, 0.1) * (tallies[bundle] >> 8 * ICONS)
+                gain -= style.waiting * (bundle >> face_up > 0)
+                if gain > best_gain:
+                    best, best_bundle, best_gain = award, bundle, gain
             bundle = bundle - 1 & left
         if best == NONE:
             break
@@ -105,6 +115,16 @@ def plan_awards(
             closest = max(closest, outlook.prizes[award] * share)
     worth += style.progress * outlook.future * closest
     return worth + keep * (tallies[left] >> 8 * ICONS) * min(count_bits(open_awards), 1), claim
+
+
+@compiled
+def planned_worth(
+    outlook: Outlook, content: Content, player: Player, style: Style, extra: int
+) -> float:
+    if not outlook.plans_made >> extra + 1 & 1:
+        outlook.plans_made |= 1 << extra + 1
+        outlook.plans[extra + 1] = plan_awards(outlook, content, player, style, extra)[0]
+    return outlook.plans[extra + 1]
 
 
 @compiled

@@ -1,6 +1,6 @@
 """What an action or an effect would gain right now, and the best way to use it."""
 
-from pastryzoo.agents.sweet_mess.claims import plan_awards
+from pastryzoo.agents.sweet_mess.claims import planned_worth
 from pastryzoo.agents.sweet_mess.outlook import (
     RESERVED,
     Outlook,
@@ -61,6 +61,13 @@ def _after_storing(pantry: int, room: Vector, offered: int) -> int:
         for _ in range(count):
             pantry = add(pantry, 1 << token)
     return pantry
+
+
+@compiled
+def all_fit(storage: Storage, offered: int) -> bool:
+    room = scratch_ints(_ROOM_SIZE)
+    _measure_room(storage, room)
+    return _after_storing(0, room, offered) == offered
 
 
 @compiled
@@ -146,8 +153,8 @@ def completion_worth(
 ) -> float:
     """What a recipe's icons and bonus would add."""
     recipe = content.cards[card]
-    planned = plan_awards(outlook, content, player, style, recipe.icon_set)[0]
-    planned -= plan_awards(outlook, content, player, style, NONE)[0]
+    planned = planned_worth(outlook, content, player, style, recipe.icon_set)
+    planned -= planned_worth(outlook, content, player, style, NONE)
     rough = (1 - style.exactness) * outlook.future
     icons = planned + rough * (icons_worth(outlook, recipe.icon_set) - planned)
     return icons + style.bonus * usual_worth(outlook, recipe.reward)

@@ -3,8 +3,15 @@
 from pastryzoo.agents.sweet_mess import gains
 from pastryzoo.agents.sweet_mess.claims import choose_flip
 from pastryzoo.agents.sweet_mess.gains import NEVER
+from pastryzoo.agents.sweet_mess.masks import legal_among
 from pastryzoo.agents.sweet_mess.outlook import Outlook, new_outlook, survey
-from pastryzoo.agents.sweet_mess.storing import choose_group, choose_payment, choose_store
+from pastryzoo.agents.sweet_mess.storing import (
+    choose_group,
+    choose_payment,
+    choose_store,
+    plain_payment,
+    plain_store,
+)
 from pastryzoo.agents.sweet_mess.style import Style
 from pastryzoo.agents.sweet_mess.turn import choose_step
 from pastryzoo.envs.core.chance import Dice
@@ -26,6 +33,13 @@ def choose(table: Table, content: Content, style: Style, dice: Dice) -> int:
         return first
     if first < actions.BOX:
         return actions.SIDE + _chef_side(table, content)
+    if actions.LEAVE <= first < actions.JAR:
+        # These are half of all decisions, and most need no survey.
+        task = table.agenda[table.depth - 1]
+        is_storing = first < actions.PAY
+        move = plain_store(table, style, task) if is_storing else plain_payment(table, style, task)
+        if move != NONE:
+            return move
     outlook = new_outlook()
     survey(outlook, table, content, style, table.current_player)
     if table.depth:
@@ -88,14 +102,6 @@ def _answer(
 
 
 @compiled
-def _legal_among(table: Table, first: int, count: int) -> int:
-    offsets = 0
-    for offset in range(count):
-        offsets |= int(is_legal(table.legal, first + offset)) << offset
-    return offsets
-
-
-@compiled
 def _choose_source(
     outlook: Outlook, table: Table, content: Content, style: Style, task: Task, first: int
 ) -> int:
@@ -103,7 +109,7 @@ def _choose_source(
     is_bowl = task.kind == tasks.TAKE_BOWL or task.kind == tasks.PICK_BOWL
     run, count = (actions.BOWL, parts.BOWLS) if is_bowl else (actions.LEFTOVERS, parts.DISPLAYS)
     if first >= actions.BOWL:
-        sources = _legal_among(table, run, count)
+        sources = legal_among(table, run, count)
         return run + gains.best_source(outlook, table, content, style, sources, is_bowl)[1]
     sources = gains.within_reach(table, content, table.players[task.seat], is_bowl)
     source = gains.best_source(outlook, table, content, style, sources, is_bowl)[1]
@@ -120,7 +126,7 @@ def _choose_slot(outlook: Outlook, table: Table, content: Content, style: Style)
     prize = gains.completion_worth(outlook, content, player, style, card)
     if card == player.reserved:
         short = shortfall(player, content.cards[card], NONE, NONE)
-    slots = _legal_among(table, actions.SLOT, content.bench_size)
+    slots = legal_among(table, actions.SLOT, content.bench_size)
     return actions.SLOT + gains.best_slot(outlook, content, style, slots, prize, short)[1]
 
 

@@ -48,7 +48,8 @@ ICON_TALLIES = np.array(
         len(icons) << 8 * ICONS
         | sum(icons.count(name) << 8 * icon for icon, name in enumerate(ICON_NAMES))
         for icons in parts.ICON_SETS
-    ]
+    ],
+    np.int32,
 )
 """By icon set: a byte for the icons of each type, and above them the number of all. They add up."""
 
@@ -72,6 +73,9 @@ class Outlook(Record):
     open_awards: int = int32()
     half_icon: Row[float] = float32(ICONS)
     """What half an icon is worth towards each type of award."""
+    plans: Row[float] = float32(parts.ICON_SET_COUNT + 1)
+    plans_made: int = int32()
+    """Plans of the awards are dear, so `claims.planned_worth` keeps them here."""
 
     targets: int = int32()
     """The set of the market's places that hold a recipe, and `RESERVED`."""

@@ -21,13 +21,10 @@ _CARRIES = _COLUMN << BASICS
 
 
 class Cost(Record):
-    named: int = Field(np.int64, ())  # type: ignore[assignment]
-    """A pantry."""
+    needs: int = Field(np.int64, ())  # type: ignore[assignment]
+    """The pantry of the named basics. The two bits above them count the groups' tokens."""
     unnamed: int = Field(np.int64, ())  # type: ignore[assignment]
     """A mask of the basics that a group could be."""
-    first_group: int = Field(np.int64, ())  # type: ignore[assignment]
-    second_group: int = Field(np.int64, ())  # type: ignore[assignment]
-    """A carry bit for each token of the group."""
     total: int = Field(np.int64, ())  # type: ignore[assignment]
 
 
@@ -35,7 +32,7 @@ class Cost(Record):
 def pantry_of(counts: Vector) -> int:
     pantry = 0
     for token in range(len(counts)):
-        pantry |= _STACKS[counts[token]] << token
+        pantry |= _STACKS[np.uint8(counts[token])] << token
     return pantry
 
 
@@ -60,10 +57,9 @@ def remove(pantry: int, tokens: int) -> int:
 
 @compiled
 def write_cost(cost: Cost, card: Card) -> None:
-    cost.named, cost.total = pantry_of(card.named), card.total
-    cost.unnamed = (ANY_BASIC & ~cost.named) * _COLUMN
-    cost.first_group = _STACKS[card.groups[0]] << BASICS
-    cost.second_group = _STACKS[card.groups[1]] << BASICS
+    named = pantry_of(card.named)
+    cost.needs = named | _STACKS[card.groups[0]] << BASICS | _STACKS[card.groups[1]] << BASICS + 1
+    cost.unnamed, cost.total = (ANY_BASIC & ~named) * _COLUMN, card.total
 
 
 @compiled
@@ -82,11 +78,8 @@ def missing(pantry: int, cost: Cost) -> int:
     """`payment.missing_from` without a loop: a byte carries if it holds any basic."""
     spare = pantry & cost.unnamed
     others = spare & (spare | _CARRIES) - _COLUMN
-    short = (
-        count_bits(cost.named & ~pantry)
-        + count_bits(cost.first_group & ~(spare + _ALL_BASICS))
-        + count_bits(cost.second_group & ~(others + _ALL_BASICS))
-    )
+    groups = spare + _ALL_BASICS & _CARRIES | (others + _ALL_BASICS & _CARRIES) << 1
+    short = count_bits(cost.needs & ~(pantry & _ALL_BASICS | groups))
     return max(short - count_of(pantry, SUPER), cost.total - count_bits(pantry), 0)
 
 

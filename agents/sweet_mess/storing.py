@@ -1,19 +1,22 @@
 """Which token to store and where, and which to pay with."""
 
-from pastryzoo.agents.sweet_mess.gains import NEVER, on_display
+from pastryzoo.agents.sweet_mess.gains import NEVER, all_fit, on_display
+from pastryzoo.agents.sweet_mess.masks import legal_among
 from pastryzoo.agents.sweet_mess.outlook import Outlook, pantry_worth
 from pastryzoo.agents.sweet_mess.pantry import add, after_paying, count_of, pantry_of, remove
 from pastryzoo.agents.sweet_mess.style import Style
 from pastryzoo.envs.core.compiling import compiled
-from pastryzoo.envs.core.legal import is_legal, next_legal
+from pastryzoo.envs.core.legal import is_legal, lowest_bit, next_legal
 from pastryzoo.envs.sweet_mess import actions, tasks
 from pastryzoo.envs.sweet_mess import components as parts
 from pastryzoo.envs.sweet_mess.components import NONE, PLACES, QUAD, SINGLE, SUPER, TOKENS
 from pastryzoo.envs.sweet_mess.content import Content
+from pastryzoo.envs.sweet_mess.storage import anywhere, tokens_of
 from pastryzoo.envs.sweet_mess.table import Storage, Table
 from pastryzoo.envs.sweet_mess.tasks import Task
 
 _SLOT_OFFSET = parts.SINGLES - 1
+_OPTIONS = PLACES * TOKENS
 
 
 @compiled
@@ -46,24 +49,50 @@ def _at_hand(table: Table, task: Task) -> int:
 
 
 @compiled
+def _cheapest_store(
+    storage: Storage, style: Style, options: int, offered: int
+) -> tuple[float, int]:
+    least, best = -NEVER, lowest_bit(options)
+    while options:
+        option = lowest_bit(options)
+        options &= options - 1
+        place, token = divmod(option, TOKENS)
+        cost = _place_cost(storage, style, token, place, max(count_of(offered, token) - 1, 0))
+        if cost < least:
+            least, best = cost, option
+    return least, best
+
+
+@compiled
+def plain_store(table: Table, style: Style, task: Task) -> int:
+    """The move, if no token has to be preferred to another and one has a cheap place. Or NONE."""
+    storage, options = table.players[task.seat].storage, legal_among(table, actions.STORE, _OPTIONS)
+    offered, tokens = _at_hand(table, task), tokens_of(options)
+    if not tokens & offered or (tokens & tokens - 1 and not all_fit(storage, offered)):
+        return NONE
+    # A super fits anywhere, so it can wait.
+    basics = options & anywhere(parts.ANY_BASIC)
+    cost, option = _cheapest_store(storage, style, basics if basics else options, offered)
+    return actions.STORE + option if cost <= style.single else NONE
+
+
+@compiled
 def choose_store(outlook: Outlook, table: Table, style: Style, task: Task) -> int:
     player, offered = table.players[task.seat], _at_hand(table, task)
+    options = legal_among(table, actions.STORE, _OPTIONS)
     best, best_worth = next_legal(table.legal, actions.STORE), NEVER
     stop = next_legal(table.legal, actions.SKIP)
     if stop != NONE:
         best, best_worth = stop, pantry_worth(outlook, player, style, outlook.pantry, 0)
-    for token in range(TOKENS):
-        company, option, least = max(count_of(offered, token) - 1, 0), NONE, -NEVER
-        for place in range(PLACES):
-            if is_legal(table.legal, actions.STORE + place * TOKENS + token):
-                cost = _place_cost(player.storage, style, token, place, company)
-                if cost < least:
-                    option, least = place * TOKENS + token, cost
-        if option != NONE:
-            worth = pantry_worth(outlook, player, style, add(outlook.pantry, 1 << token), 0)
-            worth -= least * outlook.future
-            if worth > best_worth:
-                best, best_worth = actions.STORE + option, worth
+    tokens = tokens_of(options)
+    while tokens:
+        token = tokens & -tokens
+        tokens -= token
+        cost, option = _cheapest_store(player.storage, style, options & anywhere(token), offered)
+        worth = pantry_worth(outlook, player, style, add(outlook.pantry, token), 0)
+        worth -= cost * outlook.future
+        if worth > best_worth:
+            best, best_worth = actions.STORE + option, worth
     return best
 
 
@@ -79,11 +108,33 @@ def _freed(storage: Storage, style: Style, token: int, place: int) -> float:
 
 
 @compiled
+def _most_freeing(storage: Storage, style: Style, options: int) -> tuple[float, int]:
+    most, best = NEVER, lowest_bit(options)
+    while options:
+        option = lowest_bit(options)
+        options &= options - 1
+        freed = _freed(storage, style, option % TOKENS, option // TOKENS)
+        if freed > most:
+            most, best = freed, option
+    return most, best
+
+
+@compiled
+def plain_payment(table: Table, style: Style, task: Task) -> int:
+    """The move, if it is only a matter of which slot a token leaves. Or NONE."""
+    if is_legal(table.legal, actions.DONE):
+        return actions.DONE
+    options = legal_among(table, actions.PAY, _OPTIONS)
+    tokens = tokens_of(options)
+    if tokens & tokens - 1 or is_legal(table.legal, actions.SKIP):
+        return NONE
+    return actions.PAY + _most_freeing(table.players[task.seat].storage, style, options)[1]
+
+
+@compiled
 def choose_payment(outlook: Outlook, table: Table, style: Style, task: Task) -> int:
     """For a recipe, a jar or a swap."""
     player, bill = table.players[task.seat], table.bill
-    if is_legal(table.legal, actions.DONE):
-        return actions.DONE
     doubles = (
         task.kind == tasks.PAY
         and player.chef_side == parts.SIDE_B
@@ -91,18 +142,16 @@ def choose_payment(outlook: Outlook, table: Table, style: Style, task: Task) -> 
         and bill.named[player.favourite] + bill.any - bill.paid[player.favourite] >= 2
     )
     best, best_worth = next_legal(table.legal, actions.PAY), NEVER
-    for token in range(TOKENS):
-        option, most = NONE, NEVER
-        for place in range(PLACES):
-            if is_legal(table.legal, actions.PAY + place * TOKENS + token):
-                freed = _freed(player.storage, style, token, place)
-                if freed > most:
-                    option, most = place * TOKENS + token, freed
-        if option != NONE:
-            worth = pantry_worth(outlook, player, style, remove(outlook.pantry, 1 << token), 0)
-            worth += most * outlook.future + outlook.token * (doubles and token == SUPER)
-            if worth > best_worth:
-                best, best_worth = actions.PAY + option, worth
+    options = legal_among(table, actions.PAY, _OPTIONS)
+    tokens = tokens_of(options)
+    while tokens:
+        token = tokens & -tokens
+        tokens -= token
+        freed, option = _most_freeing(player.storage, style, options & anywhere(token))
+        worth = pantry_worth(outlook, player, style, remove(outlook.pantry, token), 0)
+        worth += freed * outlook.future + outlook.token * (doubles and token == 1 << SUPER)
+        if worth > best_worth:
+            best, best_worth = actions.PAY + option, worth
     if is_legal(table.legal, actions.SKIP) and not _swap_pays(outlook, table, style, best):
         return actions.SKIP
     return best
