@@ -40,7 +40,7 @@ def test_the_components_are_those_of_the_rules():
     assert {card.bowls for card in HOUSE.bot_cards} == set(LINES)
 
 
-@pytest.mark.parametrize(("level", "tokens"), [(1, {3, 4}), (2, {5, 6, 7})])
+@pytest.mark.parametrize(("level", "tokens"), [(1, {5, 6, 7}), (2, {9, 10})])
 def test_each_deck(level, tokens):
     recipes, events = at_level(HOUSE.recipes, level), at_level(HOUSE.events, level)
     assert len(recipes) + len(events) == 29
@@ -52,7 +52,8 @@ def test_each_deck(level, tokens):
 def test_points_follow_the_formula():
     for recipe in HOUSE.recipes:
         effort = 4 * sum(recipe.cost.named) + 3 * sum(recipe.cost.groups) + 2 * recipe.cost.any
-        assert recipe.points == effort // 2 - 2 * len(recipe.icons) - len(recipe.bonus), recipe.name
+        extras = 2 * len(recipe.icons) + 4 * len(recipe.bonus)
+        assert recipe.points == effort // 2 - extras, recipe.name
 
 
 @pytest.mark.parametrize("level", LEVELS)
