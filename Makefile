@@ -13,10 +13,10 @@ FOLDERS := envs agents benchmarks training app
 
 demo: $(VENV)/core.stamp
 	"$(BIN)/pastryzoo" match patissier heuristic random random random --games 2000 --seed 0
-	"$(BIN)/pastryzoo" match sweet_mess heuristic random random random --games 100 --seed 0
+	"$(BIN)/pastryzoo" match sweet_mess heuristic random random random --games 200 --seed 0
 	rm -rf runs/demo
 	"$(BIN)/pastryzoo" arena patissier --players 2 --agents heuristic hoarder trendsetter spender random --games 1000 --out runs/demo/patissier
-	"$(BIN)/pastryzoo" arena sweet_mess --players 2 --agents heuristic random --games 100 --out runs/demo/sweet_mess
+	"$(BIN)/pastryzoo" arena sweet_mess --players 2 --agents heuristic rusher preserver showstopper random --games 400 --out runs/demo/sweet_mess
 
 test: $(VENV)/dev.stamp
 	$(PYTEST)
