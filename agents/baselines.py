@@ -1,14 +1,13 @@
 """The agents that follow a fixed policy: `random`, `heuristic` and its other styles."""
 
-import importlib
-import importlib.util
 from collections.abc import Mapping
-from typing import Protocol, cast
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pastryzoo.agents.base import BuiltInAgent, Streams
+from pastryzoo.agents.lookup import agent_module
 from pastryzoo.agents.policies import Policy, choose_at_random, over_rows
 from pastryzoo.envs import Game
 from pastryzoo.envs.core.records import Record, Records
@@ -28,10 +27,8 @@ class Heuristics(Protocol):
 
 def heuristics_for(game: Game) -> Heuristics | None:
     """None for a game that has no heuristic."""
-    package = f"pastryzoo.agents.{game.name}"
-    if importlib.util.find_spec(package) is None:
-        return None
-    return cast(Heuristics, importlib.import_module(f"{package}.styles"))
+    heuristics: Heuristics | None = agent_module(game, "styles")
+    return heuristics
 
 
 def style_values(heuristics: Heuristics, name: str, game: Game) -> dict[str, float]:

@@ -8,14 +8,16 @@ import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import pydantic
 
 from pastryzoo.agents.base import Agent
 from pastryzoo.agents.baselines import heuristics_for, random_agent, style_agent
 from pastryzoo.agents.llm import llm_agent
-from pastryzoo.agents.network.makers import sb3_agent, weights_agent
+from pastryzoo.agents.network.makers import champion_agent, ppo_agent, sb3_agent, weights_agent
+from pastryzoo.agents.network.shipped import shipped_path
+from pastryzoo.agents.search.racing import Seconds, Simulations
 from pastryzoo.envs import Game
 from pastryzoo.envs.checks import WrongTypeError, unknown, validated
 from pastryzoo.envs.seeds import as_seed
@@ -33,7 +35,10 @@ def built_in_agents(game: Game) -> dict[str, Maker]:
     if heuristics := heuristics_for(game):
         for name in heuristics.STYLES:
             makers[name] = functools.partial(style_agent, heuristics, name)
-    return makers | {"greedy": _greedy, "ismcts": _ismcts}
+    makers |= {"greedy": _greedy, "ismcts": _ismcts}
+    if shipped_path(game).is_file():
+        makers |= {"ppo": ppo_agent, "champion": champion_agent}
+    return makers
 
 
 # The searches are imported on first use, so that no other agent waits for them.
@@ -47,11 +52,7 @@ def _greedy(game: Game, seed: int) -> Agent:
 
 
 def _ismcts(
-    game: Game,
-    seed: int,
-    *,
-    simulations: Annotated[int | None, pydantic.Field(ge=1, le=10**9)] = None,
-    seconds: Annotated[float | None, pydantic.Field(gt=0, allow_inf_nan=False)] = None,
+    game: Game, seed: int, *, simulations: Simulations = None, seconds: Seconds = None
 ) -> Agent:
     from pastryzoo.agents.search.base import guide_for
     from pastryzoo.agents.search.ismcts import Ismcts

@@ -1,5 +1,6 @@
 """`pastryzoo bench`."""
 
+import contextlib
 from pathlib import Path
 from typing import Annotated
 
@@ -17,7 +18,8 @@ def bench(
         list[str] | None,
         typer.Option(
             metavar="PART",
-            help="aec, batch, sizes, playouts, search, start or compile. Repeat it for more.",
+            help="aec, batch, sizes, playouts, search, start, compile, training or learning. "
+            "Repeat it for more.",
         ),
     ] = None,
     repeats: Annotated[int, typer.Option(metavar="N", help="Of each measurement.")] = 7,
@@ -37,8 +39,14 @@ def bench(
         raise ValueError("--plot needs a .png or .svg file, and the part batch or sizes")
     for path in filter(None, (json_file, plot)):
         check_writable(path)
+    trainers: run.Trainers | None = None
+    if {"training", "learning"} & {*parts}:
+        with contextlib.suppress(ModuleNotFoundError):
+            from pastryzoo.training import speed
+
+            trainers = speed
     with progress_bar("timings") as bar:
-        result = run.measure_speed(games or list(GAMES), parts, repeats, seconds, bar)
+        result = run.measure_speed(games or list(GAMES), parts, repeats, seconds, bar, trainers)
     show_report(report.report(result))
     if json_file:
         with replacing(json_file) as file:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pastryzoo.app import arena, balance, bench, match, pack, play, replay
+from pastryzoo.app import arena, balance, bench, match, pack, play, replay, train
 from pastryzoo.app.terminal import say
 
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
@@ -21,6 +21,8 @@ app.command()(match.match)
 app.command(cls=arena.ArenaCommand)(arena.arena)
 app.command()(play.play)
 app.command()(replay.replay)
+app.command()(train.train)
+app.command()(train.exploit)
 app.command()(balance.balance)
 app.command()(bench.bench)
 app.add_typer(pack.app, name="pack")

@@ -3,7 +3,10 @@
 import contextlib
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TextIO
+from typing import TYPE_CHECKING, Any, TextIO
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 
 def plain(text: str, stream: TextIO | None = None) -> str:
@@ -43,18 +46,39 @@ def show_report(parts: Iterable[str | tuple[Sequence[str], Iterable[Sequence[str
 
 @contextlib.contextmanager
 def progress_bar(unit: str = "games") -> Iterator[Callable[[int, int], None]]:
-    """A bar on standard error, if that is a terminal."""
-    from rich import progress
-    from rich.console import Console
+    from rich.progress import MofNCompleteColumn
 
-    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), unit)
-    with progress.Progress(
+    with _bar(MofNCompleteColumn(), unit) as bar:
+        task = bar.add_task(unit, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+@contextlib.contextmanager
+def budget_bar() -> Iterator[Callable[[float, dict[str, float]], None]]:
+    """The share of a training budget that is spent, and the win rate against each rival."""
+    from rich.progress import TaskProgressColumn, TextColumn
+
+    with _bar(TaskProgressColumn(), TextColumn("{task.description}", markup=False)) as bar:
+        task = bar.add_task("", total=None)
+
+        def show(spent: float, win_rates: dict[str, float]) -> None:
+            rates = "  ".join(f"{rival} {rate:.0%}" for rival, rate in win_rates.items())
+            bar.update(task, completed=spent, total=1, description=plain(rates, sys.stderr))
+
+        yield show
+
+
+def _bar(*columns: Any) -> "Progress":
+    """A bar on standard error, if that is a terminal."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TimeRemainingColumn
+
+    return Progress(
+        BarColumn(),
         *columns,
-        progress.TimeRemainingColumn(),
+        TimeRemainingColumn(),
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
         disable=not sys.stderr.isatty(),
-    ) as bar:
-        task = bar.add_task(unit, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    )

@@ -7,7 +7,7 @@ from pastryzoo.envs import patissier_v0, sweet_mess_v0
 from pastryzoo.envs.batch import Batch, Step
 from pastryzoo.envs.game import Game
 from pastryzoo.envs.history import Event
-from pastryzoo.envs.registry import GAMES, load
+from pastryzoo.envs.registry import GAMES, gymnasium_id, load
 from pastryzoo.envs.replay import Replay
 from pastryzoo.envs.state import IllegalActionError, State, View
 
@@ -29,7 +29,7 @@ __all__ = [
 def _register() -> None:
     for name, listing in GAMES.items():
         gymnasium.register(
-            f"pastryzoo/{name.title().replace('_', '')}-v{listing.version}",
+            gymnasium_id(name),
             entry_point="pastryzoo.agents.single_agent:SingleAgentEnv",
             vector_entry_point="pastryzoo.agents.vector:SingleAgentVectorEnv",
             kwargs={"game": name},

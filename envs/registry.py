@@ -19,6 +19,10 @@ GAMES = {
 }
 
 
+def gymnasium_id(name: str) -> str:
+    return f"pastryzoo/{name.title().replace('_', '')}-v{GAMES[name].version}"
+
+
 def load(name: str, /, **options: Any) -> Game:
     """A game by its name, with `num_players` (4 by default) and its other options."""
     if not isinstance(name, str) or name not in GAMES:

@@ -10,6 +10,8 @@ for _package in ("torch", "stable_baselines3", "sb3_contrib"):
             name=_package,
         )
 
+from pastryzoo.training.response import ExploitResult, exploit  # noqa: E402
+from pastryzoo.training.run import train  # noqa: E402
 from pastryzoo.training.vec_env import make_vec_env  # noqa: E402
 
-__all__ = ["make_vec_env"]
+__all__ = ["ExploitResult", "exploit", "make_vec_env", "train"]

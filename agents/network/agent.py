@@ -6,11 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pastryzoo.agents.base import BuiltInAgent, Streams, check_view
-from pastryzoo.agents.network.forward import Network, new_workspace
-from pastryzoo.agents.network.playing import assess_one, chooser_for
+from pastryzoo.agents.network.decisions import Decisions
+from pastryzoo.agents.network.forward import new_workspace
+from pastryzoo.agents.network.playing import Choice, assess_first, choose_rows
+from pastryzoo.agents.network.weights import Weights
 from pastryzoo.envs import Game, View
 from pastryzoo.envs.core.records import Records
 from pastryzoo.envs.state import table_of
+
+_ROWS_AT_ONCE = 256
+"""So that what was encoded is still in the cache when the network reads it."""
 
 
 class Assessment(NamedTuple):
@@ -27,29 +32,41 @@ class Assessment(NamedTuple):
 class NetworkAgent(BuiltInAgent):
     """Get one from `make_agent`. At temperature 0 it plays its likeliest move."""
 
-    def __init__(self, game: Game, seed: int | None, network: Network, temperature: float) -> None:
+    def __init__(self, game: Game, seed: int | None, weights: Weights, temperature: float) -> None:
         super().__init__(game, seed)
-        self._network, self._temperature = network, float(temperature)
+        self._encoding, self._network = weights.encoding, weights.network
+        self._temperature = float(temperature)
 
     def choose(
         self, tables: Records, rows: NDArray[np.int64], streams: Streams
     ) -> NDArray[np.int64]:
-        engine, actions = self.game.engine, np.empty(len(rows), np.int64)
         # Made for each call, so that threads can share the agent.
-        work = new_workspace(self._network, engine.layout.size)
-        chooser_for(engine.kernels.observe)(
-            tables, engine.contents, self._network, work, self._temperature, rows, streams, actions
-        )
-        return actions
+        decisions = Decisions(self.game, self._encoding)
+        work = new_workspace(self._network, self.game.num_actions)
+        choices = np.empty(len(rows), Choice.dtype)
+        seats = tables["current_player"][rows].astype(np.int64)
+        for first in range(0, len(rows), _ROWS_AT_ONCE):
+            some = slice(first, first + _ROWS_AT_ONCE)
+            decisions.count = 0
+            decisions.add_tables(tables, rows[some])
+            movers = (rows[some], seats[some], streams)
+            choose_rows(
+                self._network, work, self._temperature, decisions.arrays, 0, *movers, choices[some]
+            )
+        return choices["action"].astype(np.int64)
 
     def assess(self, view: View) -> Assessment:
         """The policy and the estimates of the seat to move. It uses none of the agent's chance."""
         check_view(view, self.game)
-        engine = self.game.engine
-        probabilities = np.zeros(engine.num_actions)
-        wins = np.zeros(engine.contents["num_sides"][0])
-        work = new_workspace(self._network, engine.layout.size)
-        value = assess_one(
-            table_of(view), self._network, work, view.observation, probabilities, wins
-        )
+        return self.assess_table(table_of(view))
+
+    def assess_table(self, tables: Records) -> Assessment:
+        """The same for the first of the tables, for pastryzoo's own use."""
+        decisions = Decisions(self.game, self._encoding)
+        decisions.add_tables(tables, np.zeros(1, np.int64))
+        probabilities = np.zeros(self.game.num_actions)
+        wins = np.zeros(self.game.engine.contents["num_sides"][0])
+        work = new_workspace(self._network, self.game.num_actions)
+        seat = int(tables["current_player"][0])
+        value = assess_first(self._network, work, decisions.arrays, seat, probabilities, wins)
         return Assessment(probabilities, wins, value)

@@ -14,21 +14,19 @@ from pastryzoo.envs.core.chance import Dice, roll_fraction
 from pastryzoo.envs.core.compiling import compiled
 from pastryzoo.envs.core.legal import Legal, next_legal
 
-SOURCE, INPUTS, TARGET, OUTPUTS, FIRST_NUMBER, IS_HIDDEN = range(6)
-"""The columns of `Network.layers`. `SOURCE` and `TARGET` are places in the activations."""
+SOURCE, INPUTS, TARGET, OUTPUTS, FIRST_NUMBER, ACTIVATION = range(6)
+"""The columns of `Network.layers`. `SOURCE` and `TARGET` are places in the activations, and a
+source of `ENCODED` is the network's own inputs."""
+ENCODED = -1
+LINEAR, RELU, TANH = range(3)
 
 
 class Network(NamedTuple):
     """Weights, laid out for compiled code."""
 
-    columns: NDArray[np.int32]
     numbers: NDArray[np.float32]
     """Layer by layer: the biases, then a row of weights for each input."""
     layers: NDArray[np.int64]
-    links: NDArray[np.int32]
-    """Rows of (action, policy output, observation column), in the order of the actions."""
-    first_links: NDArray[np.int64]
-    """Where each action's links begin, and where the last one's end."""
     policy_at: int
     value_at: int
 
@@ -36,19 +34,17 @@ class Network(NamedTuple):
 class Workspace(NamedTuple):
     """All that a forward pass writes. Each thread needs its own."""
 
-    observation: NDArray[np.float32]
     activations: NDArray[np.float32]
     active: NDArray[np.int64]
     logits: NDArray[np.float32]
     """Written only for legal actions."""
 
 
-def new_workspace(network: Network, observation_size: int) -> Workspace:
+def new_workspace(network: Network, num_actions: int) -> Workspace:
     return Workspace(
-        np.zeros(observation_size, np.float32),
         np.zeros(network.layers[-1, TARGET] + network.layers[-1, OUTPUTS], np.float32),
         np.zeros(network.layers[:, INPUTS].max(), np.int64),
-        np.zeros(len(network.first_links) - 1, np.float32),
+        np.zeros(num_actions, np.float32),
     )
 
 
@@ -79,27 +75,30 @@ def _apply_layer(numbers: Any, inputs: Any, outputs: Any, active: Any) -> None:
 
 
 @compiled
-def forward(network: Network, work: Workspace, observation: Any, legal: Legal) -> None:
+def forward(network: Network, work: Workspace, encoded: Any, terms: Any, legal: Legal) -> None:
     """Fill `work`. Read it with `pick`, `write_probabilities`, `value_of` and `write_wins`."""
     activations = work.activations
-    for index in range(len(network.columns)):
-        activations[index] = observation[network.columns[index]]
     for index in range(len(network.layers)):
         layer = network.layers[index]
-        inputs = activations[layer[SOURCE] : layer[SOURCE] + layer[INPUTS]]
+        inputs = encoded
+        if layer[SOURCE] != ENCODED:
+            inputs = activations[layer[SOURCE] : layer[SOURCE] + layer[INPUTS]]
         outputs = activations[layer[TARGET] : layer[TARGET] + layer[OUTPUTS]]
         _apply_layer(network.numbers[layer[FIRST_NUMBER] :], inputs, outputs, work.active)
-        if layer[IS_HIDDEN]:
+        if layer[ACTIVATION] == RELU:
             for unit in range(len(outputs)):
                 outputs[unit] = outputs[unit] if outputs[unit] > 0 else np.float32(0)
-    outputs = activations[network.policy_at :]
+        elif layer[ACTIVATION] == TANH:
+            for unit in range(len(outputs)):
+                outputs[unit] = math.tanh(outputs[unit])
     action = next_legal(legal, 0)
     while action >= 0:
-        logit = outputs[action]
-        for link in range(network.first_links[action], network.first_links[action + 1]):
-            logit += outputs[network.links[link, 1]] * observation[network.links[link, 2]]
-        work.logits[action] = logit
+        work.logits[action] = 0
         action = next_legal(legal, action + 1)
+    outputs = activations[network.policy_at :]
+    for place in range(len(terms)):
+        term = terms[place]
+        work.logits[term.action] += outputs[term.output] * term.value
 
 
 @compiled

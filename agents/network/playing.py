@@ -1,9 +1,8 @@
-"""The forward pass, bound to a game's observations."""
+"""The forward pass over encoded decisions."""
 
-import functools
-from collections.abc import Callable
 from typing import Any
 
+from pastryzoo.agents.network.decisions import Encoded
 from pastryzoo.agents.network.forward import (
     Network,
     Workspace,
@@ -16,44 +15,49 @@ from pastryzoo.agents.network.forward import (
 from pastryzoo.agents.policies import draw_dice
 from pastryzoo.envs.core.chance import new_dice
 from pastryzoo.envs.core.compiling import compiled
-from pastryzoo.envs.core.records import Records
+from pastryzoo.envs.core.records import Record, Records, float32, int32
 
 
-@functools.cache
-def chooser_for(observe: Callable[..., None]) -> Callable[..., None]:
-    @compiled
-    def choose_rows(
-        tables: Records,
-        contents: Records,
-        network: Network,
-        work: Workspace,
-        temperature: float,
-        rows: Any,
-        streams: Any,
-        actions: Any,
-    ) -> None:
-        dice = new_dice()
-        for place in range(len(rows)):
-            table = tables[rows[place]]
-            draw_dice(dice, streams, rows[place], table.current_player)
-            observe(table, contents[0], table.current_player, work.observation)
-            forward(network, work, work.observation, table.legal)
-            actions[place] = pick(work, table.legal, temperature, dice)[0]
-
-    return choose_rows
+class Choice(Record):
+    action: int = int32()
+    chance: float = float32()
+    """With which the action was drawn."""
+    value: float = float32()
 
 
 @compiled
-def assess_one(
-    tables: Records,
+def _think(network: Network, work: Workspace, encoded: Encoded, index: int) -> None:
+    terms = encoded.terms[encoded.first_terms[index] : encoded.first_terms[index + 1]]
+    forward(network, work, encoded.inputs[index], terms, encoded.legal[index])
+
+
+@compiled
+def choose_rows(
     network: Network,
     work: Workspace,
-    observation: Any,
-    probabilities: Any,
-    wins: Any,
+    temperature: float,
+    encoded: Encoded,
+    first: int,
+    rows: Any,
+    seats: Any,
+    streams: Any,
+    choices: Records,
+) -> None:
+    """`choices[k]` is for the decision `first + k`, which `seats[k]` has in the game `rows[k]`."""
+    dice = new_dice()
+    for place in range(len(rows)):
+        draw_dice(dice, streams, rows[place], seats[place])
+        _think(network, work, encoded, first + place)
+        choice = choices[place]
+        choice.action, choice.chance = pick(work, encoded.legal[first + place], temperature, dice)
+        choice.value = value_of(network, work)
+
+
+@compiled
+def assess_first(
+    network: Network, work: Workspace, encoded: Encoded, seat: int, probabilities: Any, wins: Any
 ) -> float:
-    table = tables[0]
-    forward(network, work, observation, table.legal)
-    write_probabilities(work, table.legal, probabilities)
-    write_wins(network, work, table.current_player, len(wins), wins)
+    _think(network, work, encoded, 0)
+    write_probabilities(work, encoded.legal[0], probabilities)
+    write_wins(network, work, seat, len(wins), wins)
     return value_of(network, work)

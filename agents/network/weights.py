@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pydantic
@@ -14,7 +14,8 @@ import safetensors
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from pastryzoo.agents.network.forward import Network
+from pastryzoo.agents.network.encoding import Encoding, encodings_for
+from pastryzoo.agents.network.forward import ENCODED, LINEAR, RELU, TANH, Network
 from pastryzoo.envs import Game
 from pastryzoo.envs.checks import Stored, validated
 from pastryzoo.envs.core.contract import MAX_SEATS
@@ -26,8 +27,9 @@ VALUE_OUTPUTS = 1 + MAX_SEATS
 
 # One entry, because safetensors writes several in an order that changes from run to run.
 _ENTRY = "pastryzoo"
-_STACKS = ("shared", "policy", "value")
+STACKS = ("shared", "policy", "value")
 
+Activation = Literal["relu", "tanh"]
 Tensors = Mapping[str, NDArray[Any]]
 
 
@@ -38,9 +40,14 @@ class Label(Stored):
     game: str
     version: int
     layout: str
+    encoding: str
+    activation: Activation
     options: dict[str, Any]
     pack_hash: str | None
     temperature: float = pydantic.Field(ge=0, allow_inf_nan=False)
+    win_reward: float = pydantic.Field(ge=0, allow_inf_nan=False)
+    margin_reward: float = pydantic.Field(ge=0, allow_inf_nan=False)
+    """The value is for these multiples of the game's "win" and "margin" rewards."""
     training: dict[str, Any]
     """How the weights were made. It is a record only, and playing reads none of it."""
 
@@ -49,6 +56,7 @@ class Label(Stored):
 class Weights:
     label: Label
     tensors: Tensors
+    encoding: Encoding
     network: Network
 
     @classmethod
@@ -56,8 +64,11 @@ class Weights:
         cls,
         game: Game,
         tensors: Tensors,
+        encoding: str,
         *,
-        temperature: float = 0.0,
+        activation: Activation = "relu",
+        win_reward: float = 1.0,
+        margin_reward: float = 0.0,
         training: Mapping[str, Any] | None = None,
     ) -> "Weights":
         label = Label(
@@ -65,12 +76,16 @@ class Weights:
             game=game.name,
             version=game.version,
             layout=layout_digest(game),
+            encoding=encoding,
+            activation=activation,
             options=game.options,
             pack_hash=game.pack_hash,
-            temperature=temperature,
+            temperature=0.0,
+            win_reward=win_reward,
+            margin_reward=margin_reward,
             training=dict(training or {}),
         )
-        return cls(label, tensors, lay_out(tensors, game))
+        return cls._laid_out(label, tensors, game)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], game: Game) -> "Weights":
@@ -78,10 +93,17 @@ class Weights:
         try:
             label, tensors = _read(Path(path))
             _check_fit(label, game)
-            return cls(label, tensors, lay_out(tensors, game))
+            return cls._laid_out(label, tensors, game)
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
             raise ValueError(f"cannot use the weights {os.fspath(path)}: {cause}") from None
+
+    @classmethod
+    def _laid_out(cls, label: Label, tensors: Tensors, game: Game) -> "Weights":
+        encoding = encodings_for(game).get(label.encoding)
+        if encoding is None:
+            raise ValueError(f"their encoding {label.encoding!r} is unknown to this pastryzoo")
+        return cls(label, tensors, encoding, _lay_out(tensors, encoding, label.activation))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """The same weights always give the same bytes."""
@@ -145,62 +167,43 @@ def _check_fit(label: Label, game: Game) -> None:
         raise ValueError(f"they are for another layout of {game.name}'s observations or actions")
 
 
-def lay_out(tensors: Tensors, game: Game) -> Network:
+def _lay_out(tensors: Tensors, encoding: Encoding, activation: Activation) -> Network:
     """Check all that compiled code relies on, and arrange the tensors for it."""
     left = dict(tensors)
-    columns = _take(left, "columns", ("int32",), (None,))
-    _check_range(columns, "a column", game.observation_size)
     numbers: list[NDArray[Any]] = []
     layers: list[tuple[int, ...]] = []
-    ends = {"shared": (0, len(columns))}
-    free = len(columns)
-    for stack in _STACKS:
+    ends = {"shared": (ENCODED, encoding.inputs)}
+    free, hidden = 0, RELU if activation == "relu" else TANH
+    for stack in STACKS:
         source, inputs = ends["shared"]
         depth = sum(name.startswith(f"{stack}.") and name.endswith(".bias") for name in tensors)
         for index in range(max(depth, stack != "shared")):
-            floats = ("float32", "float16")
-            bias = _take(left, f"{stack}.{index}.bias", floats, (None,))
-            weight = _take(left, f"{stack}.{index}.weight", floats, (inputs, len(bias)))
-            is_hidden = stack == "shared" or index < depth - 1
-            layers.append((source, inputs, free, len(bias), sum(map(len, numbers)), is_hidden))
+            bias = _take(left, f"{stack}.{index}.bias", (None,))
+            weight = _take(left, f"{stack}.{index}.weight", (inputs, len(bias)))
+            kind = hidden if stack == "shared" or index < depth - 1 else LINEAR
+            layers.append((source, inputs, free, len(bias), sum(map(len, numbers)), kind))
             numbers += [bias, weight.ravel()]
             source, inputs, free = free, len(bias), free + len(bias)
         ends[stack] = source, inputs
-    links = _take(left, "links", ("int32",), (None, 3))
     if left:
         raise ValueError(f"the tensor {min(left)!r} is no part of format {FORMAT}")
-    (policy_at, policy_outputs), (value_at, value_outputs) = ends["policy"], ends["value"]
-    if policy_outputs < game.num_actions:
-        raise ValueError(f"the policy has {policy_outputs} outputs for {game.num_actions} actions")
-    if value_outputs != VALUE_OUTPUTS:
-        raise ValueError(f"the value stack has {value_outputs} outputs, not {VALUE_OUTPUTS}")
-    _check_range(links[:, 0], "a link's action", game.num_actions)
-    _check_range(links[:, 1], "a link's output", policy_outputs)
-    _check_range(links[:, 2], "a link's column", game.observation_size)
-    links = links[np.argsort(links[:, 0], kind="stable")]
-    first_links = np.searchsorted(links[:, 0], np.arange(game.num_actions + 1)).astype(np.int64)
+    for stack, needed in (("policy", encoding.outputs), ("value", VALUE_OUTPUTS)):
+        if ends[stack][1] != needed:
+            raise ValueError(f"the {stack} stack has {ends[stack][1]} outputs, not {needed}")
     flat = np.concatenate(numbers, dtype=np.float32)
     if not np.isfinite(flat).all():
         raise ValueError("some weights are not finite numbers")
-    table = np.array(layers, np.int64)
-    return Network(columns.copy(), flat, table, links, first_links, policy_at, value_at)
+    return Network(flat, np.array(layers, np.int64), ends["policy"][0], ends["value"][0])
 
 
-def _take(
-    left: dict[str, NDArray[Any]], name: str, types: tuple[str, ...], shape: tuple[int | None, ...]
-) -> NDArray[Any]:
+def _take(left: dict[str, NDArray[Any]], name: str, shape: tuple[int | None, ...]) -> NDArray[Any]:
     if name not in left:
         raise ValueError(f"the tensor {name!r} is missing")
     tensor = left.pop(name)
-    if tensor.dtype.name not in types:
-        raise ValueError(f"the tensor {name!r} is {tensor.dtype.name}, not {' or '.join(types)}")
+    if tensor.dtype.name not in ("float32", "float16"):
+        raise ValueError(f"the tensor {name!r} is {tensor.dtype.name}, not float32 or float16")
     sizes = zip(shape, tensor.shape, strict=False)
     if tensor.ndim != len(shape) or any(wanted not in (None, size) for wanted, size in sizes):
         needed = str(shape).replace("None", "any")
         raise ValueError(f"the tensor {name!r} has the shape {tensor.shape}, not {needed}")
     return tensor
-
-
-def _check_range(values: NDArray[Any], what: str, stop: int) -> None:
-    if len(values) and not 0 <= values.min() <= values.max() < stop:
-        raise ValueError(f"{what} is not from 0 to {stop - 1}")

@@ -1,14 +1,13 @@
 """What the searching agents share: finding a game's guide, and taking one table at a time."""
 
 import abc
-import importlib
-import importlib.util
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pastryzoo.agents.base import BuiltInAgent, Streams
 from pastryzoo.agents.baselines import heuristics_for, style_record, style_values
+from pastryzoo.agents.lookup import agent_module
 from pastryzoo.agents.policies import choose_at_random
 from pastryzoo.agents.search.guide import Guide
 from pastryzoo.envs import Game
@@ -22,17 +21,11 @@ def guide_for(game: Game) -> tuple[Guide, Records]:
     if heuristics is None:
         return Guide(choose_at_random), np.zeros(1)
     styles = style_record(heuristics.Style, style_values(heuristics, "heuristic", game))
-    module = f"pastryzoo.agents.{game.name}.guide"
-    if importlib.util.find_spec(module) is None:
-        return Guide(heuristics.choose), styles
-    return importlib.import_module(module).GUIDE, styles
+    module = agent_module(game, "guide")
+    return module.GUIDE if module else Guide(heuristics.choose), styles
 
 
 class SearchAgent(BuiltInAgent):
-    def __init__(self, game: Game, seed: int | None, guide: Guide, styles: Records) -> None:
-        super().__init__(game, seed)
-        self._guide, self._styles = guide, styles
-
     def choose(
         self, tables: Records, rows: NDArray[np.int64], streams: Streams
     ) -> NDArray[np.int64]:

@@ -4,10 +4,16 @@ import numpy as np
 
 from pastryzoo.agents.search.base import SearchAgent
 from pastryzoo.agents.search.glance import glance_for
+from pastryzoo.agents.search.guide import Guide
+from pastryzoo.envs import Game
 from pastryzoo.envs.core.records import Records
 
 
 class Greedy(SearchAgent):
+    def __init__(self, game: Game, seed: int | None, guide: Guide, styles: Records) -> None:
+        super().__init__(game, seed)
+        self._guide, self._styles = guide, styles
+
     def _search(self, tables: Records, seed: np.uint64) -> int:
         engine, guide = self.game.engine, self._guide
         glance = glance_for(engine.rules, guide)  # type: ignore[arg-type]

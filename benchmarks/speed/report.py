@@ -59,6 +59,17 @@ def report(result: SpeedResult) -> Iterator[str | Table]:
             ],
         ),
         Table(
+            ["to 90% against random, 2 players", "time", "decisions"],
+            [
+                [
+                    f"{each.subject}: {each.trainer}",
+                    f"{'' if each.reached else 'over '}{each.seconds:.1f} s",
+                    f"{each.decisions:,}",
+                ]
+                for each in result.learnings
+            ],
+        ),
+        Table(
             ["bytes a game", "state", "outputs of a step"],
             [[each.subject, f"{each.state:,}", f"{each.outputs:,}"] for each in result.footprints],
         ),

@@ -50,6 +50,16 @@ class StartUp(Stored):
     cold_seconds: float | None
 
 
+class Learning(Stored):
+    """Of one training run, until it wins 90% against `random` or is given up."""
+
+    subject: str
+    trainer: str
+    seconds: float
+    decisions: int
+    reached: bool
+
+
 class Footprint(Stored):
     """Bytes for each game of a batch."""
 
@@ -87,6 +97,7 @@ class SpeedResult(Stored):
     rates: list[Rate]
     ratios: list[Ratio]
     start_ups: list[StartUp]
+    learnings: list[Learning]
     footprints: list[Footprint]
     left_out: list[str]
     """What was not measured, and why."""

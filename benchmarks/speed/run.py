@@ -3,10 +3,12 @@
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import Protocol
 
 from pastryzoo.benchmarks.speed import ours, peers, start_up
 from pastryzoo.benchmarks.speed.results import (
     Footprint,
+    Learning,
     Machine,
     Rate,
     Ratio,
@@ -20,9 +22,18 @@ from pastryzoo.envs.aec import GameEnv
 from pastryzoo.envs.checks import in_range, unknown
 from pastryzoo.envs.threads import usable_cores
 
-PARTS = ("aec", "batch", "sizes", "playouts", "search", "start", "compile")
+PARTS = ("aec", "batch", "sizes", "playouts", "search", "start", "compile", "training", "learning")
+TRAINER, STOCK = "pastryzoo train", "stock MaskablePPO"
+POLICIES = ("encoded", "MlpPolicy")
 SIZES = tuple(4**power for power in range(9))
 _USUAL_SIZE, _LARGE_SIZE = 1024, 16384
+
+
+class Trainers(Protocol):
+    """The module `pastryzoo.training.speed`, which this package may not import."""
+
+    def trials(self, game: Game) -> Iterator[Trial]: ...
+    def learnings(self, game: Game) -> Iterator[Learning]: ...
 
 
 def measure_speed(
@@ -31,6 +42,7 @@ def measure_speed(
     repeats: int = 7,
     seconds: float = 0.2,
     progress: Callable[[int, int], None] | None = None,
+    trainers: Trainers | None = None,
 ) -> SpeedResult:
     """Time the games at 4 players. Each trial runs for `seconds` in each of the repeats."""
     for part in parts:
@@ -49,6 +61,11 @@ def measure_speed(
         [trial for trial in trials if trial.subject not in missing]
         for trials in _rounds(loaded, parts)
     ]
+    left_out = [f"{peer}: it needs the bench extra" for peer in missing]
+    if trainers is None and {"training", "learning"} & set(parts):
+        left_out.append("training: it needs the train extra")
+    if trainers and "training" in parts:
+        rounds.append([trial for game in loaded for trial in trainers.trials(game)])
     done, total = itertools.count(1), repeats * sum(map(len, rounds))
 
     def tick() -> None:
@@ -65,8 +82,11 @@ def measure_speed(
         rates=[_rate(timing) for timing in timings],
         ratios=[ratio for game in loaded for ratio in _ratios(game.title, timings)],
         start_ups=start_ups,
+        learnings=[each for game in loaded for each in trainers.learnings(game)]
+        if trainers and "learning" in parts
+        else [],
         footprints=[_footprint(game) for game in loaded],
-        left_out=[f"{peer}: it needs the bench extra" for peer in missing],
+        left_out=left_out,
     )
 
 
@@ -148,6 +168,9 @@ def _ratios(title: str, timings: list[Timing]) -> Iterator[Ratio]:
             ("search", peers.HEARTS, 1, 1),
         ),
     ]
+    for policy in POLICIES:
+        own, stock = ((f"{trainer}, {policy}", title, 1, 1) for trainer in (TRAINER, STOCK))
+        comparisons.append((f"training, {policy}", own, STOCK, stock))
     for measure, own, against, other in comparisons:
         if own in rates and other in rates and own != other:
             ratios = [ours / theirs for ours, theirs in zip(rates[own], rates[other], strict=True)]

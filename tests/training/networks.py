@@ -2,28 +2,38 @@
 
 import numpy as np
 
+from pastryzoo.agents.network.decisions import Decisions
+from pastryzoo.agents.network.encoding import encodings_for
+from pastryzoo.envs.state import table_of
+
 SHAPES = {"shared": [9], "policy": [], "value": [6]}
 
 
-def random_tensors(game, shapes=SHAPES, inputs=60, links=300, dtype=np.float32):
-    generator = np.random.default_rng(0)
-    columns = generator.choice(game.observation_size, inputs, replace=False)
-    limits = [game.num_actions, game.num_actions + 3, game.observation_size]
-    tensors = {
-        "columns": columns.astype(np.int32),
-        "links": generator.integers(limits, size=(links, 3)).astype(np.int32),
-    }
-    trunk = [inputs, *shapes["shared"]]
+def own_encoding(game):
+    return encodings_for(game)[f"{game.name}-1"]
+
+
+def random_tensors(encoding, shapes=SHAPES, dtype=np.float32):
+    generator, tensors = np.random.default_rng(0), {}
+    trunk = [encoding.inputs, *shapes["shared"]]
     stacks = {
         "shared": trunk,
-        "policy": [trunk[-1], *shapes["policy"], game.num_actions + 3],
+        "policy": [trunk[-1], *shapes["policy"], encoding.outputs],
         "value": [trunk[-1], *shapes["value"], 5],
     }
     for stack, sizes in stacks.items():
         for index in range(len(sizes) - 1):
             for part, shape in (("weight", sizes[index : index + 2]), ("bias", sizes[index + 1])):
-                tensors[f"{stack}.{index}.{part}"] = generator.normal(0, 0.4, shape).astype(dtype)
+                tensors[f"{stack}.{index}.{part}"] = generator.normal(0, 0.2, shape).astype(dtype)
     return tensors
+
+
+def encoded(view, encoding):
+    """A view's inputs and terms."""
+    decisions = Decisions(view.game, encoding)
+    decisions.add_tables(table_of(view), np.zeros(1, np.int64))
+    inputs, _, first_terms, terms = decisions.arrays
+    return inputs[0], terms[: first_terms[1]]
 
 
 def softmax(logits):
@@ -31,22 +41,24 @@ def softmax(logits):
     return odds / odds.sum()
 
 
-def plain_forward(tensors, view):
+def plain_forward(weights, view):
+    tensors = weights.tensors
+
     def through(stack, values):
         index = 0
         while f"{stack}.{index}.bias" in tensors:
             values = values @ tensors[f"{stack}.{index}.weight"] + tensors[f"{stack}.{index}.bias"]
             index += 1
             if stack == "shared" or f"{stack}.{index}.bias" in tensors:
-                values = np.maximum(values, 0)
+                is_relu = weights.label.activation == "relu"
+                values = np.maximum(values, 0) if is_relu else np.tanh(values)
         return values
 
-    observation = view.observation.astype(np.float64)
-    trunk = through("shared", observation[tensors["columns"]])
+    inputs, terms = encoded(view, weights.encoding)
+    trunk = through("shared", inputs.astype(np.float64))
     outputs, values = through("policy", trunk), through("value", trunk)
-    logits = outputs[: view.game.num_actions].copy()
-    for action, output, column in tensors["links"]:
-        logits[action] += outputs[output] * observation[column]
+    logits = np.zeros(view.game.num_actions)
+    np.add.at(logits, terms["action"], outputs[terms["output"]] * terms["value"])
     wins = softmax(values[1 : 1 + max(view.game.num_players, 2)])
     return softmax(np.where(view.action_mask, logits, -np.inf)), np.roll(wins, view.seat), values[0]
 

@@ -11,43 +11,51 @@ import pytest
 import safetensors.numpy
 
 from pastryzoo.agents import make_agent
+from pastryzoo.agents.network.encoding import encodings_for
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.envs import load
 from pastryzoo.envs.batch import tables_of
 from tests.battery.test_agents import choices
-from tests.training.networks import SHAPES, plain_forward, random_tensors, some_views
+from tests.training.networks import SHAPES, own_encoding, plain_forward, random_tensors, some_views
 
 FORMAT_1 = Path(__file__).parent / "formats" / "weights-1.safetensors"
 GAME = load("patissier", num_players=3)
+ENCODING = own_encoding(GAME)
 
 
 def saved(folder, rules=GAME, tensors=None, **label):
-    weights = Weights.for_game(rules, random_tensors(rules))
+    encoding = own_encoding(rules)
+    weights = Weights.for_game(rules, random_tensors(encoding), encoding.name)
     changed = {"label": weights.label.model_copy(update=label)}
     changed["tensors"] = tensors or weights.tensors
     dataclasses.replace(weights, **changed).save(folder / "agent.safetensors")
     return str(folder / "agent.safetensors")
 
 
-@pytest.mark.bounds
 @pytest.mark.parametrize(
-    ("name", "players", "shapes", "dtype"),
+    ("name", "players", "encoding", "shapes", "dtype", "activation"),
     [
-        ("patissier", 3, SHAPES, np.float32),
-        ("patissier", 2, {"shared": [], "policy": [33, 7], "value": []}, np.float16),
-        ("sweet_mess", 4, {"shared": [70, 5, 18], "policy": [4], "value": []}, np.float32),
-        ("sweet_mess", 1, SHAPES, np.float32),
+        pytest.param(
+            "patissier", 3, "patissier-1", SHAPES, np.float32, "relu", marks=pytest.mark.bounds
+        ),
+        ("patissier", 2, "plain", {"shared": [], "policy": [33, 7], "value": []}, "f2", "tanh"),
+        ("sweet_mess", 4, "sweet_mess-1", {**SHAPES, "shared": [70, 5, 18]}, np.float32, "relu"),
+        ("sweet_mess", 1, "sweet_mess-1", SHAPES, np.float32, "relu"),
     ],
 )
-def test_the_compiled_pass_agrees_with_plain_arithmetic(name, players, shapes, dtype, tmp_path):
-    game = load(name, num_players=players)
-    tensors = random_tensors(game, shapes, dtype=dtype)
-    agent = make_agent(saved(tmp_path, game, tensors), game)
+def test_the_compiled_pass_agrees_with_plain_arithmetic(
+    name, players, encoding, shapes, dtype, activation, tmp_path
+):
+    game, path = load(name, num_players=players), tmp_path / "agent.safetensors"
+    tensors = random_tensors(encodings_for(game)[encoding], shapes, dtype)
+    weights = Weights.for_game(game, tensors, encoding, activation=activation)
+    weights.save(path)
+    agent = make_agent(str(path), game)
     for view in some_views(game):
-        expected = plain_forward(tensors, view)
+        expected = plain_forward(weights, view)
         for found, wanted in zip(agent.assess(view), expected, strict=True):
             np.testing.assert_allclose(found, wanted, rtol=1e-3, atol=1e-5)
-        assert agent.act(view) == expected[0].argmax()
+        assert expected[0][agent.act(view)] == pytest.approx(expected[0].max())
 
 
 def test_a_move_depends_on_neither_the_batch_nor_hidden_cards(tmp_path):
@@ -72,7 +80,7 @@ def test_moves_are_sampled_from_the_policy(temperature, tmp_path):
 def test_weights_that_overflow_still_play_legal_moves(temperature, tmp_path):
     tensors = {
         name: each * np.float32(1e30) if each.dtype.kind == "f" else each
-        for name, each in random_tensors(GAME).items()
+        for name, each in random_tensors(ENCODING).items()
     }
     agent = make_agent(saved(tmp_path, tensors=tensors, temperature=temperature), GAME)
     batch = GAME.batch(4, seed=0)
@@ -97,6 +105,7 @@ def test_options_and_pack_are_recorded_and_bar_nothing(tmp_path):
         ({"game": "sweet_mess"}, "for the game 'sweet_mess', not 'patissier'"),
         ({"version": 1}, "for patissier v1, not v0"),
         ({"layout": "0"}, "another layout"),
+        ({"encoding": "patissier-0"}, "their encoding 'patissier-0' is unknown"),
         ({"format": 2}, "its format is 2"),
         ({"temperature": -1.0}, "bad metadata: temperature"),
     ],
@@ -109,25 +118,20 @@ def test_weights_for_something_else_are_refused(label, reason, tmp_path):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({"columns": np.full(60, 385, np.int32)}, "a column is not from 0 to 384"),
-        ({"columns": np.zeros(60)}, "'columns' is float64, not int32"),
-        ({"links": np.int32([[-1, 0, 0]])}, "a link's action"),
-        ({"links": np.int32([[0, 129, 0]])}, "a link's output"),
-        ({"links": np.int32([[0, 0, 385]])}, "a link's column"),
-        ({"links": None}, "'links' is missing"),
+        ({"shared.0.bias": np.zeros(9)}, "'shared.0.bias' is float64, not float32 or float16"),
         ({"policy.0.bias": None}, "'policy.0.bias' is missing"),
         ({"value.1.bias": None, "value.1.weight": None}, "6 outputs, not 5"),
-        ({"shared.0.weight": np.zeros((9, 60), np.float32)}, "shape (9, 60), not (60, 9)"),
+        ({"shared.0.weight": np.zeros((9, 180), np.float32)}, "shape (9, 180), not (180, 9)"),
         ({"shared.0.bias": np.full(9, np.nan, np.float32)}, "not finite"),
         ({"extra": np.zeros(1)}, "'extra' is no part of format 1"),
         (
             {"policy.0.bias": np.zeros(2, "f4"), "policy.0.weight": np.zeros((9, 2), "f4")},
-            "2 outputs for 126 actions",
+            "the policy stack has 2 outputs, not 69",
         ),
     ],
 )
 def test_tensors_that_do_not_fit_are_refused(change, reason, tmp_path):
-    merged = random_tensors(GAME) | change
+    merged = random_tensors(ENCODING) | change
     tensors = {name: each for name, each in merged.items() if each is not None}
     with pytest.raises(ValueError, match=re.escape(reason)):
         make_agent(saved(tmp_path, tensors=tensors), GAME)
@@ -153,6 +157,7 @@ def test_other_files_are_refused(tmp_path):
         "model.zip": "ask for it as sb3:path=model.zip",
         "weights": "path: field required",
         f"weights:path={FORMAT_1},temperature=-1": "temperature",
+        f"weights:path={FORMAT_1},temperature=1,simulations=9": "but not both",
     }.items():
         with pytest.raises(ValueError, match=reason):
             make_agent(str(spec), GAME)
@@ -161,7 +166,7 @@ def test_other_files_are_refused(tmp_path):
 def test_a_format_1_file_opens_and_gives_the_same_bits(tmp_path):
     agent = make_agent(str(FORMAT_1), GAME)
     views = some_views(GAME, 1)
-    assert agent.assess(views[0]).value.hex() == "0x1.f5a94a0000000p-3"
+    assert agent.assess(views[0]).value.hex() == "0x1.2802440000000p-3"
     assert agent.act(views[0]) == 0
     Weights.load(FORMAT_1, GAME).save(tmp_path / "again")
     assert (tmp_path / "again").read_bytes() == FORMAT_1.read_bytes()

@@ -1,0 +1,57 @@
+"""Encodings: what a network is shown of an observation, and how its outputs score the moves.
+
+An encoding reads only the observation and the legal actions, so it cannot leak. Weights name the
+one that they were trained with: never change a released encoding, but add one with a new name.
+"""
+
+import dataclasses
+import functools
+import importlib
+import importlib.util
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from pastryzoo.agents.network.terms import Terms, add
+from pastryzoo.envs import Game
+from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.contract import Rules
+from pastryzoo.envs.core.legal import Legal, next_legal
+
+PLAIN = "plain"
+
+
+@dataclasses.dataclass(frozen=True)
+class Encoding:
+    name: str
+    inputs: int
+    outputs: int
+    encode: Callable[[Any, Legal, Any, Terms], None]
+    """`encode(counts, legal, inputs, terms)` fills zeroed inputs and adds each legal action's
+    terms. It must be safe for any counts within the bounds and any set of actions."""
+
+
+def encodings_for(game: Game) -> dict[str, Encoding]:
+    """By name. The last is the best: the game's own, from `pastryzoo.agents.<game>.encoding`."""
+    found = [_plain(game.engine.rules, game.num_actions)]  # type: ignore[arg-type]
+    package = f"pastryzoo.agents.{game.name}"
+    if importlib.util.find_spec(package) and importlib.util.find_spec(f"{package}.encoding"):
+        found += importlib.import_module(f"{package}.encoding").ENCODINGS
+    return {encoding.name: encoding for encoding in found}
+
+
+@functools.cache
+def _plain(rules: Rules, num_actions: int) -> Encoding:
+    """The observation as it is, and an output for each action."""
+
+    @compiled
+    def encode(counts: Any, legal: Legal, inputs: Any, terms: Terms) -> None:
+        for place in range(len(rules.SCALE)):
+            inputs[place] = np.float32(counts[place]) * rules.SCALE[place]
+        terms.action = next_legal(legal, 0)
+        while terms.action >= 0:
+            add(terms, terms.action, 1.0)
+            terms.action = next_legal(legal, terms.action + 1)
+
+    return Encoding(PLAIN, len(rules.SCALE), num_actions, encode)

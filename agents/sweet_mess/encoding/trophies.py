@@ -1,0 +1,70 @@
+"""What a player's icons promise in awards."""
+
+import numpy as np
+
+from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.records import Record, Vector, int32
+from pastryzoo.envs.sweet_mess import components as parts
+from pastryzoo.envs.sweet_mess.components import BOTTOM_SHELF, ICONS, TOP_SHELF
+from pastryzoo.envs.sweet_mess.observation import Observation, PlayerFeatures
+from pastryzoo.envs.sweet_mess.pack import vocabulary
+
+ICON_COUNTS = np.array(
+    [[icons.count(icon) for icon in vocabulary.ICONS] for icons in parts.ICON_SETS]
+)
+"""By icon set and icon."""
+
+_TOWARDS_TOP = (0.0, 0.2, 0.5, 1.0)
+_TOWARDS_BOTTOM = (0.0, 0.35, 0.9)
+_SPARE_ICON = 1.2
+
+
+class Icons(Record):
+    face_up: Vector = int32(ICONS)
+    coming: Vector = int32(ICONS)
+    """Face up or on the bench."""
+    awards: int = int32()
+
+
+@compiled
+def count_icons(player: PlayerFeatures, icons: Icons) -> None:
+    for icon_set in range(parts.ICON_SET_COUNT):
+        if player.face_up[icon_set]:
+            for icon in range(ICONS):
+                icons.face_up[icon] += player.face_up[icon_set] * ICON_COUNTS[icon_set, icon]
+    for icon in range(ICONS):
+        icons.coming[icon] = icons.face_up[icon]
+        for slot in range(parts.BENCH_SLOTS):
+            icons.coming[icon] += player.bench[slot].icons[icon] * (1 - player.reserved_slot[slot])
+        icons.awards += player.awards[TOP_SHELF, icon] + player.awards[BOTTOM_SHELF, icon]
+
+
+@compiled
+def is_open(seen: Observation, player: PlayerFeatures, shelf: int, icon: int) -> bool:
+    held = player.awards[shelf, 0] + player.awards[shelf, 1] + player.awards[shelf, 2]
+    has_room = held < parts.SHELF_SIZES[shelf] and not player.awards[shelf, icon]
+    return has_room and seen.tiles_left[icon] > 0
+
+
+@compiled
+def promise_of(seen: Observation, player: PlayerFeatures, icon: int, count: int) -> float:
+    """Roughly, in points, for `count` icons of one type."""
+    count, points, tile = max(count, 0), 0.0, 0
+    if is_open(seen, player, TOP_SHELF, icon):
+        points = (seen.award_tiles[icon, 0] + parts.TOP_SHELF_POINTS) * _TOWARDS_TOP[min(count, 3)]
+        count, tile = max(count - 3, 0), 1
+    if is_open(seen, player, BOTTOM_SHELF, icon):
+        points += seen.award_tiles[icon, tile] * _TOWARDS_BOTTOM[min(count, 2)]
+        count = max(count - 2, 0)
+    return points + _SPARE_ICON * count
+
+
+@compiled
+def gain_from(seen: Observation, icons: Icons, more: Vector, sign: int) -> float:
+    """What the observer's promise gains if it has these icons more, or with a sign of -1, less."""
+    gain, own = 0.0, seen.players[0]
+    for icon in range(ICONS):
+        if more[icon]:
+            gain += promise_of(seen, own, icon, icons.coming[icon] + sign * more[icon])
+            gain -= promise_of(seen, own, icon, icons.coming[icon])
+    return gain

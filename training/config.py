@@ -1,0 +1,131 @@
+"""`Config`: every setting of a training run. docs/training.md explains how they work together."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import pydantic
+from pydantic import Field
+
+from pastryzoo.agents.baselines import heuristics_for
+from pastryzoo.envs import Game, load
+from pastryzoo.envs.checks import Whole, unknown, validated
+from pastryzoo.envs.threads import usable_cores
+
+SELF, PAST = "self", "past"
+"""In a league: the policy that is learning, and its earlier snapshots."""
+
+Amount = Annotated[float, Field(ge=0)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Layers = Annotated[list[Annotated[Whole, Field(ge=1, le=4096)]], Field(max_length=8)]
+
+_DEFAULT_MINUTES = 10
+_MOST_DEFAULT_THREADS = 4
+_WHICH_RUN = ("game", "num_players", "options", "seed", "steps", "minutes", "start", "device")
+_TUNED = Path(__file__).with_name("defaults.toml")
+
+
+class Config(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    game: str
+    num_players: Whole = 4
+    options: dict[str, Any] = Field({}, description="The game's other options")
+    seed: Whole = Field(0, ge=0, lt=2**64)
+    steps: Whole | None = Field(None, ge=1, description="The budget, in decisions learnt from")
+    minutes: float | None = Field(None, gt=0, description="The budget, in time")
+    threads: Whole = Field(1, ge=1, le=256)
+    device: str = "cpu"
+
+    policy: Literal["encoded", "MlpPolicy"] = "encoded"
+    layers: Layers = Field([128, 64], description="Hidden layers, shared by policy and value")
+    start: str | None = Field(None, description="Weights to go on from")
+
+    league: dict[str, Amount] = Field({SELF: 1}, description="The rivals, and their weights")
+    teacher: str = "heuristic"
+    imitation: Share = Field(0, description="The share of the budget for imitating the teacher")
+    win_reward: Amount = 0.3
+    margin_reward: Amount = 1
+
+    games: Whole = Field(256, ge=1, le=65536, description="Played for each update")
+    batch_size: Whole = Field(1024, ge=2)
+    epochs: Whole = Field(1, ge=1, le=100)
+    learning_rate: float = Field(3e-3, gt=0, le=1, description="It falls to 0 over the budget")
+    entropy: Amount = Field(0.05, description="The entropy bonus; it falls to `final_entropy`")
+    final_entropy: Amount = 0.015
+    clip_range: float = Field(0.2, gt=0)
+    gae_lambda: Share = 0.85
+    value_weight: Amount = 3
+
+    @pydantic.model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        if (self.steps is None) == (self.minutes is None):
+            raise ValueError("give the budget as steps or as minutes, but not as both")
+        if not sum(self.league.values()):
+            raise ValueError("the league needs a rival with a weight above 0")
+        if not self.win_reward + self.margin_reward:
+            raise ValueError("win_reward or margin_reward must be above 0")
+        if {"num_players", "reward"} & set(self.options):
+            raise ValueError(
+                "options cannot hold num_players or reward: set num_players, "
+                "and win_reward and margin_reward, themselves"
+            )
+        return self
+
+    def load_game(self) -> Game:
+        return load(self.game, num_players=self.num_players, **self.options)
+
+
+def make_config(
+    game: str,
+    file: str | os.PathLike[str] | None,
+    settings: Mapping[str, Any],
+    recorded: Mapping[str, Any] | None = None,
+) -> Config:
+    """The game's tuned defaults, then the settings of a TOML file, and then `settings`.
+
+    A run that is resumed keeps the defaults that it `recorded`, which may differ from one machine
+    or release to the next.
+    """
+    given = read_toml(Path(file)) if file is not None else {}
+    if given.setdefault("game", game) != game:
+        raise ValueError(f"{file} is for the game {given['game']!r}, not {game!r}")
+    if file is not None and isinstance(start := given.get("start"), str):
+        beside = Path(file).parent / start
+        given["start"] = str(beside) if beside.is_file() else start
+    if settings.get("steps") is not None or settings.get("minutes") is not None:
+        given |= {"steps": None, "minutes": None}
+    if isinstance(given.get("options"), dict) and isinstance(settings.get("options"), dict):
+        settings = {**settings, "options": given["options"] | settings["options"]}
+    given |= settings
+    for key in given:
+        if key not in Config.model_fields:
+            raise unknown("training setting", key, Config.model_fields)
+    defaults = {"threads": min(usable_cores(), _MOST_DEFAULT_THREADS), **_tuned_for(game)}
+    if given.get("steps") is None and given.get("minutes") is None:
+        given["minutes"] = _DEFAULT_MINUTES
+    if given.get("start") is not None:
+        defaults["imitation"] = 0
+    for key, value in (recorded or {}).items():
+        if key in Config.model_fields and key not in _WHICH_RUN:
+            defaults[key] = value
+    return validated(Config, defaults | given, "bad training setting")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    stored = path.read_bytes()
+    try:
+        # Windows editors may write UTF-16, or a byte-order mark.
+        is_wide = stored[:2] in (b"\xff\xfe", b"\xfe\xff")
+        return tomllib.loads(stored.decode("utf-16" if is_wide else "utf-8-sig"))
+    except ValueError as error:
+        raise ValueError(f"{path} is not valid TOML: {error}") from None
+
+
+def _tuned_for(game: str) -> dict[str, Any]:
+    has_heuristic = heuristics_for(load(game)) is not None
+    rivals = {SELF: 5, PAST: 1, "heuristic": 4 * has_heuristic, "random": 0.3}
+    tuned: dict[str, Any] = read_toml(_TUNED).get(game, {})
+    return {"league": {spec: weight for spec, weight in rivals.items() if weight}} | tuned

@@ -1,0 +1,158 @@
+"""A run's folder: which run it holds, and its checkpoint. docs/training.md has the format."""
+
+import contextlib
+import hashlib
+import importlib.metadata
+import json
+import platform
+import reprlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import filelock
+import safetensors
+import safetensors.numpy
+import torch
+
+from pastryzoo.agents.network.weights import Weights
+from pastryzoo.benchmarks.fingerprints import fingerprint
+from pastryzoo.envs import Game
+from pastryzoo.envs.files import remove_drafts, replacing
+from pastryzoo.training.config import Config
+from pastryzoo.training.policy import adopt, export
+from pastryzoo.training.ppo import LeaguePPO
+
+FORMAT = 1
+RECORD, CHECKPOINT = "run.json", "checkpoint.safetensors"
+WEIGHTS, MODEL, LOG, CURVE = "agent.safetensors", "model.zip", "progress.csv", "learning.png"
+
+_FILES = (RECORD, CHECKPOINT, WEIGHTS, MODEL, LOG, CURVE)
+_PACKAGES = ("pastryzoo", "numba", "numpy", "torch", "stable-baselines3", "sb3-contrib")
+_COUNTERS = ("num_timesteps", "updates", "seconds", "progress")
+
+Row = dict[str, float]
+"""One line of the log."""
+
+
+def describe(config: Config, game: Game) -> dict[str, Any]:
+    """All that it takes to repeat a run."""
+    specs = [*config.league, config.teacher, *filter(None, [config.start])]
+    return {
+        "format": FORMAT,
+        "config": config.model_dump(mode="json"),
+        "version": game.version,
+        "pack_hash": game.pack_hash,
+        "fingerprints": {spec: fingerprint(spec) for spec in specs},
+        "versions": {name: importlib.metadata.version(name) for name in _PACKAGES}
+        | {"python": platform.python_version()},
+    }
+
+
+def read_record(folder: Path) -> dict[str, Any] | None:
+    """None if the folder holds no run."""
+    if not (folder / RECORD).is_file():
+        return None
+    try:
+        record: dict[str, Any] = json.loads((folder / RECORD).read_bytes())
+        found, _ = record["format"], dict(record["config"])
+    except (ValueError, KeyError, TypeError):
+        raise ValueError(f"{folder / RECORD} is damaged, or is no training run's") from None
+    if found != FORMAT:
+        raise ValueError(f"{folder} has the format {found!r}, and this pastryzoo reads {FORMAT}")
+    return record
+
+
+@contextlib.contextmanager
+def claimed(folder: Path, record: dict[str, Any]) -> Iterator[None]:
+    """Take the folder for a run, unless it holds another, or is in use."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = filelock.FileLock(folder / ".lock", blocking=False).acquire()
+    except filelock.Timeout:
+        raise ValueError(f"another process is training in {folder}") from None
+    with lock:
+        if (stored := read_record(folder)) is not None:
+            _check_same(folder, stored, record)
+        elif taken := [name for name in _FILES if (folder / name).exists()]:
+            raise ValueError(f"{folder} holds no run, but has a {taken[0]}; choose another folder")
+        else:
+            with replacing(folder / RECORD) as file:
+                file.write(json.dumps(record, indent=2) + "\n")
+        for name in _FILES:
+            remove_drafts(folder / name)
+        yield
+
+
+def _check_same(folder: Path, stored: dict[str, Any], record: dict[str, Any]) -> None:
+    # A setting that the stored run lacks was added later, and its default plays as before.
+    pairs = [(key, old, record["config"].get(key)) for key, old in stored["config"].items()]
+    pairs += [(key, stored.get(key), record[key]) for key in ("version", "pack_hash")]
+    pairs += [
+        (f"fingerprint of {spec}", old, record["fingerprints"].get(spec))
+        for spec, old in stored.get("fingerprints", {}).items()
+    ]
+    for key, old, new in pairs:
+        if old != new and key != "device":
+            raise ValueError(
+                f"{folder} holds a different run: its {key} is {reprlib.repr(old)}, not "
+                f"{reprlib.repr(new)}; repeat that run to resume it, or choose another folder"
+            )
+
+
+def save_checkpoint(folder: Path, model: LeaguePPO, rows: list[Row]) -> None:
+    """One file, replaced at once, and with no pickle in it."""
+    networks = {"policy": export(model.policy, model.game)}
+    networks |= {f"past {index}": each for index, each in enumerate(model.league.snapshots)}
+    tensors = {
+        f"{owner}/{name}": tensor.copy(order="C")
+        for owner, weights in networks.items()
+        for name, tensor in weights.tensors.items()
+    }
+    for name, parameter in model.policy.named_parameters():
+        for part, tensor in model.policy.optimizer.state.get(parameter, {}).items():
+            tensors[f"optimiser {name}/{part}"] = tensor.cpu().numpy()
+    notes = json.dumps({name: getattr(model, name) for name in _COUNTERS} | {"log": rows})
+    metadata = {"notes": notes, "checksum": _checksum(notes, tensors)}
+    with replacing(folder / CHECKPOINT) as file:
+        file.buffer.write(safetensors.numpy.save(tensors, metadata))
+
+
+def load_checkpoint(folder: Path, model: LeaguePPO) -> list[Row]:
+    """Put the model where the run stopped. Returns the log so far."""
+    path, game, policy = folder / CHECKPOINT, model.game, model.policy
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            tensors = {name: file.get_tensor(name) for name in list(file.keys())}
+            metadata = file.metadata() or {}
+    except (safetensors.SafetensorError, TypeError):
+        tensors, metadata = {}, {}
+    if metadata.get("checksum") != _checksum(metadata.get("notes", ""), tensors):
+        raise ValueError(f"{path} is damaged; delete it to start the run again")
+    owned: dict[str, dict[str, Any]] = {}
+    for key, tensor in tensors.items():
+        owner, _, name = key.partition("/")
+        owned.setdefault(owner, {})[name] = tensor
+    label = export(policy, game).label
+
+    def weights_of(owner: str) -> Weights:
+        return Weights.for_game(game, owned[owner], label.encoding, activation=label.activation)
+
+    adopt(policy, game, weights_of("policy"))
+    pasts = sum(owner.startswith("past ") for owner in owned)
+    model.league.snapshots = [weights_of(f"past {index}") for index in range(pasts)]
+    for name, parameter in policy.named_parameters():
+        for part, tensor in owned.get(f"optimiser {name}", {}).items():
+            policy.optimizer.state[parameter][part] = torch.tensor(tensor, device=model.device)
+    notes = json.loads(metadata["notes"])
+    for name in _COUNTERS:
+        setattr(model, name, notes[name])
+    rows: list[Row] = notes["log"]
+    return rows
+
+
+def _checksum(notes: str, tensors: dict[str, Any]) -> str:
+    digest = hashlib.sha256(notes.encode())
+    for name, tensor in sorted(tensors.items()):
+        digest.update(name.encode() + tensor.tobytes())
+    return digest.hexdigest()

@@ -1,0 +1,169 @@
+"""The Stable-Baselines3 policies that `train` uses, and their conversion to portable weights."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from gymnasium import spaces
+from sb3_contrib.common.maskable.distributions import MaskableDistribution
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor, create_mlp
+from stable_baselines3.common.type_aliases import Schedule
+from torch import nn
+
+from pastryzoo.agents.network.decisions import Decisions
+from pastryzoo.agents.network.encoding import PLAIN, Encoding, encodings_for
+from pastryzoo.agents.network.weights import STACKS, VALUE_OUTPUTS, Weights
+from pastryzoo.envs import Game, load
+from pastryzoo.training.sheets import make_sheet
+
+
+class Trunk(BaseFeaturesExtractor):
+    """The shared layers. They take encoded inputs, not observations."""
+
+    def __init__(self, observation_space: spaces.Box, inputs: int, layers: list[int]) -> None:
+        super().__init__(observation_space, [inputs, *layers][-1])
+        self.layers = nn.Sequential(*create_mlp(inputs, 0, layers))
+
+    def forward(self, inputs: torch.Tensor) -> Any:
+        return self.layers(inputs)
+
+
+class EncodedPolicy(MaskableActorCriticPolicy):
+    """A maskable policy that sees observations through one of the game's encodings.
+
+    Stored `.zip` files name this class, so it must keep its module, name and arguments.
+    """
+
+    def __init__(
+        self,
+        observation_space: spaces.Box,
+        action_space: spaces.Space[Any],
+        lr_schedule: Schedule,
+        *,
+        game: str,
+        encoding: str,
+        layers: list[int],
+        optimizer_kwargs: dict[str, Any] | None = None,
+    ) -> None:
+        self._arguments = {"game": game, "encoding": encoding, "layers": layers}
+        self._game = load(game)
+        self.encoding = encodings_for(self._game)[encoding]
+        super().__init__(
+            observation_space,
+            action_space,
+            lr_schedule,
+            net_arch=[],
+            features_extractor_class=Trunk,
+            features_extractor_kwargs={"inputs": self.encoding.inputs, "layers": layers},
+            optimizer_kwargs=optimizer_kwargs,
+        )
+
+    def _build(self, lr_schedule: Schedule) -> None:
+        self._build_mlp_extractor()
+        self.action_net = nn.Linear(self.features_dim, self.encoding.outputs)
+        self.value_net = nn.Linear(self.features_dim, VALUE_OUTPUTS)
+        gains = {self.features_extractor: 2**0.5, self.action_net: 0.01, self.value_net: 0.1}
+        for module, gain in gains.items():
+            for layer in module.modules():
+                self.init_weights(layer, gain)
+        settings = {"lr": lr_schedule(1), **self.optimizer_kwargs}
+        self.optimizer = self.optimizer_class(self.parameters(), **settings)
+
+    def _get_constructor_parameters(self) -> dict[str, Any]:
+        shapes = {"observation_space": self.observation_space, "action_space": self.action_space}
+        return {**shapes, "lr_schedule": self._dummy_schedule, **self._arguments}
+
+    def forward(
+        self, obs: torch.Tensor, deterministic: bool = False, action_masks: Any = None
+    ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        distribution, values = self._assess(obs, action_masks)
+        actions = distribution.get_actions(deterministic=deterministic)
+        return actions, values, distribution.log_prob(actions)
+
+    def evaluate_actions(
+        self, obs: torch.Tensor, actions: torch.Tensor, action_masks: Any = None
+    ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor | None]:
+        distribution, values = self._assess(obs, action_masks)
+        return values, distribution.log_prob(actions), distribution.entropy()
+
+    def get_distribution(self, obs: Any, action_masks: Any = None) -> MaskableDistribution:
+        return self._assess(obs, action_masks)[0]
+
+    def predict_values(self, obs: Any) -> torch.Tensor:
+        return self._assess(obs, np.zeros((len(obs), self._game.num_actions)))[1]
+
+    def _assess(self, obs: torch.Tensor, masks: Any) -> tuple[MaskableDistribution, torch.Tensor]:
+        shape = (len(obs), self._game.num_actions)
+        is_legal = torch.ones(shape) if masks is None else torch.as_tensor(masks).reshape(shape)
+        is_legal = is_legal.to(self.device, torch.bool)
+        decisions = Decisions(self._game, self.encoding)
+        decisions.add_observations(obs.detach().cpu().numpy(), is_legal.cpu().numpy())
+        sheet = make_sheet([(decisions, np.arange(len(obs)))], self.encoding.outputs, self.device)
+        outputs, values = run_layers(self, sheet.inputs)
+        logits = outputs.new_zeros(shape).masked_scatter(
+            is_legal, sheet.logits(outputs)[sheet.floor == 0]
+        )
+        distribution = self.action_dist.proba_distribution(action_logits=logits)
+        distribution.apply_masking(is_legal)
+        return distribution, values[:, :1]
+
+
+def run_layers(
+    policy: MaskableActorCriticPolicy, inputs: torch.Tensor
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """The policy's outputs for encoded inputs, and the value with any logits of the win."""
+    for_policy, for_value = policy.mlp_extractor(policy.features_extractor(inputs))
+    return policy.action_net(for_policy), policy.value_net(for_value)
+
+
+def encoding_of(policy: MaskableActorCriticPolicy, game: Game) -> Encoding:
+    return policy.encoding if isinstance(policy, EncodedPolicy) else encodings_for(game)[PLAIN]
+
+
+def _named_layers(policy: MaskableActorCriticPolicy) -> dict[str, nn.Linear]:
+    stacks = (
+        list(policy.features_extractor.modules()),
+        [*policy.mlp_extractor.policy_net, policy.action_net],
+        [*policy.mlp_extractor.value_net, policy.value_net],
+    )
+    return {
+        f"{stack}.{index}": layer
+        for stack, modules in zip(STACKS, stacks, strict=True)
+        for index, layer in enumerate(each for each in modules if isinstance(each, nn.Linear))
+    }
+
+
+def export(policy: MaskableActorCriticPolicy, game: Game, **label: Any) -> Weights:
+    tensors = {}
+    for name, layer in _named_layers(policy).items():
+        weight, bias = layer.weight.detach().cpu().numpy().T, layer.bias.detach().cpu().numpy()
+        # A stock policy has no logits of the win, which leaves every side an even share.
+        lacking = VALUE_OUTPUTS - len(bias) if layer is policy.value_net else 0
+        tensors[f"{name}.weight"] = np.pad(weight, ((0, 0), (0, lacking)))
+        tensors[f"{name}.bias"] = np.pad(bias, (0, lacking))
+    is_encoded, encoding = isinstance(policy, EncodedPolicy), encoding_of(policy, game).name
+    return Weights.for_game(
+        game, tensors, encoding, activation="relu" if is_encoded else "tanh", **label
+    )
+
+
+def adopt(policy: MaskableActorCriticPolicy, game: Game, weights: Weights) -> None:
+    """Give the policy these weights, which must be of its own shape."""
+    own = export(policy, game)
+    for what, ours, theirs in (
+        ("encoding", own.label.encoding, weights.label.encoding),
+        ("activation", own.label.activation, weights.label.activation),
+        ("layers", _widths(own), _widths(weights)),
+    ):
+        if ours != theirs:
+            raise ValueError(f"the starting weights have the {what} {theirs}, but this run {ours}")
+    with torch.no_grad():
+        for name, layer in _named_layers(policy).items():
+            layer.weight.copy_(torch.tensor(weights.tensors[f"{name}.weight"].T[: len(layer.bias)]))
+            layer.bias.copy_(torch.tensor(weights.tensors[f"{name}.bias"][: len(layer.bias)]))
+
+
+def _widths(weights: Weights) -> dict[str, int]:
+    biases = sorted(name for name in weights.tensors if name.endswith(".bias"))
+    return {name.removesuffix(".bias"): len(weights.tensors[name]) for name in biases}

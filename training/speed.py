@@ -1,0 +1,94 @@
+"""Training's part of `pastryzoo bench`: our trainer beside stock `MaskablePPO`, on one thread.
+
+Both have the same network. The stock one has its default settings, and one Gymnasium env with the
+dense reward and random rivals, who cost least.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import gymnasium
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.logger import Logger
+
+from pastryzoo.agents.network import NetworkAgent
+from pastryzoo.benchmarks import play_match
+from pastryzoo.benchmarks.contest import Agents
+from pastryzoo.benchmarks.speed.results import Learning
+from pastryzoo.benchmarks.speed.run import POLICIES, STOCK, TRAINER
+from pastryzoo.benchmarks.speed.trials import Trial, Work
+from pastryzoo.envs import Game, load
+from pastryzoo.envs.registry import gymnasium_id
+from pastryzoo.training.config import make_config
+from pastryzoo.training.policy import export
+from pastryzoo.training.ppo import LeaguePPO, policy_for
+from pastryzoo.training.run import torch_threads
+
+_GOAL, _TEST_GAMES = 0.9, 400
+_MOST_SECONDS = 300
+
+
+def _ours(game: Game, **settings: Any) -> tuple[MaskablePPO, Work]:
+    settings |= {"num_players": game.num_players, "threads": 1, "steps": 10**9, "imitation": 0}
+    return _stepping(LeaguePPO(make_config(game.name, None, settings), game))
+
+
+def _stock(game: Game, **settings: Any) -> tuple[MaskablePPO, Work]:
+    policy, arguments = policy_for(make_config(game.name, None, settings), game)
+    env = gymnasium.make(gymnasium_id(game.name), num_players=game.num_players, reward="margin")
+    return _stepping(MaskablePPO(policy, env, policy_kwargs=arguments, seed=0, device="cpu"))
+
+
+def _stepping(model: MaskablePPO) -> tuple[MaskablePPO, Work]:
+    model.set_logger(Logger(None, []))
+
+    def update() -> int:
+        before = model.num_timesteps
+        with torch_threads(1):
+            model.learn(1, reset_num_timesteps=False)
+        return model.num_timesteps - before
+
+    return model, update
+
+
+_TRAINERS: dict[str, Callable[..., tuple[MaskablePPO, Work]]] = {TRAINER: _ours, STOCK: _stock}
+
+
+def trials(game: Game) -> Iterator[Trial]:
+    """Decisions learnt from, with the rollout and the update."""
+
+    def set_up(trainer: str, policy: str) -> Work:
+        return _TRAINERS[trainer](game, policy=policy)[1]
+
+    for policy in POLICIES:
+        for trainer in _TRAINERS:
+            yield Trial(f"{trainer}, {policy}", game.title, partial(set_up, trainer, policy))
+
+
+def learnings(game: Game) -> Iterator[Learning]:
+    """The time to win 90% against `random` at 2 players. Each update is tested off the clock."""
+    duel = load(game.name, num_players=2)
+    for trainer, make in _TRAINERS.items():
+        # Whatever must be compiled or loaded is, by a model that is then thrown away.
+        make(duel)[1]()
+        (model, update), seconds, has_won = make(duel), 0.0, False
+        while seconds < _MOST_SECONDS and not has_won:
+            began = time.perf_counter()
+            update()
+            seconds += time.perf_counter() - began
+            agent = NetworkAgent(duel, 0, export(model.policy, duel), 0)
+            rivals: Agents = [partial(_same, agent), "random"]
+            has_won = play_match(duel, rivals, games=_TEST_GAMES).agents[0].win_rate >= _GOAL
+        yield Learning(
+            subject=game.title,
+            trainer=trainer,
+            seconds=seconds,
+            decisions=model.num_timesteps,
+            reached=has_won,
+        )
+
+
+def _same(agent: NetworkAgent, game: Game, seed: int) -> NetworkAgent:
+    return agent
