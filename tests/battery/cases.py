@@ -11,6 +11,7 @@ works on the dictionary of `state.to_dict()`, and shares no code with the engine
 
 import functools
 import importlib
+from itertools import combinations
 
 from pastryzoo.envs import GAMES, load
 
@@ -44,18 +45,41 @@ class Case:
         return self.module.raw_env(**self.options, **more)
 
 
+MODULES = ("super_leftovers", "hands", "bench_benefits")
+
+
+def sweet_mess(num_players, *modules):
+    return Case("sweet_mess", num_players=num_players, **dict.fromkeys(modules, True))
+
+
 CASES = [
     *(Case("patissier", num_players=count) for count in (2, 3, 4)),
     *(
         Case("patissier", num_players=count, sudden_decline="most", recall="table")
         for count in (2, 3, 4)
     ),
+    sweet_mess(1, "super_leftovers", "bench_benefits"),
+    sweet_mess(2),
+    sweet_mess(3, "hands"),
+    sweet_mess(4, *MODULES),
 ]
+
+SOAK_CASES = [
+    case
+    for count in (1, 2, 3, 4)
+    for size in range(len(MODULES) + 1)
+    for modules in combinations(MODULES, size)
+    if repr(case := sweet_mess(count, *modules)) not in map(repr, CASES)
+]
+"""With `CASES`, every set of Sweet Mess's modules at every player count."""
 
 RECORDED = [
     Case("patissier", num_players=2),
     Case("patissier", num_players=3, sudden_decline="most", recall="table"),
     Case("patissier", num_players=4),
+    sweet_mess(1, "bench_benefits"),
+    sweet_mess(2),
+    sweet_mess(4, *MODULES),
 ]
 """Those with a play-through and saved states in tests/playthroughs."""
 

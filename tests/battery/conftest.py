@@ -1,9 +1,11 @@
 import pytest
 
-from tests.battery.cases import CASES, ONE_PER_GAME
+from tests.battery.cases import CASES, ONE_PER_GAME, SOAK_CASES
 
 
-@pytest.fixture(params=CASES, ids=repr)
+@pytest.fixture(
+    params=[*CASES, *(pytest.param(case, marks=pytest.mark.soak) for case in SOAK_CASES)], ids=repr
+)
 def case(request):
     return request.param
 

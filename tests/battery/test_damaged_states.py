@@ -6,6 +6,7 @@ import random
 import numpy as np
 import pytest
 
+from tests.battery.cases import CASES
 from tests.battery.sampling import play_out, positions
 
 pytestmark = pytest.mark.bounds
@@ -86,6 +87,7 @@ def test_damaged_dictionaries(case):
 
 
 @pytest.mark.soak
+@pytest.mark.parametrize("case", CASES, ids=repr)
 def test_many_damaged_dictionaries(case):
     refused, accepted = fuzz(case, most_tries=5000, most_decisions=1_000_000)
     assert refused

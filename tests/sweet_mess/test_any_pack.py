@@ -96,6 +96,7 @@ def test_random_packs_are_played_to_the_end(count):
     on_random_packs(count, play_at_random)
 
 
+@pytest.mark.bounds
 @pytest.mark.parametrize("count", [8, pytest.param(200, marks=pytest.mark.soak)])
 def test_the_heuristic_plays_random_packs_to_the_end(count):
     on_random_packs(count, play_well)
