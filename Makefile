@@ -8,7 +8,7 @@ INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check -c
 PYTEST := OMP_NUM_THREADS=1 "$(BIN)/pytest" -n $(WORKERS) --dist worksteal
 FOLDERS := envs agents benchmarks training app
 
-.PHONY: demo test soak lint style types imports
+.PHONY: demo test notebooks soak lint style types imports
 .NOTPARALLEL:
 
 demo: $(VENV)/core.stamp
@@ -21,6 +21,9 @@ demo: $(VENV)/core.stamp
 test: $(VENV)/dev.stamp
 	$(PYTEST)
 	NUMBA_BOUNDSCHECK=1 $(PYTEST) -m "bounds and not soak"
+
+notebooks: $(VENV)/dev.stamp
+	OMP_NUM_THREADS=1 "$(BIN)/jupyter-execute" notebooks/*.ipynb
 
 soak: $(VENV)/dev.stamp
 	$(PYTEST) -m soak

@@ -107,7 +107,7 @@ def _policy(review: Review, moves: int) -> list[Sheet]:
     ranked = sorted(state.legal_actions(), key=lambda action: -assessment.probabilities[action])
     return [
         {
-            "label": labels.get(action, review.game.action_name(action)),
+            "label": labels.get(action, review.game.action_name(action).capitalize()),
             "probability": float(assessment.probabilities[action]),
             "was_played": action in played,
         }

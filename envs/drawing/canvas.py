@@ -27,7 +27,7 @@ class Canvas:
         self._height, self._title, self._art = height, title, art
         self._shapes: list[str] = []
         self._spots: list[str] = []
-        self._icons: dict[str, None] = {}
+        self._icons: set[str] = set()
         self.rect(Box(0, 0, WIDTH, height), CLOTH, radius=0)
 
     def rect(
@@ -56,7 +56,7 @@ class Canvas:
         self.rect(box, HOLLOW, LINE, radius=radius, dashed=True)
 
     def icon(self, name: str, centre: Point, size: float, *, faded: bool = False) -> None:
-        self._icons[name] = None
+        self._icons.add(name)
         opacity = ' opacity=".3"' if faded else ""
         self._shapes.append(
             f'<use href="#pastryzoo-{name}" transform="translate({centre[0]:.1f} {centre[1]:.1f}) '
@@ -150,7 +150,7 @@ class Canvas:
         icons = "".join(
             f'<g id="pastryzoo-{name}" stroke="{INK}" stroke-width="4" stroke-linejoin="round" '
             f'stroke-linecap="round">{self._art[name]}</g>'
-            for name in self._icons
+            for name in sorted(self._icons)
         )
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{self._height:g}" '

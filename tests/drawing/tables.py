@@ -89,4 +89,16 @@ def decisions(table):
                 state.apply(varied_action(state, rng))
             else:
                 state.apply(agent.act(without_history(state).view(state.current_player)))
+    if game.name == "sweet_mess":
+        found["discard tool"] = (1, too_many_tools(game))
     return {decision: state for decision, (_, state) in sorted(found.items())}
+
+
+def too_many_tools(game):
+    """Only a player who draws tools and never uses one has to discard."""
+    state = game.new_state(0)
+    while decision_of(state) != "discard tool":
+        names = [game.action_name(action) for action in state.legal_actions()]
+        kept = [name for name in names if not name.startswith(("tool", "reserve"))]
+        state.apply(game.parse_action(max(kept, key=lambda name: name.endswith("tool"))))
+    return state

@@ -11,6 +11,8 @@ from pastryzoo.envs import load
 from pastryzoo.envs.drawing import lettering
 from pastryzoo.envs.drawing.contract import drawing_for
 from pastryzoo.envs.drawing.raster import to_image
+from pastryzoo.envs.sweet_mess.drawing.teaching import PROMPTS
+from pastryzoo.envs.sweet_mess.text import _STEPS, _TASKS
 from tests.drawing.tables import HOSTILE_NAMES, MODULES, TABLES, decisions
 from tests.sweet_mess.pack.strategies import packs
 
@@ -103,6 +105,21 @@ def test_every_legal_action_can_be_clicked_in_one_way(table):
             assert drawn >= set(move.spots)
         for one, other in itertools.permutations([move for move in moves if move.spots], 2):
             assert one.spots != other.spots[: len(one.spots)]
+
+
+@every_table
+def test_every_kind_of_decision_has_a_prompt_of_its_own(table):
+    asked = [state for state in decisions(table).values() if not state.is_over]
+    prompts = [
+        drawing_for(state.game.name).prompt(state.to_dict(state.current_player)) for state in asked
+    ]
+    assert all(task and advice and "{" not in task + advice for task, advice in prompts)
+    # Two kinds advance the bench, and with the hands module two move the hand.
+    assert len(set(prompts)) >= len(asked) - 2
+
+
+def test_sweet_mess_has_a_prompt_for_every_task_that_it_can_put_into_words():
+    assert set(PROMPTS) == {*_STEPS, *_TASKS}
 
 
 @pytest.mark.parametrize("phase", ["circuit", "sealed"])

@@ -2,7 +2,8 @@
 
 import { byId, element, reveal, showSheet } from "./page.js";
 
-const HOW_TO_CLICK = "Whatever has a blue frame can be clicked.";
+const HOW_TO_CLICK = "Whatever has a pink frame can be clicked. ";
+const HOW_TO_LEARN = "Rest the pointer on anything to learn what it is.";
 
 /** Calls `choose(choice)` for a move. Returns a function that points one out, by its name. */
 export function offer(choices, choose) {
@@ -11,8 +12,8 @@ export function offer(choices, choose) {
   const spots = [...byId("picture").querySelectorAll("[data-spot]")];
   const beginningAt = (name) => onPicture.filter((choice) => choice.spots[0] === name);
   // A move takes one click or two. `picked` is the first of two, and is given if it is forced.
-  const onlyFirst = onPicture.length && beginningAt(onPicture[0].spots[0]).length;
-  let picked = onlyFirst === onPicture.length && onPicture[0]?.spots[1] && onPicture[0].spots[0];
+  const [start, end] = onPicture[0]?.spots ?? [];
+  let picked = end && beginningAt(start).length === onPicture.length ? start : null;
   let hinted = null;
 
   function leadsTo(name) {
@@ -22,7 +23,7 @@ export function offer(choices, choose) {
 
   function explain(found = []) {
     const [first] = found;
-    const idle = onPicture.length ? HOW_TO_CLICK : "";
+    const idle = element("span", {}, onPicture.length ? HOW_TO_CLICK : "", HOW_TO_LEARN);
     if (found.length > 1) byId("meaning").replaceChildren("Click it, and then where it goes.");
     else byId("meaning").replaceChildren(...(first ? described(first) : [idle]));
   }
@@ -40,7 +41,9 @@ export function offer(choices, choose) {
       const found = leadsTo(name);
       if (!found.length && !spot.classList.length) continue;
       spot.classList.toggle("legal", found.length > 0);
+      const isFirstClick = picked !== null && beginningAt(name).length > 0;
       spot.classList.toggle("picked", name === picked);
+      spot.classList.toggle("unpicked", isFirstClick && name !== picked);
       spot.classList.toggle("hinted", found.includes(hinted));
       spot.onclick = () => found.length && click(name);
       spot.onkeydown = ({ key }) => (key === "Enter" || key === " ") && spot.onclick();
@@ -87,7 +90,9 @@ export function offer(choices, choose) {
 }
 
 function described({ label, meaning }) {
-  return [element("b", {}, label), element("span", {}, meaning)];
+  const words = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const saysMore = words(meaning).some((word) => !words(label).includes(word));
+  return [element("b", {}, label), element("span", {}, saysMore ? meaning : "")];
 }
 
 /** The sums on offer are a run of whole numbers. */
@@ -108,7 +113,7 @@ function offerSums(sums, choose) {
   for (const input of inputs) {
     Object.assign(input, { min, max, oninput: () => setSum(input.value, input) });
   }
-  byId("sum-label").textContent = `${sums[0].amount[0]} (${min} to ${max})`;
+  byId("sum-label").textContent = `${sums[0].amount[0]} (${min < max ? `${min} to ` : ""}${max})`;
   byId("sum").onsubmit = (event) => {
     event.preventDefault();
     choose(chosen());

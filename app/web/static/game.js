@@ -69,7 +69,6 @@ export async function openGame(key, visit) {
       const { adviser, move } = await ask(`${path}/hint`, visit, { step: position.step });
       if (shown !== position) return;
       byId("hinted").replaceChildren(`${adviser} suggests: `, element("b", {}, pointOut(move).label));
-      showLog(position.log, position.events_read);
     } catch (error) {
       if (error.status !== STALE) throw error;
       show((await ask(path, visit)).position);
@@ -100,6 +99,7 @@ export async function openGame(key, visit) {
       element("footer", {}, element("button", confirm, "Give up")),
     );
   };
+  cover.seats[opening.seat].agent = "you";
   layTable(cover, key, false);
   show(opening);
 }

@@ -3,7 +3,7 @@
 import { shape } from "./page.js";
 import { colourOf } from "./table.js";
 
-const [LEFT, RIGHT, TOP, BOTTOM] = [28, 222, 7, 97];
+const [LEFT, RIGHT, TOP, BOTTOM] = [28, 217, 7, 97];
 const DASHES = ["none", "5 2", "2 2", "7 2 2 2"];
 const LABEL_HEIGHT = 9;
 

@@ -33,6 +33,10 @@ addEventListener("unhandledrejection", (event) => {
 });
 addEventListener("hashchange", route);
 byId("problem").onclick = () => complain(null);
-byId("pace").value = localStorage.getItem("pace") ?? byId("pace").value;
-byId("pace").onchange = () => localStorage.setItem("pace", byId("pace").value);
+try {
+  byId("pace").value = localStorage.getItem("pace") ?? byId("pace").value;
+  byId("pace").onchange = () => localStorage.setItem("pace", byId("pace").value);
+} catch {
+  // The browser forbids storage, so the pace is not remembered.
+}
 route();

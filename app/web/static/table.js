@@ -5,6 +5,9 @@ import { byId, element, reveal, showSheet } from "./page.js";
 let seats = [];
 let logged = [];
 
+const scrollLog = () => (byId("log").scrollTop = byId("log").scrollHeight);
+new ResizeObserver(scrollLog).observe(byId("log"));
+
 export function layTable(cover, key, isReplay) {
   seats = cover.seats;
   logged = [];
@@ -32,9 +35,26 @@ function badge(seat) {
   return made;
 }
 
+/** Shapes that have not changed stay in place, since laying them all out again is slow. */
 export function showPicture(svg) {
-  const picture = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
-  byId("picture").replaceChildren(picture);
+  const fresh = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+  const shown = byId("picture").firstElementChild;
+  if (!shown?.cloneNode().isEqualNode(fresh.cloneNode())) {
+    return byId("picture").replaceChildren(fresh);
+  }
+  const spare = new Map([...shown.children].map((old) => [old.outerHTML, old]));
+  const wanted = [...document.adoptNode(fresh).children].map((made) => {
+    const old = spare.get(made.outerHTML);
+    spare.delete(made.outerHTML);
+    return old ?? made;
+  });
+  const kept = new Set(wanted);
+  for (const old of [...shown.children]) if (!kept.has(old)) old.remove();
+  let next = shown.firstElementChild;
+  for (const each of wanted) {
+    if (each === next) next = next.nextElementSibling;
+    else shown.insertBefore(each, next);
+  }
 }
 
 /** The first `read` events are dimmed. Lines that are already there stay. */
@@ -50,7 +70,7 @@ export function showLog(events, read) {
   }
   [...log.children].forEach((line, index) => line.classList.toggle("read", index < read));
   logged = events;
-  log.scrollTop = log.scrollHeight;
+  scrollLog();
 }
 
 export function showScores({ verdict, sides, lines }, ...buttons) {
@@ -82,6 +102,5 @@ function showRules({ title, summary, rules }) {
     if (block.startsWith("- ")) return list(block.split("\n").map((line) => line.slice(2)));
     return element("p", {}, ...inline(block));
   });
-  const tip = element("p", {}, "Rest the pointer on anything on the table to learn what it is.");
-  showSheet(title, element("h2", {}, "In brief"), list(summary), tip, ...blocks);
+  showSheet(title, element("h2", {}, "In brief"), list(summary), ...blocks);
 }

@@ -24,14 +24,16 @@ def _control(known: Known, name: str) -> Control:
     match verb:
         case "take":
             return Control(
-                actions, f"Take {spoken(known['offer'][rest])} ({rest})", (f"offer {rest}",)
+                actions,
+                f"Take the {spoken(known['offer'][rest])} card ({rest})",
+                (f"offer {rest}",),
             )
         case "play":
-            return Control(actions, f"Play {spoken(rest)}", (f"hand {rest}",))
+            return Control(actions, f"Play the {spoken(rest)} card", (f"hand {rest}",))
         case "bid":
             return _bid(actions, known["players"][seat]["bid"] + int(rest))
         case "use":
-            return Control(actions, f"Use {spoken(known['played'])}", ("played",), has_button=True)
+            return Control(actions, "Use its effect", ("played",), has_button=True)
         case "choose":
             return Control(actions, f"Choose {rest}", (f"sweet {rest}",))
         case "exchange":
@@ -41,7 +43,7 @@ def _control(known: Known, name: str) -> Control:
             target = (seat + int(rest)) % len(known["players"])
             return Control(actions, f"Attack {seat_name(target)}", (f"player {target}",))
         case "remove":
-            return Control(actions, f"Remove {spoken(rest)}", (f"attacked {rest}",))
+            return Control(actions, f"Remove the {spoken(rest)} card", (f"attacked {rest}",))
         case "credits" | "livres":
             return Control(actions, f"Take {next_supplied(known)[2]} {verb}", (verb,))
     return Control(actions, "Pass" if verb == "pass" else "Leave it unused", has_button=True)

@@ -56,7 +56,7 @@ def _popularity(canvas: Canvas, box: Box, popularity: dict[str, int]) -> None:
             else:
                 canvas.disc(stop.centre, 22, WHITE, LINE)
                 canvas.text(value, stop.centre, 11, fill=FAINT)
-        canvas.spot(f"sweet {sweet}", row, f"{sweet}: popularity {level}")
+        canvas.spot(f"sweet {sweet}", row.inset(-1.5), f"{sweet}: popularity {level}")
 
 
 def _offer(canvas: Canvas, box: Box, known: Known) -> None:
@@ -64,7 +64,8 @@ def _offer(canvas: Canvas, box: Box, known: Known) -> None:
     stack, old, new = (box.part(10 + 125 * place, 24, *_CARD) for place in range(3))
     card_back(canvas, stack, known["community_size"])
     if known["supplies_drawn"] < cards.SUPPLIES:
-        safe = f"{known['cards_before_supply']}+ before a supply"
+        clear = known["cards_before_supply"]
+        safe = f"no supply in the top {clear}" if clear else "a supply may be next"
         canvas.text(safe, moved(stack.at(58, -1), 0, 15), 11, fill=FAINT, room=122)
     offer = known["offer"]
     for place, name in ((old, "old"), (new, "new")):
@@ -152,8 +153,8 @@ def _bid(canvas: Canvas, box: Box, phase: str, player: Known) -> None:
 
 
 def _deck(canvas: Canvas, box: Box, player: Known) -> None:
-    canvas.caption("Hand", box)
     seen = player.get("known_in_hand", []) if player["hand"] is None else player["hand"]
+    canvas.caption("Hand, as deduced" if seen and player["hand"] is None else "Hand", box)
     for index in range(player["hand_size"]):
         place = box.part(8 + 44 * index, 23, 41, 58)
         if index < len(seen):

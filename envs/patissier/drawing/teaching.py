@@ -75,4 +75,4 @@ def _effect(card: str) -> Prompt:
         how = " Click the sweet's track."
     else:
         how = ""
-    return Prompt(f"Use {spoken(card)}, or not", f"{rule_of(card)}.{how}")
+    return Prompt(f"Use the {spoken(card)} card, or not", f"{rule_of(card)}.{how}")

@@ -39,7 +39,7 @@ def icon_row(canvas: Canvas, box: Box, names: Sequence[str], size: float) -> Non
 def cost_row(canvas: Canvas, box: Box, terms: Sequence[tuple[int, str]]) -> None:
     """Each term as a count and a token. A long cost takes two lines."""
     half = (len(terms) + 1) // 2
-    most = 3 if box.height >= 36 else 4
+    most = 3 if box.height >= 30 else 4
     lines = [terms] if len(terms) <= most else [terms[:half], terms[half:]]
     for row, line in zip(box.rows(len(lines)), lines, strict=True):
         size = min(row.height, 24, row.width / max(len(lines[0]), 1) / _TERM_WIDTH)

@@ -5,7 +5,8 @@ from pastryzoo.envs.sweet_mess import components as parts
 from pastryzoo.envs.words import tally
 
 SUMMARY = (
-    "Gather ingredients, prepare recipes and win awards. The most points win.",
+    "Gather ingredients, prepare recipes and win awards. The most points win. There are six basic "
+    "ingredients, and the purple star, a super, is wild.",
     "On your turn, move your marker to another action box and take one of its two actions. A "
     "golden token buys the other as well.",
     "Emptying a bowl makes a mess: the ingredient on its rim spills into its neighbours. Your "
@@ -109,7 +110,7 @@ def prompt(known: Known) -> Prompt:
     details = ["any basic" if each == "choice" else each for each in first["details"]]
     task, advice = (text.format(*details) for text in PROMPTS[name])
     if name == "pay":
-        advice += f" Its cost: {tally(known['bill']['due'])}."
+        advice += f" After your jars, it costs: {tally(known['bill']['due'])}."
     return Prompt(task, advice)
 
 

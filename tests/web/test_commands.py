@@ -1,0 +1,170 @@
+"""`pastryzoo play` and `pastryzoo replay --web`."""
+
+import contextlib
+import io
+import socket
+import webbrowser
+
+import pytest
+
+from pastryzoo.agents.play import sitting as sittings
+from pastryzoo.agents.play.sitting import Sitting, advise
+from pastryzoo.app.cli import main
+from pastryzoo.app.web import server as servers
+from pastryzoo.envs import Replay, load
+from tests.web.serving import Served
+from tests.words.positions import auction
+
+DUEL = "play patissier --players 2 --seed 5 --terminal"
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder_with_a_replay(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Replay(auction("sealed", livres=20)).save("saved.json")
+
+
+@pytest.fixture
+def typing(monkeypatch, capsys):
+    def run(command, lines):
+        typed = "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape")
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(typed), "utf-8"))
+        assert main([*command.split(), "--out", "game.json"]) == 0
+        return capsys.readouterr().out, Replay.load("game.json")
+
+    return run
+
+
+@pytest.mark.parametrize(("name", "players", "seat"), [("patissier", 3, 2), ("sweet_mess", 1, 0)])
+def test_a_whole_game_in_the_terminal(typing, name, players, seat):
+    twin, lines = Sitting(load(name, num_players=players), seat, [], 5), []
+    while not twin.is_over:
+        if twin.mover == seat:
+            move = advise(twin.view(), "heuristic")
+            lines.append(move.name.upper())
+            twin.play(move.actions)
+        else:
+            twin.let_opponent_move()
+    command = f"play {name} --players {players} --seat {seat} --seed 5 --terminal"
+    printed, replay = typing(command, lines)
+    assert replay.to_dict() == twin.replay().to_dict()
+    *_, total, verdict, _ = printed.splitlines()
+    assert list(map(int, total.split()[1 : players + 1])) == twin.state.scores()
+    assert verdict == replay.to_text().splitlines()[-1]
+    own = {event.text for event in twin.state.history(seat)}
+    others = {event.text for other in range(players) for event in twin.state.history(other)}
+    assert {line.lstrip("> ") for line in printed.splitlines()} & others == own
+
+
+def test_words_that_are_no_move_cost_nothing(typing):
+    lines = ["", "rules", "table", "moves", "hint", "take", "bid 3", "\udcff\x1b[2J", "old", "quit"]
+    printed, replay = typing(DUEL, [*lines, "never read"])
+    sitting = Sitting(replay.game, 0, [], 5)
+    hint = advise(sitting.view(), sitting.adviser).name
+    for words in ("## Auctions", f"would play: {hint}", "could mean", "'bid 3' is not legal now"):
+        assert words in printed
+    assert "\x1b" not in printed
+    assert replay.to_dict()["moves"] == ["take old"]
+    assert "not played to its end" in printed
+
+
+def test_the_replay_is_saved_at_the_end_of_input_and_at_ctrl_c(typing, monkeypatch):
+    assert typing(DUEL, ["take new"])[1].to_dict()["moves"] == ["take new"]
+    answers = ["take old"]
+
+    def interrupt(prompt):
+        if not answers:
+            raise KeyboardInterrupt
+        return answers.pop()
+
+    monkeypatch.setattr("builtins.input", interrupt)
+    assert main([*DUEL.split(), "--out", "game.json"]) == 130
+    assert Replay.load("game.json").to_dict()["moves"] == ["take old"]
+
+
+def test_an_opponent_that_fails_forfeits(typing):
+    opponents = "--opponent tests.web.bots:Broken --opponent random"
+    printed, replay = typing(f"play patissier --seat 1 {opponents} --terminal", [])
+    assert replay.agents == ["tests.web.bots:Broken", "human", "random"]
+    assert r"player_0 forfeited: RuntimeError: <b>out of flour</b>\x1b[2J" in printed
+
+
+def test_a_hint_is_a_whole_move_from_the_strongest_agent(monkeypatch):
+    state = auction("sealed", livres=150)
+    assert advise(state.view(0), "tests.web.bots:Last").name == "bid 150"
+    sitting = Sitting(state.game, 0, [], 0)
+    for names, adviser in ((["ismcts", "champion"], "champion"), (["ismcts", "ppo"], "ismcts")):
+        monkeypatch.setattr(sittings, "built_in_agents", lambda game, names=names: names)
+        assert sitting.adviser == adviser
+
+
+@pytest.mark.parametrize(
+    ("command", "path", "expected"),
+    [
+        (
+            "play patissier --players 3 --seat 1 --opponent greedy",
+            "/api/menu",
+            {
+                "suggested": {
+                    "game": "patissier",
+                    "players": 3,
+                    "seat": 1,
+                    "opponents": ["greedy"] * 2,
+                }
+            },
+        ),
+        (
+            "replay saved.json --web --network tests.web.bots:Judge",
+            "/api/replays/file",
+            {"moves": 3, "network": "tests.web.bots:Judge"},
+        ),
+    ],
+)
+def test_the_command_serves_the_page_and_opens_it(command, path, expected, monkeypatch, capsys):
+    started, seen, listen = [], [], servers.listen
+
+    def record(lobby, games, *place):
+        started.append(Served(listen(lobby, games, *place), games))
+        return started[0].server
+
+    def visit(address):
+        try:
+            seen.extend([address, started[0].ask(path).json])
+        finally:
+            started[0].server.shutdown()
+
+    monkeypatch.setattr(servers, "listen", record)
+    monkeypatch.setattr(webbrowser, "open", visit)
+    assert main(command.split()) == 0
+    address, reply = seen
+    assert address.startswith("http://127.0.0.1:")
+    assert address in capsys.readouterr().out
+    assert {key: reply[key] for key in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("play patissier --seat 4", "the seat must be from 0 to 3"),
+        ("play patissier --opponent herustic", "did you mean 'heuristic'"),
+        ("play patissier --players 2 --opponent random --opponent random", "need 1 opponent"),
+        ("play sweet_mess --players 1 --opponent random --terminal", "solo"),
+        ("play patissier --seed -1", "a seed must be"),
+        ("play patissier --port 70000", "the port must be"),
+        ("play patissier --port TAKEN", "Address already in use"),
+        ("play patissier --out game.json", "needs --terminal"),
+        ("play patissier --terminal --port 1", "no meaning with --terminal"),
+        ("play patissier --terminal --out saved.json/game.json", "Not a directory"),
+        ("replay saved.json --no-browser", "need --web"),
+        ("replay saved.json --web --seat 1", "choose the seat on the page"),
+        ("replay saved.json --web --network random", "gives no move probabilities"),
+    ],
+)
+def test_a_mistake_is_one_line_before_anything_starts(command, cause, capsys, monkeypatch):
+    monkeypatch.setattr(servers, "address_of", lambda server: pytest.fail("it began to serve"))
+    with contextlib.closing(socket.create_server(("127.0.0.1", 0))) as taken:
+        assert main(command.replace("TAKEN", str(taken.getsockname()[1])).split()) == 1
+    printed = capsys.readouterr()
+    (line,) = printed.err.splitlines()
+    assert cause in line
+    assert not printed.out
