@@ -79,7 +79,7 @@ def _ask(view: View, adviser: str) -> list[int]:
             case "moves":
                 say(moves)
             case "hint":
-                say(f"{adviser} would play: {advise(view, adviser).name}")
+                say(f"{adviser} suggests: {advise(view, adviser).name}")
             case _:
                 try:
                     return view.parse_move(typed)

@@ -8,9 +8,10 @@ from typing import Any, get_args
 
 from pastryzoo.agents.play.sitting import USUAL_OPPONENT, Sitting, opponents_for
 from pastryzoo.agents.specs import built_in_agents, make_agent
-from pastryzoo.envs import GAMES, Game, load
+from pastryzoo.envs import Game, load
 from pastryzoo.envs.checks import Stored, in_range, unknown
 from pastryzoo.envs.drawing.contract import drawing_for
+from pastryzoo.envs.registry import GAMES
 from pastryzoo.envs.seeds import as_seed, derive_seed
 
 _SEAT_COUNTS = range(1, 5)

@@ -37,8 +37,10 @@ def listen(
         cause = (error.strerror or str(error)).partition(" (")[0]
         raise ValueError(f"cannot listen on {host}, port {port}: {cause}") from None
     with bound:
+        address, port = bound.getsockname()[:2]
         return make_server(
-            *bound.getsockname()[:2],
+            address,
+            port,
             make_app(lobby, games, host),
             threaded=True,
             request_handler=_QuietHandler,

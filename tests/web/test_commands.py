@@ -61,7 +61,7 @@ def test_words_that_are_no_move_cost_nothing(typing):
     printed, replay = typing(DUEL, [*lines, "never read"])
     sitting = Sitting(replay.game, 0, [], 5)
     hint = advise(sitting.view(), sitting.adviser).name
-    for words in ("## Auctions", f"would play: {hint}", "could mean", "'bid 3' is not legal now"):
+    for words in ("## Auctions", f"suggests: {hint}", "could mean", "'bid 3' is not legal now"):
         assert words in printed
     assert "\x1b" not in printed
     assert replay.to_dict()["moves"] == ["take old"]
