@@ -1,4 +1,4 @@
-"""The examples in the README and the single-agent page, run as they are written."""
+"""The examples in the README and the docs, run as they are written."""
 
 import os
 import re
@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
+
+from pastryzoo import envs
 
 ROOT = Path(__file__).parents[1]
 
@@ -39,6 +41,21 @@ def test_the_training_example_beats_random(tmp_path):
 @pytest.mark.parametrize("index", range(len(OTHERS)))
 def test_the_other_examples_run(index, tmp_path):
     run(OTHERS[index], tmp_path)
+
+
+@pytest.mark.parametrize("page", ["agents", "arena"])
+def test_a_pages_examples_run_one_after_another(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(examples(f"docs/{page}.md")), {"__name__": page})
+    assert capsys.readouterr().out
+
+
+def test_the_api_page_names_all_that_is_public_in_envs():
+    text = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", text))))
+    classes = (envs.Game, envs.State, envs.View, envs.Batch, envs.Step, envs.Event, envs.Replay)
+    members = {name for each in classes for name in vars(each) if not name.startswith("_")}
+    assert {*envs.__all__, *members} - named == set()
 
 
 def test_the_readme_links_to_no_missing_page():
