@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from pastryzoo.agents import make_agent
-from pastryzoo.agents.search import ismcts, tree
+from pastryzoo.agents.search import ismcts, racing, tree
 from pastryzoo.agents.search.base import guide_for
 from pastryzoo.agents.search.greedy import Greedy
 from pastryzoo.agents.search.guide import MOST_CANDIDATES, Candidates, Guide, propose_any
@@ -117,7 +117,7 @@ def test_a_timed_search_stops_by_the_clock(monkeypatch):
     view, work = load("patissier", num_players=2).new_state(0).view(0), []
     for seconds in (0.5, 10, 30):
         clock = itertools.count()
-        monkeypatch.setattr(ismcts, "time", SimpleNamespace(perf_counter=clock.__next__))
+        monkeypatch.setattr(racing, "time", SimpleNamespace(perf_counter=clock.__next__))
         agent = make_agent(f"ismcts:seconds={seconds}", view.game, 0)
         assert view.action_mask[agent.act(view)]
         assert next(clock) < seconds + 10

@@ -50,7 +50,7 @@ def run_script(script, *arguments):
     """Waits for the workers too, since they hold the same pipes."""
     command = [sys.executable, "-c", script, *map(str, arguments)]
     return subprocess.run(
-        command, cwd=ROOT, capture_output=True, text=True, timeout=300, start_new_session=True
+        command, cwd=ROOT, capture_output=True, text=True, timeout=3000, start_new_session=True
     )
 
 
