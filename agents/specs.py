@@ -70,6 +70,11 @@ def make_agent(spec: str, game: Game, seed: int | None = None) -> Agent:
     name, _, settings = spec.partition(":")
     if name in makers:
         return makers[name](game, seed, **_read_settings(name, makers[name], settings))
+    if name.endswith(".py") and settings.isidentifier():
+        raise ValueError(
+            f"name the module and not its file, as in {Path(name).stem}:{settings}, "
+            "and run in the folder that holds it"
+        )
     if match := _USER_CLASS.fullmatch(spec):
         return _user_agent(match["module"], match["name"], game, seed)
     if spec.endswith((".safetensors", ".zip")) or os.sep in name or os.path.isfile(spec):

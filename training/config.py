@@ -53,8 +53,9 @@ class Config(pydantic.BaseModel):
     batch_size: Whole = Field(1024, ge=2)
     epochs: Whole = Field(1, ge=1, le=100)
     learning_rate: float = Field(3e-3, gt=0, le=1, description="It falls to 0 over the budget")
-    entropy: Amount = Field(0.05, description="The entropy bonus; it falls to `final_entropy`")
-    final_entropy: Amount = 0.015
+    entropy: Amount = Field(0.04, description="The entropy bonus; it falls to `final_entropy`")
+    final_entropy: Amount = 0.01
+    exploration: Amount = Field(0, description="The weight of the log barrier")
     clip_range: float = Field(0.2, gt=0)
     gae_lambda: Share = 0.85
     value_weight: Amount = 3

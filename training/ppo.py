@@ -150,6 +150,10 @@ class LeaguePPO(MaskablePPO):
             policy_loss = -torch.min(advantages * ratio, advantages * clipped).mean()
             parts["approx_kl"] = (ratio - 1 - log_ratio).detach().mean()
         loss = policy_loss - self.ent_coef * entropy + self.vf_coef * value_loss
+        # Unlike the entropy's, this pull does not fade as an action's chance nears 0.
+        is_legal = sheet.floor == 0
+        neglect = -((log_chances * is_legal).sum(1) / is_legal.sum(1)).mean()
+        loss = loss + self.config.exploration * min(2 - 2 * self.progress, 1) * neglect
         if values.shape[1] > 1:
             win_loss = torch.nn.functional.cross_entropy(values[:, 1 : 1 + wins.shape[1]], wins)
             loss, parts["win_loss"] = loss + _WIN_LOSS_WEIGHT * win_loss, win_loss

@@ -75,7 +75,10 @@ def hearts_searches() -> Work:
         # Every simulation runs to the end of the hand, whose length is fixed.
         states += [(state, len(decisions) - made) for made, state in enumerate(decisions)]
     chance.shuffle(states)
-    positions = itertools.cycle(each for each in states if len(each[0].legal_actions()) > 1)
+    # Only the tricks: the bot crashes the process on some positions where cards are being passed.
+    positions = itertools.cycle(
+        (state, left) for state, left in states if left <= 52 and len(state.legal_actions()) > 1
+    )
     bot = pyspiel.ISMCTSBot(0, pyspiel.RandomRolloutEvaluator(1, 0), 2.0, _HEARTS_SIMULATIONS)
 
     def search() -> int:
