@@ -142,8 +142,12 @@ def _start_worker(parent: int, contest: Contest) -> None:
 
 
 def _timed_block(contest: Contest, first: int, stop: int) -> tuple[Block, float]:
-    began = time.perf_counter()
-    return play_block(contest, first, stop), time.perf_counter() - began
+    # Built-in agents pay a fixed cost for each block. By the wall clock, a busy machine would
+    # shrink their blocks until that cost was nearly all. Users' agents may wait without computing.
+    is_built_in = all(entrant.way is Way.TABLES for entrant in contest.entrants)
+    clock = time.process_time if is_built_in else time.perf_counter
+    began = clock()
+    return play_block(contest, first, stop), clock() - began
 
 
 def _warm_up(contest: Contest) -> None:
