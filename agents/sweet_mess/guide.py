@@ -1,0 +1,72 @@
+"""What the search is told about Sweet Mess."""
+
+from pastryzoo.agents.search.guide import Candidates, Guide, propose, propose_any
+from pastryzoo.agents.sweet_mess.gains import best_source
+from pastryzoo.agents.sweet_mess.heuristic import choose
+from pastryzoo.agents.sweet_mess.masks import legal_among
+from pastryzoo.agents.sweet_mess.outlook import new_outlook, survey
+from pastryzoo.agents.sweet_mess.prospects import evaluate
+from pastryzoo.agents.sweet_mess.style import Style
+from pastryzoo.envs.core.chance import Dice
+from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.legal import next_legal
+from pastryzoo.envs.sweet_mess import actions
+from pastryzoo.envs.sweet_mess.components import BOWLS, LEVELS, ROW_SIZE
+from pastryzoo.envs.sweet_mess.content import Content
+from pastryzoo.envs.sweet_mess.table import BEFORE_ACTION, Table
+
+_OTHER_BOWLS = 5
+
+
+@compiled
+def widen(table: Table, content: Content, style: Style, dice: Dice, candidates: Candidates) -> None:
+    legal, first = table.legal, next_legal(table.legal, 0)
+    if _is_small(first):
+        return
+    if actions.BOWL <= first < actions.LEFTOVERS:
+        _propose_bowls(table, content, style, candidates)
+        return
+    if table.depth == 0:
+        for move in range(actions.BOX, actions.TOOL):
+            propose(candidates, legal, move)
+        for move in range(actions.CLAIM, actions.FLIP):
+            propose(candidates, legal, move)
+        # Tools are on offer at every step. Trying them once a turn, and last, saves much time.
+        if table.step != BEFORE_ACTION:
+            return
+    for level in range(LEVELS):
+        # The right-most place gives a golden token.
+        propose(candidates, legal, actions.RECIPE + (level + 1) * ROW_SIZE - 1)
+    propose_any(table, content, style, dice, candidates)
+
+
+@compiled
+def _is_small(first: int) -> bool:
+    """By the lowest legal action: a chef's side, a discard, storing or paying."""
+    return (
+        first < actions.BOX
+        or actions.DISCARD <= first < actions.HAND
+        or actions.LEAVE <= first < actions.JAR
+        or actions.MATCH <= first < actions.SLOT
+    )
+
+
+@compiled
+def _propose_bowls(table: Table, content: Content, style: Style, candidates: Candidates) -> None:
+    """The next best for the taker. The search finds out what their messes leave for others."""
+    outlook = new_outlook()
+    survey(outlook, table, content, style, table.current_player)
+    bowls = legal_among(table, actions.BOWL, BOWLS)
+    while bowls and candidates.count <= _OTHER_BOWLS:
+        bowl = best_source(outlook, table, content, style, bowls, True)[1]
+        bowls &= ~(1 << bowl)
+        propose(candidates, table.legal, actions.BOWL + bowl)
+
+
+@compiled
+def is_settled(table: Table) -> bool:
+    return table.depth == 0 and table.step == BEFORE_ACTION
+
+
+# A turn has about 13 decisions, so a play-out sees the rest of this one and the next one or two.
+GUIDE = Guide(choose, widen, evaluate, is_settled, simulations=64, horizon=22)
