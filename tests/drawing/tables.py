@@ -5,7 +5,10 @@ import random
 
 from pastryzoo.agents import make_agent
 from pastryzoo.envs import load
+from pastryzoo.envs.state import table_of
 from pastryzoo.envs.sweet_mess.pack.reader import read_pack
+from pastryzoo.envs.sweet_mess.table import STEP_NAMES, Table
+from pastryzoo.envs.sweet_mess.tasks import TASK_NAMES
 from tests.battery.sampling import varied_action, without_history
 
 MODULES = {"hands": True, "super_leftovers": True, "bench_benefits": True}
@@ -63,12 +66,18 @@ def game_at(table):
 
 
 def decision_of(state):
-    known = state.to_dict(max(state.current_player, 0))
-    if "phase" in known:
-        card = known["played"] or ""
-        is_special = known["phase"] == "effect" and card in ("attack", "exchange", "sudden_rise")
-        return known["phase"] + f" {card}" * is_special
-    return known["agenda"][0]["task"] if known["agenda"] else known["step"]
+    if state.game.name == "sweet_mess":
+        # From the record, since a dictionary for every move of a game would be slow.
+        table = Table(table_of(state)[0])
+        return (
+            TASK_NAMES[table.agenda[table.depth - 1].kind]
+            if table.depth
+            else STEP_NAMES[table.step]
+        )
+    known = state.to_dict(0)
+    card = known["played"] or ""
+    is_special = known["phase"] == "effect" and card in ("attack", "exchange", "sudden_rise")
+    return known["phase"] + f" {card}" * is_special
 
 
 @functools.cache
