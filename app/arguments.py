@@ -19,6 +19,10 @@ Workers = Annotated[
     int | None,
     typer.Option(metavar="N", help="Processes to play in. By default a long run uses all cores."),
 ]
+Ray = Annotated[
+    str | None,
+    typer.Option("--ray", metavar="ADDRESS", help="Run on the Ray cluster at HOST:PORT, or auto."),
+]
 JsonFile = Annotated[
     Path | None, typer.Option("--json", metavar="FILE", help="Also write the results as JSON.")
 ]

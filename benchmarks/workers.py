@@ -7,7 +7,7 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 
 import cloudpickle
@@ -30,7 +30,9 @@ _BLOCKS_QUEUED_FOR_A_WORKER = 3
 _MOST_WORKERS = 1024
 
 
-def checked_workers(workers: int | None) -> int | None:
+def checked_workers(workers: int | None, ray: str | None = None) -> int | None:
+    if ray is not None and workers is not None:
+        raise ValueError("give workers or ray, but not both: a cluster uses all of its CPUs")
     return None if workers is None else in_range(workers, "the number of workers", 1, _MOST_WORKERS)
 
 
@@ -46,6 +48,28 @@ def play_blocks(
         for block in blocks:
             yield block
             report(block.stop, contest.schedule.games)
+
+
+def play_contests(
+    contests: Sequence[Contest],
+    *,
+    workers: int | None = None,
+    ray: str | None = None,
+    progress: Progress | None = None,
+) -> Generator[tuple[int, Block]]:
+    """Every game of each contest, in order, with the contest's place in `contests`."""
+    report = progress or (lambda done, total: None)
+    done, total = 0, sum(contest.schedule.games for contest in contests)
+    workers = checked_workers(workers, ray)
+    if ray is not None:
+        raise ValueError("this pastryzoo cannot play on a cluster")
+    report(done, total)
+    for place, contest in enumerate(contests):
+        with contextlib.closing(play_blocks(contest, workers)) as blocks:
+            for block in blocks:
+                yield place, block
+                done += len(block.scores)
+                report(done, total)
 
 
 class _Cutter:
