@@ -11,6 +11,7 @@ from pastryzoo.app.arguments import (
     GameName,
     Options,
     Players,
+    Ray,
     Seed,
     Workers,
     load_game,
@@ -22,16 +23,18 @@ from pastryzoo.app.terminal import progress_bar, say, show_table
 class ArenaCommand(TyperCommand):
     """Reads `--agents A B C` as `--agents A --agents B --agents C`, which Typer understands."""
 
+    flag, needs = "--agents", "two or more agents"
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         spelt_out: list[str] = []
         is_listing = False
         for argument in args:
             if argument.startswith("-"):
-                if spelt_out[-1:] == ["--agents"]:
-                    raise ValueError(f"--agents needs two or more agents before {argument}")
-                is_listing = argument.partition("=")[0] == "--agents"
-            elif is_listing and spelt_out[-1] != "--agents":
-                spelt_out.append("--agents")
+                if spelt_out[-1:] == [self.flag]:
+                    raise ValueError(f"{self.flag} needs {self.needs} before {argument}")
+                is_listing = argument.partition("=")[0] == self.flag
+            elif is_listing and spelt_out[-1] != self.flag:
+                spelt_out.append(self.flag)
             spelt_out.append(argument)
         return super().parse_args(ctx, spelt_out)
 
@@ -54,6 +57,7 @@ def arena(
     seed: Seed = 0,
     options: Options = None,
     workers: Workers = None,
+    ray: Ray = None,
 ) -> None:
     """Run a tournament, and write games.csv, results.json and report.html."""
     from pastryzoo.benchmarks import arena_wording, run_arena, wording
@@ -71,7 +75,7 @@ def arena(
             bar(done, total)
 
         result = run_arena(
-            loaded, agents, out, games=games, seed=seed, workers=workers, progress=progress
+            loaded, agents, out, games=games, seed=seed, workers=workers, ray=ray, progress=progress
         )
     say(wording.headline(result))
     show_table(*arena_wording.standings_table(result))

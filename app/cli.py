@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pastryzoo.app import arena, balance, bench, match, pack, play, replay, train
+from pastryzoo.app import arena, balance, bench, match, pack, play, replay, suite, train
 from pastryzoo.app.terminal import say
 
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
@@ -22,10 +22,12 @@ app.command(cls=arena.ArenaCommand)(arena.arena)
 app.command()(play.play)
 app.command()(replay.replay)
 app.command()(train.train)
+app.command(cls=train.SweepCommand)(train.sweep)
 app.command()(train.exploit)
 app.command()(balance.balance)
 app.command()(bench.bench)
 app.add_typer(pack.app, name="pack")
+app.add_typer(suite.app, name="suite")
 
 
 def _show_version(asked: bool) -> None:

@@ -1,4 +1,4 @@
-"""`pastryzoo train` and `pastryzoo exploit`."""
+"""`pastryzoo train`, `pastryzoo sweep` and `pastryzoo exploit`."""
 
 import tomllib
 from pathlib import Path
@@ -7,8 +7,9 @@ from typing import Annotated, Any
 import typer
 
 from pastryzoo.app import arguments
+from pastryzoo.app.arena import ArenaCommand
 from pastryzoo.app.arguments import read_options
-from pastryzoo.app.terminal import budget_bar, say
+from pastryzoo.app.terminal import budget_bar, progress_bar, say
 
 Minutes = Annotated[
     float | None, typer.Option(metavar="M", help="The budget in time; 10 by default.")
@@ -21,10 +22,15 @@ Threads = Annotated[int | None, typer.Option(metavar="N", help="By default, up t
 Device = Annotated[
     str | None, typer.Option("--device", metavar="NAME", help="For the updates: cpu, cuda, ...")
 ]
+ConfigFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Settings in TOML. Flags overrule them.")
+]
 Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Any other setting. Repeat it for more."),
 ]
+
+_ARGUMENTS = {"game", "out", "config", "callback", "progress", "agent", "seeds", "workers", "ray"}
 
 
 def train(
@@ -37,9 +43,7 @@ def train(
     steps: Steps = None,
     seed: Seed = None,
     options: arguments.Options = None,
-    config: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Settings in TOML. Flags overrule them.")
-    ] = None,
+    config: ConfigFile = None,
     settings: Settings = None,
     threads: Threads = None,
     device: Device = None,
@@ -51,6 +55,43 @@ def train(
     with budget_bar() as progress:
         weights = training.train(game, out, config=config, progress=progress, **chosen)
     say(f"Wrote {weights}. Its learning curve is {weights.with_name('learning.png')}")
+
+
+class SweepCommand(ArenaCommand):
+    flag, needs = "--seeds", "one or more numbers from 0 up"
+
+
+def sweep(
+    game: arguments.GameName,
+    seeds: Annotated[list[int], typer.Option(metavar="S ...", help="A run is trained for each.")],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where the runs go. The same command resumes them.")
+    ],
+    players: arguments.Players = None,
+    minutes: Minutes = None,
+    steps: Steps = None,
+    options: arguments.Options = None,
+    config: ConfigFile = None,
+    settings: Settings = None,
+    threads: Annotated[
+        int | None, typer.Option(metavar="N", help="For each run; 1 by default.")
+    ] = None,
+    device: Device = None,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", help="Runs at a time. By default, all that fit.")
+    ] = None,
+    ray: arguments.Ray = None,
+) -> None:
+    """Train an agent for each of several seeds, in DIR/seed-S. Each run has the whole budget."""
+    flags = {"minutes": minutes, "steps": steps, "threads": threads, "device": device}
+    chosen = _gather(settings, options, num_players=players, **flags)
+    training = _import_training()
+    with progress_bar("runs") as progress:
+        paths = training.run_sweep(
+            game, out, seeds, config=config, workers=workers, ray=ray, progress=progress, **chosen
+        )
+    for weights in paths:
+        say(f"Wrote {weights}")
 
 
 def exploit(
@@ -106,7 +147,7 @@ def _gather(settings: list[str] | None, options: list[str] | None, **flags: Any)
             raise ValueError(f"the setting {key} is given twice")
         if value is not None:
             chosen[key] = value
-    for key in chosen.keys() & {"game", "out", "config", "callback", "progress", "agent"}:
+    for key in chosen.keys() & _ARGUMENTS:
         raise ValueError(f"{key} is not a setting for --set")
     return chosen
 

@@ -32,14 +32,16 @@ def run_arena(
     games: int = 1000,
     seed: int = 0,
     workers: int | None = None,
+    ray: str | None = None,
     progress: Progress | None = None,
 ) -> ArenaResult:
     """Play a tournament into the folder `out`, or resume the one that is there.
 
     `games` is rounded up, so that every table gets as many deals and plays them in every rotation.
+    `ray` is the address of a Ray cluster to play on.
     """
     contest, folder = _contest(game, agents, games, seed), Path(out)
-    workers, store = checked_workers(workers), Store(folder)
+    workers, store = checked_workers(workers, ray), Store(folder)
     check_writable(store.path)
     for name in OUTPUTS:
         if (folder / name).exists() and not store.path.exists():
@@ -48,7 +50,7 @@ def run_arena(
             )
     store.begin(contest)
     with contextlib.closing(
-        play_blocks(contest, workers, progress, store.games_played())
+        play_blocks(contest, workers, progress, store.games_played(), ray)
     ) as blocks:
         for block in blocks:
             store.add(block)

@@ -1,6 +1,7 @@
-"""Cutting a contest into blocks, and playing them in this process or in several."""
+"""Cutting contests into blocks, and playing them in this process, in several, or on a cluster."""
 
 import contextlib
+import functools
 import os
 import pickle
 import signal
@@ -8,19 +9,22 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Executor
 
 import cloudpickle
 import loky
-import numpy as np
 
-from pastryzoo.agents.base import BuiltInAgent
+from pastryzoo.benchmarks.cluster.connection import check_address, connect
+from pastryzoo.benchmarks.cluster.contests import RemoteStage
 from pastryzoo.benchmarks.contest import Contest, Way
-from pastryzoo.benchmarks.runner import Block, play_block
+from pastryzoo.benchmarks.runner import Block
+from pastryzoo.benchmarks.stage import Stage, Timed
 from pastryzoo.envs.checks import in_range
 
 Progress = Callable[[int, int], None]
 """Called with the number of games played so far, and the number in all."""
+Placed = tuple[int, Block]
+"""A contest's place among several, and a block of it."""
 
 _BLOCK_SECONDS = 1.0
 _LARGEST_BLOCK = 1024
@@ -29,25 +33,29 @@ _SECONDS_WORTH_WORKERS = 8.0
 _BLOCKS_QUEUED_FOR_A_WORKER = 3
 _MOST_WORKERS = 1024
 
+_workers_stage = Stage(())
+
 
 def checked_workers(workers: int | None, ray: str | None = None) -> int | None:
-    if ray is not None and workers is not None:
-        raise ValueError("give workers or ray, but not both: a cluster uses all of its CPUs")
+    if ray is not None:
+        if workers is not None:
+            raise ValueError("give workers or ray, but not both: a cluster uses all of its CPUs")
+        check_address(ray)
     return None if workers is None else in_range(workers, "the number of workers", 1, _MOST_WORKERS)
 
 
 def play_blocks(
-    contest: Contest, workers: int | None = 1, progress: Progress | None = None, first: int = 0
+    contest: Contest,
+    workers: int | None = 1,
+    progress: Progress | None = None,
+    first: int = 0,
+    ray: str | None = None,
 ) -> Generator[Block]:
     """The games from `first` on, in order. With `workers=None`, a long run uses every core."""
-    report = progress or (lambda done, total: None)
-    cutter = _Cutter(contest, first)
-    workers = checked_workers(workers)
-    report(first, contest.schedule.games)
-    with contextlib.closing(_blocks(contest, cutter, workers)) as blocks:
-        for block in blocks:
+    played = play_contests([contest], workers=workers, ray=ray, progress=progress, first=first)
+    with contextlib.closing(played):
+        for _, block in played:
             yield block
-            report(block.stop, contest.schedule.games)
 
 
 def play_contests(
@@ -56,20 +64,37 @@ def play_contests(
     workers: int | None = None,
     ray: str | None = None,
     progress: Progress | None = None,
-) -> Generator[tuple[int, Block]]:
-    """Every game of each contest, in order, with the contest's place in `contests`."""
+    first: int = 0,
+) -> Generator[Placed]:
+    """The games of each contest, from its game `first` on, in order."""
     report = progress or (lambda done, total: None)
-    done, total = 0, sum(contest.schedule.games for contest in contests)
     workers = checked_workers(workers, ray)
-    if ray is not None:
-        raise ValueError("this pastryzoo cannot play on a cluster")
+    done, total = first * len(contests), sum(contest.schedule.games for contest in contests)
     report(done, total)
-    for place, contest in enumerate(contests):
-        with contextlib.closing(play_blocks(contest, workers)) as blocks:
-            for block in blocks:
-                yield place, block
-                done += len(block.scores)
-                report(done, total)
+    if done == total:
+        return
+    cutters = [_Cutter(contest, first) for contest in contests]
+    blocks = _on_cluster(contests, cutters, ray) if ray else _here(contests, cutters, workers)
+    with contextlib.closing(blocks):
+        for place, block in blocks:
+            yield place, block
+            done += len(block.scores)
+            report(done, total)
+
+
+@contextlib.contextmanager
+def process_pool(processes: int, contests: Sequence[Contest] = ()) -> Iterator[Executor]:
+    pool = loky.ProcessPoolExecutor(
+        processes, initializer=_start_worker, initargs=(os.getpid(), contests)
+    )
+    try:
+        yield pool
+    except BrokenExecutor as error:
+        raise ChildProcessError(
+            "a worker process died: an agent may have crashed it, or memory ran out"
+        ) from error
+    finally:
+        pool.shutdown(kill_workers=True)
 
 
 class _Cutter:
@@ -100,59 +125,78 @@ class _Cutter:
             self._size = max(1, min(fitting, 16 * games, _LARGEST_BLOCK))
 
 
-def _blocks(contest: Contest, cutter: _Cutter, workers: int | None) -> Generator[Block]:
-    if cutter.has_more:
-        _warm_up(contest)
+def _here(
+    contests: Sequence[Contest], cutters: list[_Cutter], workers: int | None
+) -> Generator[Placed]:
     processes = workers or loky.cpu_count()
-    if processes > 1 and not _can_be_sent(contest):
+    if processes > 1 and not _can_be_sent(contests):
         if workers:
             raise ValueError("an agent cannot be pickled for the workers: name it as module:Class")
         processes = 1
+    stage, spent = Stage(contests), 0.0
     # The first block is played here in any case: it fills the compile cache for the workers.
-    while cutter.has_more:
-        block, seconds = _timed_block(contest, *cutter.cut())
-        cutter.learn(block, seconds)
-        yield block
-        is_worth_it = workers is not None or cutter.seconds_left > _SECONDS_WORTH_WORKERS
-        if cutter.has_more and processes > 1 and is_worth_it:
-            with _pool(processes, contest) as pool:
-                yield from _in_order(pool, processes, contest, cutter)
+    for place, cutter in enumerate(cutters):
+        while cutter.has_more:
+            block, seconds = stage.play(place, *cutter.cut())
+            cutter.learn(block, seconds)
+            yield place, block
+            spent += seconds
+            # The contests to come are taken to be as long as those so far.
+            later = (spent + cutter.seconds_left) / (place + 1) * (len(cutters) - place - 1)
+            is_long = cutter.seconds_left + later > _SECONDS_WORTH_WORKERS
+            if processes > 1 and (workers or is_long) and cutters[-1].has_more:
+                with process_pool(processes, contests) as pool:
+                    begin = functools.partial(_begin_in, pool)
+                    yield from _in_order(begin, lambda: processes, cutters)
 
 
-def _can_be_sent(contest: Contest) -> bool:
+def _on_cluster(contests: Sequence[Contest], cutters: list[_Cutter], ray: str) -> Generator[Placed]:
+    stage = RemoteStage(contests)
+    with connect(ray, stage.parcel) as cluster:
+        begin = functools.partial(stage.begin, cluster)
+        yield from _in_order(begin, lambda: max(cluster.cpus, 1), cutters)
+
+
+def _in_order(
+    begin: Callable[[int, int, int], Callable[[], Timed]],
+    count_workers: Callable[[], int],
+    cutters: list[_Cutter],
+) -> Iterator[Placed]:
+    """`begin(place, first, stop)` starts a block, and returns a function that waits for it."""
+    queued: deque[tuple[int, Callable[[], Timed]]] = deque()
+
+    def oldest() -> Placed:
+        place, finish = queued.popleft()
+        block, seconds = finish()
+        cutters[place].learn(block, seconds)
+        return place, block
+
+    for place, cutter in enumerate(cutters):
+        while cutter.has_more:
+            queued.append((place, begin(place, *cutter.cut())))
+            while len(queued) >= _BLOCKS_QUEUED_FOR_A_WORKER * count_workers():
+                yield oldest()
+    while queued:
+        yield oldest()
+
+
+def _can_be_sent(contests: Sequence[Contest]) -> bool:
     try:
-        cloudpickle.dumps(contest)
+        cloudpickle.dumps(contests)
     except (pickle.PicklingError, TypeError, ValueError):
         return False
     return True
 
 
-def _in_order(pool: Executor, processes: int, contest: Contest, cutter: _Cutter) -> Iterator[Block]:
-    queued: deque[Future[tuple[Block, float]]] = deque()
-    while cutter.has_more or queued:
-        while cutter.has_more and len(queued) < _BLOCKS_QUEUED_FOR_A_WORKER * processes:
-            queued.append(pool.submit(_timed_block, contest, *cutter.cut()))
-        block, seconds = queued.popleft().result()
-        cutter.learn(block, seconds)
-        yield block
+def _begin_in(pool: Executor, place: int, first: int, stop: int) -> Callable[[], Timed]:
+    return pool.submit(_play_in_worker, place, first, stop).result
 
 
-@contextlib.contextmanager
-def _pool(processes: int, contest: Contest) -> Iterator[Executor]:
-    pool = loky.ProcessPoolExecutor(
-        processes, initializer=_start_worker, initargs=(os.getpid(), contest)
-    )
-    try:
-        yield pool
-    except BrokenExecutor as error:
-        raise ChildProcessError(
-            "a worker process died: an agent may have crashed it, or memory ran out"
-        ) from error
-    finally:
-        pool.shutdown(kill_workers=True)
+def _play_in_worker(place: int, first: int, stop: int) -> Timed:
+    return _workers_stage.play(place, first, stop)
 
 
-def _start_worker(parent: int, contest: Contest) -> None:
+def _start_worker(parent: int, contests: Sequence[Contest]) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
 
     def watch() -> None:
@@ -162,27 +206,4 @@ def _start_worker(parent: int, contest: Contest) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
-    _warm_up(contest)
-
-
-def _timed_block(contest: Contest, first: int, stop: int) -> tuple[Block, float]:
-    # Built-in agents pay a fixed cost for each block. By the wall clock, a busy machine would
-    # shrink their blocks until that cost was nearly all. Users' agents may wait without computing.
-    is_built_in = all(entrant.way is Way.TABLES for entrant in contest.entrants)
-    clock = time.process_time if is_built_in else time.perf_counter
-    began = clock()
-    return play_block(contest, first, stop), clock() - began
-
-
-def _warm_up(contest: Contest) -> None:
-    """Compile or load the code that the contest needs, so that no move is charged for it."""
-    game, row = contest.game, np.zeros(1, np.int64)
-    for entrant in contest.entrants:
-        tables = game.engine.deal(row.astype(np.uint64))
-        if entrant.way is Way.BATCH:
-            game.engine.show_rows(tables, row, row)
-        elif entrant.way is Way.VIEW:
-            view = game.new_state(0).view(0)
-            view.legal_actions(), view.observation
-        elif isinstance(agent := entrant.build(game, 0), BuiltInAgent):
-            agent.choose(tables, row, np.zeros((1, game.num_players), np.uint64))
+    _workers_stage.contests = contests

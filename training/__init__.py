@@ -2,7 +2,7 @@
 
 import importlib.util
 
-for _package in ("torch", "stable_baselines3", "sb3_contrib"):
+for _package in ("torch", "stable_baselines3", "sb3_contrib", "pytorch_optimizer"):
     if importlib.util.find_spec(_package) is None:
         raise ModuleNotFoundError(
             f"pastryzoo.training needs {_package}, which comes with the train extra: "
@@ -12,6 +12,7 @@ for _package in ("torch", "stable_baselines3", "sb3_contrib"):
 
 from pastryzoo.training.response import ExploitResult, exploit  # noqa: E402
 from pastryzoo.training.run import train  # noqa: E402
+from pastryzoo.training.sweep import run_sweep  # noqa: E402
 from pastryzoo.training.vec_env import make_vec_env  # noqa: E402
 
-__all__ = ["ExploitResult", "exploit", "make_vec_env", "train"]
+__all__ = ["ExploitResult", "exploit", "make_vec_env", "run_sweep", "train"]

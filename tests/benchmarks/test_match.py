@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from pastryzoo.benchmarks import play_match, workers
+from pastryzoo.benchmarks import play_match, stage, workers
 from pastryzoo.benchmarks.contest import Contest, enter
 from pastryzoo.benchmarks.runner import play_block
 from pastryzoo.benchmarks.schedule import plan
@@ -63,7 +63,7 @@ def test_games_do_not_depend_on_the_blocks(duel):
 @pytest.mark.parametrize(("agent", "sizes"), [("random", [1, 3]), (bots.First, [1, 1, 1, 1])])
 def test_waiting_shrinks_only_the_blocks_of_a_users_agent(duel, agent, sizes, monkeypatch):
     waiting = SimpleNamespace(perf_counter=itertools.count(0, 5).__next__, process_time=lambda: 0)
-    monkeypatch.setattr(workers, "time", waiting)
+    monkeypatch.setattr(stage, "time", waiting)
     blocks = workers.play_blocks(contest_of(duel, [agent, "random"], 4))
     assert [len(block.scores) for block in blocks] == sizes
 

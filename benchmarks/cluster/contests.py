@@ -1,0 +1,86 @@
+"""Playing blocks of contests on a cluster."""
+
+import dataclasses
+import functools
+import pickle
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from pastryzoo.benchmarks.cluster.connection import Cluster
+from pastryzoo.benchmarks.cluster.parcel import Parcel
+from pastryzoo.benchmarks.contest import Contest, Entrant, Way
+from pastryzoo.benchmarks.runner import Block, play_block
+from pastryzoo.benchmarks.stage import Stage, Timed
+from pastryzoo.envs import Game
+
+_SOMETHING_MISSING = re.compile(
+    "raised (ImportError|ModuleNotFoundError|FileNotFoundError)|No such"
+)
+
+
+class RemoteStage:
+    """The contests, packed for a cluster."""
+
+    def __init__(self, contests: Sequence[Contest]) -> None:
+        self.parcel, self._contests = Parcel(), contests
+        self._confirmed: set[str] = set()
+        moved = []
+        for contest in contests:
+            entrants = tuple(self._packed(each, contest.game) for each in contest.entrants)
+            moved.append(dataclasses.replace(contest, entrants=entrants))
+        self._file = self.parcel.add_object(moved)
+
+    def begin(self, cluster: Cluster, place: int, first: int, stop: int) -> Callable[[], Timed]:
+        """Returns a function that waits for the block."""
+        ticket = cluster.submit(_play, self._file, place, first, stop)
+
+        def finish() -> Timed:
+            block, seconds = cluster.result(ticket)
+            self._check_forfeits(self._contests[place], block)
+            return block, seconds
+
+        return finish
+
+    def _packed(self, entrant: Entrant, game: Game) -> Entrant:
+        if isinstance(entrant.source, str):
+            return dataclasses.replace(entrant, source=self.parcel.add_spec(entrant.source, game))
+        self.parcel.add_maker(entrant.source)
+        return entrant
+
+    def _check_forfeits(self, contest: Contest, block: Block) -> None:
+        """A file that only the node lacks must not pass for a lost game."""
+        doubtful = [
+            forfeit
+            for forfeit in block.forfeits
+            if _SOMETHING_MISSING.search(forfeit.cause) and forfeit.cause not in self._confirmed
+        ]
+        here = play_block(contest, block.first, block.stop).forfeits if doubtful else []
+        for game, seat, cause in doubtful:
+            if not any((game, seat) == (lost.game, lost.seat) for lost in here):
+                agent = contest.schedule.lineups(block.numbers)[game - block.first, seat]
+                raise ValueError(
+                    f"the agent {contest.names[agent]} needs something that this machine has "
+                    f"and a Ray node lacks: it {cause}"
+                )
+            self._confirmed.add(cause)
+
+
+def _play(file: str, place: int, first: int, stop: int) -> Timed:
+    return _checked_stage(file, place).play(place, first, stop)
+
+
+@functools.cache
+def _stage(file: str) -> Stage:
+    # A worker process serves one connection, so the file's name is key enough.
+    return Stage(pickle.loads(Path(file).read_bytes()))
+
+
+@functools.cache
+def _checked_stage(file: str, place: int) -> Stage:
+    """An agent that cannot be built on this node is an error, and not a string of forfeits."""
+    contest = _stage(file).contests[place]
+    for entrant in contest.entrants:
+        if entrant.way is not Way.TABLES:
+            entrant.build(contest.game, 0)
+    return _stage(file)

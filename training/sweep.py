@@ -1,0 +1,113 @@
+"""`run_sweep`: one training run for each of several seeds, on this machine or on a cluster."""
+
+import contextlib
+import os
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import as_completed
+from pathlib import Path
+from typing import Any
+
+from pastryzoo.agents.network.shipped import find_weights
+from pastryzoo.benchmarks.workers import checked_workers, process_pool
+from pastryzoo.envs.checks import WrongTypeError, in_range
+from pastryzoo.envs.threads import usable_cores
+from pastryzoo.training import folder as files
+from pastryzoo.training.config import Config, make_config
+from pastryzoo.training.legs import train_in_legs
+from pastryzoo.training.policy import adopt
+from pastryzoo.training.ppo import LeaguePPO
+from pastryzoo.training.run import train
+
+_PREFIX = "seed-"
+
+
+def run_sweep(
+    game: str,
+    out: str | os.PathLike[str],
+    seeds: Iterable[int],
+    *,
+    config: str | os.PathLike[str] | None = None,
+    workers: int | None = None,
+    ray: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    **settings: Any,
+) -> list[Path]:
+    """Train, or resume, a run in `out/seed-N` for each seed. Returns the paths of their weights.
+
+    `config` and `settings` are as in `train`. `progress` is told how many runs of all are finished.
+    """
+    report, workers = progress or (lambda done, total: None), checked_workers(workers, ray)
+    if "seed" in settings:
+        raise ValueError("a sweep takes seeds, and no seed")
+    seeds = _checked_seeds(seeds)
+    shared = _shared_config(game, Path(out), config, settings | {"seed": seeds[0]})
+    runs = {
+        Path(out, f"{_PREFIX}{seed}"): shared.model_copy(update={"seed": seed}) for seed in seeds
+    }
+    if any(spec.startswith("__main__:") for spec in shared.league):
+        if ray or (workers or 1) > 1:
+            raise ValueError("workers cannot import a rival from __main__: put it in a module")
+        workers = 1
+    report(0, len(runs))
+    finished = _on_cluster(runs, shared, ray) if ray else _here(runs, shared, workers)
+    with contextlib.closing(finished):
+        for done, _ in enumerate(finished, 1):
+            report(done, len(runs))
+    return [folder / files.WEIGHTS for folder in runs]
+
+
+def _checked_seeds(seeds: Iterable[int]) -> list[int]:
+    if not isinstance(seeds, Iterable) or isinstance(seeds, str | bytes):
+        raise WrongTypeError(f"the seeds must be a list of numbers, not {seeds!r}")
+    checked: list[int] = []
+    for seed in seeds:
+        if seed in checked:
+            raise ValueError(f"the seed {seed} is given twice")
+        checked.append(in_range(seed, "a seed", 0, 2**64 - 1))
+    if not checked:
+        raise ValueError("a sweep needs at least one seed")
+    return checked
+
+
+def _shared_config(
+    game: str, out: Path, file: str | os.PathLike[str] | None, settings: dict[str, Any]
+) -> Config:
+    """Seeds may be added later, but their runs must differ in nothing else."""
+    records = {folder: files.read_record(folder) for folder in sorted(out.glob(f"{_PREFIX}*"))}
+    earlier = {folder: record for folder, record in records.items() if record}
+    # The weights depend on the threads, which must therefore not depend on the machine.
+    recorded = next((record["config"] for record in earlier.values()), {"threads": 1})
+    shared = make_config(game, file, settings, recorded)
+    wanted = files.describe(shared, shared.load_game())
+    for folder, record in earlier.items():
+        seed = record["config"].get("seed")
+        files._check_same(folder, record, wanted | {"config": wanted["config"] | {"seed": seed}})
+    return shared
+
+
+def _here(runs: dict[Path, Config], shared: Config, workers: int | None) -> Generator[Path]:
+    processes = min(workers or max(usable_cores() // shared.threads, 1), len(runs))
+    if processes == 1:
+        yield from (_train(folder, config) for folder, config in runs.items())
+        return
+    with process_pool(processes) as pool:
+        for future in as_completed([pool.submit(_train, *run) for run in runs.items()]):
+            yield future.result()
+
+
+def _on_cluster(runs: dict[Path, Config], shared: Config, address: str) -> Generator[Path]:
+    if shared.device != "cpu":
+        raise ValueError(f"a cluster trains on its CPUs, not on the device {shared.device!r}")
+    # As in `train`, a mistake must show before any folder is taken for this config.
+    game = shared.load_game()
+    model = LeaguePPO(shared, game)
+    if shared.start is not None:
+        adopt(model.policy, game, find_weights(shared.start, game))
+    with contextlib.closing(train_in_legs(runs, model, address)) as finished:
+        for folder in finished:
+            # With the budget spent, this only writes the other files from the checkpoint.
+            yield _train(folder, runs[folder])
+
+
+def _train(folder: Path, config: Config) -> Path:
+    return train(out=folder, **dict(config))
