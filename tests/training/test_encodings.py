@@ -16,7 +16,12 @@ GAMES = {
     "sweet_mess 1": ("sweet_mess", {"num_players": 1}),
     "sweet_mess 4": ("sweet_mess", MODULES),
 }
-SUMS = {}
+SUMS = {
+    "patissier 2": (-5616.606, -3422.809),
+    "patissier 4": (2951.043, -3868.455),
+    "sweet_mess 1": (11184.571, 450.877),
+    "sweet_mess 4": (-8315.915, -140.639),
+}
 
 
 def contents(decisions):

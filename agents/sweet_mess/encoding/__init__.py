@@ -9,6 +9,7 @@ from typing import Any
 from pastryzoo.agents.network.encoding import Encoding
 from pastryzoo.agents.network.terms import Terms
 from pastryzoo.agents.sweet_mess.encoding.inputs import Inputs, describe_table
+from pastryzoo.agents.sweet_mess.encoding.leavings import weigh
 from pastryzoo.agents.sweet_mess.encoding.moves import OUTPUTS, describe_move
 from pastryzoo.agents.sweet_mess.encoding.reading import Reading, read
 from pastryzoo.agents.sweet_mess.encoding.sources import Hauls
@@ -25,7 +26,8 @@ _new_reading, _new_hauls = scratch_record(Reading), scratch_record(Hauls)
 def encode(counts: Any, legal: Legal, inputs: Any, terms: Terms) -> None:
     seen, reading, hauls = _as_observation(counts), _new_reading(), _new_hauls()
     read(seen, reading)
-    describe_table(seen, reading, _as_inputs(inputs))
+    weigh(seen, reading, hauls.spread)
+    describe_table(seen, reading, hauls.spread, _as_inputs(inputs))
     terms.action = next_legal(legal, 0)
     while terms.action >= 0:
         describe_move(seen, reading, hauls, terms, terms.action)

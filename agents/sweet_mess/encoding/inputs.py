@@ -1,5 +1,6 @@
 """The network's inputs: the position in sum."""
 
+from pastryzoo.agents.sweet_mess.encoding.leavings import BEST, Spread
 from pastryzoo.agents.sweet_mess.encoding.reading import FACTS, RECIPES, SOLO, Reading
 from pastryzoo.agents.sweet_mess.encoding.trophies import Icons, count_icons, promise_of
 from pastryzoo.envs.core.compiling import compiled
@@ -26,7 +27,9 @@ class _SideInputs(Record):
     awards_within_reach: float = float32()
     face_up: float = float32()
     promise: float = float32()
+    best_offer: float = float32()
     stored: float = float32()
+    supers: float = float32()
     jars: float = float32()
     golden: float = float32()
     tools: float = float32()
@@ -71,7 +74,7 @@ class Inputs(Record):
     reserved_turns: float = float32()
     reserved_is_due: float = float32()
     in_bowls: float = float32()
-    fullest_bowl: float = float32()
+    best_sources: Row[float] = float32(BEST)
     supers_in_bowls: float = float32()
     leftovers: float = float32()
     toque_golden: float = float32()
@@ -88,15 +91,16 @@ _new_icons = scratch_record(Icons)
 
 
 @compiled
-def describe_table(seen: Observation, reading: Reading, out: Inputs) -> None:
+def describe_table(seen: Observation, reading: Reading, spread: Spread, out: Inputs) -> None:
     _describe_moment(seen, out)
-    _describe_kitchen(seen, out)
+    _describe_kitchen(seen, spread, out)
     _describe_own(seen, reading, out)
     own, best_rival = seen.players[0], -10.0
     for seat in range(MAX_SEATS):
         if seen.players[seat].present:
             side = out.sides[seat]
             _describe_side(seen, seen.players[seat], side)
+            side.best_offer = reading.best_offers[seat]
             side.lead = (seen.players[seat].score - own.score) / 15
             out.most_awards = max(out.most_awards, side.awards + side.awards_within_reach)
             if seat:
@@ -126,19 +130,12 @@ def _describe_moment(seen: Observation, out: Inputs) -> None:
 
 
 @compiled
-def _describe_kitchen(seen: Observation, out: Inputs) -> None:
-    in_bowls = fullest = supers = leftovers = 0
+def _describe_kitchen(seen: Observation, spread: Spread, out: Inputs) -> None:
     for bowl in range(parts.BOWLS):
-        size = 0
-        for token in range(TOKENS):
-            size += seen.bowls[bowl, token]
-        in_bowls, fullest = in_bowls + size, max(fullest, size)
-        supers += seen.bowls[bowl, SUPER]
-    for space in range(parts.SPACES):
-        for token in range(TOKENS):
-            leftovers += seen.leftovers[space, token]
-    out.in_bowls, out.fullest_bowl = in_bowls / 15 - 2, fullest - 4
-    out.supers_in_bowls, out.leftovers = supers / 3, leftovers / 5
+        out.in_bowls += (spread.sizes[bowl] - 2) / 15
+    for place in range(BEST):
+        out.best_sources[place] = spread.best[place] - 1
+    out.supers_in_bowls, out.leftovers = spread.supers / 3, spread.leftovers / 5
     for bonus in range(parts.TOQUE_BONUSES):
         out.toque_golden += seen.toque_golden[bonus] / 4
     out.is_solo = seen.board.modules[SOLO]
@@ -195,6 +192,7 @@ def _describe_side(seen: Observation, player: PlayerFeatures, out: _SideInputs) 
     for basic in range(BASICS):
         out.jars += player.jars[basic] / 3
     out.golden, out.tools = player.golden / 3, (player.tool_count + player.waiting_count) / 2
+    out.supers = player.stored[SUPER] / 2
     out.reserved_points = player.reserved.points / 8
     for box in range(parts.BOXES):
         out.is_on_prepare += player.marker[box] * seen.board.boxes[box, PREPARING]

@@ -1,7 +1,7 @@
 """The terms of each move: facts about what it would do."""
 
 from pastryzoo.agents.network.terms import Outputs, Terms, add
-from pastryzoo.agents.sweet_mess.encoding import habits, sources, trophies
+from pastryzoo.agents.sweet_mess.encoding import habits, leavings, sources, trophies
 from pastryzoo.agents.sweet_mess.encoding.inputs import PREPARING
 from pastryzoo.agents.sweet_mess.encoding.reading import (
     BEST_AFFORDABLE,
@@ -38,7 +38,8 @@ _TOOL, _SKIP, _DONE, _LEAVE = (_outputs.run() for _ in range(4))
 _EFFECT, _DISCARDED = _outputs.run(_EFFECT_FACTS), _outputs.run(_EFFECT_FACTS)
 _SOURCE_PROMISE, _SOURCE_UNLOCKS = _outputs.run(2), _outputs.run(2)
 """For a bowl, and for a display."""
-_MESS, _SUPER_MESS, _MESS_REACH, _LEFT_BEHIND, _GOLDEN = (_outputs.run() for _ in range(5))
+_MESS, _SUPERS_SPILT, _LEFTOVERS_SPILT, _LEFT_BEHIND, _GOLDEN = (_outputs.run() for _ in range(5))
+_BEST_LEFT = _outputs.run(leavings.BEST)
 _PLACE, _COMPANY = _outputs.run(3), _outputs.run(3)
 """For a single, the quad and a pair."""
 _SUPER_GUEST, _JAR, _JAR_DEMAND, _JAR_FAVOURITE = (_outputs.run() for _ in range(4))
@@ -61,6 +62,8 @@ class Sequel(Record):
     has_changed: bool = flag()
     sources: int = int32()
     """A set of them, of which the best would be taken."""
+    emptied: int = int32()
+    """The source that would be left empty."""
     offer: int = int32()
     """The recipe that would be taken."""
     effect: EffectFeatures = nested(EffectFeatures)
@@ -78,7 +81,7 @@ def describe_move(
 ) -> None:
     sequel = _new_sequel()
     copy_record(sequel.player, reading.player)
-    sequel.offer = NONE
+    sequel.offer = sequel.emptied = NONE
     if action < actions.HAND:
         _describe_step(seen, reading, terms, sequel, action)
     elif action < actions.LEAVE:
@@ -106,12 +109,16 @@ def describe_move(
     prospect = _new_prospect()
     if sequel.sources:
         source = sources.best_source(seen, reading, hauls, sequel.sources)
-        _describe_source(seen, reading, terms, source, hauls.of[source])
+        _describe_source(reading, terms, source, hauls.of[source])
         copy_record(prospect, hauls.of[source].prospect)
+        if hauls.of[source].stored and not hauls.of[source].left:
+            sequel.emptied = source
     elif sequel.has_changed or sequel.is_paying:
         foresee(seen, reading, sequel.player, sequel.offer, prospect)
     else:
         return
+    if sequel.emptied != NONE:
+        _describe_leavings(seen, reading, terms, hauls.spread, sequel.emptied)
     for fact in range(FACTS):
         add(terms, _CHANGE + fact, prospect.facts[fact] - reading.now.facts[fact])
 
@@ -189,21 +196,25 @@ def _sources_of(seen: Observation, action: int) -> int:
 
 
 @compiled
-def _describe_source(
-    seen: Observation, reading: Reading, terms: Terms, source: int, haul: sources.Haul
-) -> None:
+def _describe_source(reading: Reading, terms: Terms, source: int, haul: sources.Haul) -> None:
     kind, after, now = int(source >= BOWLS), haul.prospect, reading.now
     add(terms, _SOURCE_PROMISE + kind, 2 * (after.promise - now.promise))
     add(terms, _SOURCE_UNLOCKS + kind, after.facts[BEST_AFFORDABLE] - now.facts[BEST_AFFORDABLE])
     add(terms, _GOLDEN, haul.golden)
     add(terms, _LEFT_BEHIND, haul.left / 2)
-    if source < BOWLS and haul.stored and not haul.left:
-        reach = 0
-        for direction in range(4):
-            reach += parts.NEIGHBOUR_SPACES[source, direction] != NONE
-        add(terms, _MESS, 1)
-        add(terms, _MESS_REACH, reach / 2)
-        add(terms, _SUPER_MESS, seen.faces[source, SUPER])
+
+
+@compiled
+def _describe_leavings(
+    seen: Observation, reading: Reading, terms: Terms, before: leavings.Spread, source: int
+) -> None:
+    after = leavings.new_spread()
+    leavings.empty(seen, reading, before, source, after)
+    add(terms, _MESS, source < BOWLS)
+    add(terms, _SUPERS_SPILT, (after.supers - before.supers) / 2)
+    add(terms, _LEFTOVERS_SPILT, (after.leftovers - before.leftovers) / 2)
+    for place in range(leavings.BEST):
+        add(terms, _BEST_LEFT + place, 2 * (after.best[place] - before.best[place]))
 
 
 @compiled
@@ -216,6 +227,11 @@ def _describe_trade(
         add(terms, _LEAVE, 1)
     elif action < actions.PAY:
         _describe_store(seen, terms, player, action - actions.STORE)
+        on_offer = 0
+        for token in range(TOKENS):
+            on_offer += task.on_offer[token]
+        for bowl in range(BOWLS * (on_offer == 1)):
+            sequel.emptied = bowl if task.bowl[bowl] else sequel.emptied
     elif action < actions.JAR:
         habits.give_up(player.storage, action - actions.PAY)
         if task.kind[tasks.PAY]:

@@ -7,8 +7,9 @@ from pastryzoo.agents.sweet_mess.encoding import habits
 from pastryzoo.agents.sweet_mess.encoding.habits import SLOT_OFFSET, Debt
 from pastryzoo.agents.sweet_mess.encoding.trophies import Icons, count_icons, gain_from
 from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.contract import MAX_SEATS
 from pastryzoo.envs.core.memory import copy_record, scratch_floats, scratch_record
-from pastryzoo.envs.core.records import Record, Row, Vector, flag, float32, int32, nested
+from pastryzoo.envs.core.records import Grid, Record, Row, Vector, flag, float32, int32, nested
 from pastryzoo.envs.sweet_mess import components as parts
 from pastryzoo.envs.sweet_mess import tasks
 from pastryzoo.envs.sweet_mess.card_features import CostFeatures
@@ -26,6 +27,8 @@ RECIPES = MARKET_SIZE + 1
 FAR = 7
 NEARNESS = np.append(0.6 ** np.arange(FAR), 0)
 """By the number of tokens short."""
+_ANY_TOKEN = 0.3
+"""What a token is worth to a player that no recipe on offer needs it for."""
 
 # The facts of a prospect. The first two begin a run with one for each recipe, by rank.
 NEAR, AFFORDABLE = 0, RECIPES
@@ -85,6 +88,10 @@ class Reading(Record):
     needed: Row[float] = float32(BASICS)
     wanted: Vector = int32(TOKENS)
     """The tokens, from the one that would help most."""
+    wishes: Grid[float] = float32(2, TOKENS)
+    """What each token is worth to the observer, and to the next player."""
+    best_offers: Row[float] = float32(MAX_SEATS)
+    """For each seat, the worth of its best recipe, faded for each token short."""
     now: Prospect = nested(Prospect)
 
 
@@ -98,6 +105,7 @@ def read(seen: Observation, reading: Reading) -> None:
     count_icons(seen.players[0], reading.icons)
     _read_offers(seen, reading)
     _weigh_tokens(reading)
+    _read_rivals(seen, reading)
     settled = new_player()
     copy_record(settled, reading.player)
     if seen.task.kind[tasks.NAME_GROUP] or seen.task.kind[tasks.PAY]:
@@ -110,6 +118,8 @@ def read(seen: Observation, reading: Reading) -> None:
             reading.offers[place].short = _tokens_short(purse, reading.offers[place])
     _rank(reading.offers)
     foresee(seen, reading, settled, NONE, reading.now)
+    facts = reading.now.facts
+    reading.best_offers[0] = max(facts[BEST_OF_LEVEL_ONE], facts[BEST_OF_LEVEL_TWO]) / 2
 
 
 @compiled
@@ -164,7 +174,11 @@ def _read_offers(seen: Observation, reading: Reading) -> None:
         offer.short = min(seen.shortfall[place], FAR) if offer.is_there else FAR
         offer.worth = (offer.card.points + offer.fit) / 10
         pantry.write_cost(offer.cost, offer.card)
-    for seat in range(1, len(seen.players)):
+
+
+@compiled
+def _read_rivals(seen: Observation, reading: Reading) -> None:
+    for seat in range(1, MAX_SEATS):
         if seen.players[seat].present and not seen.board.modules[SOLO]:
             rival = new_player()
             _read_chef(seen.players[seat], rival)
@@ -172,7 +186,20 @@ def _read_offers(seen: Observation, reading: Reading) -> None:
                 rival.storage.totals[token] = seen.players[seat].stored[token]
             purse = _purse_of(rival)
             for place in range(MARKET_SIZE):
-                reading.offers[place].threats += _tokens_short(purse, reading.offers[place]) == 0
+                offer = reading.offers[place]
+                short = _tokens_short(purse, offer)
+                promise = offer.worth * NEARNESS[short]
+                offer.threats += short == 0
+                reading.best_offers[seat] = max(reading.best_offers[seat], promise)
+                for basic in range(BASICS * (seat == 1 and short > 0)):
+                    held = rival.storage.totals[basic] + rival.jars[basic]
+                    reading.wishes[1, basic] += promise * (offer.card.named[basic] > held) / 4
+    for who in range(2):
+        most = 0.0
+        for basic in range(BASICS):
+            reading.wishes[who, basic] += _ANY_TOKEN
+            most = max(most, reading.wishes[who, basic])
+        reading.wishes[who, SUPER] = most + _ANY_TOKEN
 
 
 @compiled
@@ -205,6 +232,7 @@ def _weigh_tokens(reading: Reading) -> None:
             reading.needed[basic] += weight * named
             is_grouped = named == 0 and 0 < held < offer.card.groups[0]
             wishes[basic] += weight * ((named > held) + 0.5 * is_grouped) * (offer.short > 0)
+        reading.wishes[0, basic] = wishes[basic] / 4
     reading.wanted[0] = SUPER
     for basic in range(BASICS):
         rank = 1

@@ -1,6 +1,7 @@
 """What taking from a bowl or a display would bring, and which of them a player would take."""
 
 from pastryzoo.agents.sweet_mess.encoding.habits import stow
+from pastryzoo.agents.sweet_mess.encoding.leavings import SOURCES, Spread
 from pastryzoo.agents.sweet_mess.encoding.reading import (
     SUPER_LEFTOVERS,
     Prospect,
@@ -15,8 +16,6 @@ from pastryzoo.envs.sweet_mess.components import BOWLS, DISPLAY_SPACES, NONE, SU
 from pastryzoo.envs.sweet_mess.observation import Observation
 from pastryzoo.envs.sweet_mess.table import Player
 
-SOURCES = BOWLS + parts.DISPLAYS
-"""The bowls, then the displays."""
 ALL_BOWLS = (1 << BOWLS) - 1
 ALL_DISPLAYS = (1 << SOURCES) - 1 - ALL_BOWLS
 
@@ -34,6 +33,7 @@ class Hauls(Record):
     """Each is worked out when it is first asked for."""
 
     known: int = int32()
+    spread: Spread = nested(Spread)
     of: Row[Haul] = nested(Haul, SOURCES)
 
 
