@@ -8,7 +8,7 @@ INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check -c
 PYTEST := OMP_NUM_THREADS=1 "$(BIN)/pytest" -n $(WORKERS) --dist worksteal
 FOLDERS := envs agents benchmarks training app
 
-.PHONY: demo test notebooks soak lint style types imports
+.PHONY: demo test cluster notebooks soak baselines lint style types imports
 .NOTPARALLEL:
 
 demo: $(VENV)/core.stamp
@@ -22,11 +22,18 @@ test: $(VENV)/dev.stamp
 	$(PYTEST)
 	NUMBA_BOUNDSCHECK=1 $(PYTEST) -m "bounds and not soak"
 
+# Ray probes outside addresses, so its tests get a network with nothing but loopback.
+cluster: $(VENV)/dev.stamp
+	OMP_NUM_THREADS=1 "$(BIN)/python" tools/loopback_only.py "$(BIN)/pytest" tests/cluster
+
 notebooks: $(VENV)/dev.stamp
 	OMP_NUM_THREADS=1 "$(BIN)/jupyter-execute" notebooks/*.ipynb
 
 soak: $(VENV)/dev.stamp
 	$(PYTEST) -m soak
+
+baselines: $(VENV)/core.stamp
+	"$(BIN)/python" -m pastryzoo.benchmarks.suite.refresh
 
 lint: style types imports
 
@@ -56,5 +63,5 @@ $(VENV)/core.stamp: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
 	touch $@
 
 $(VENV)/dev.stamp: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
-	$(INSTALL) -e ".[train,llm,bench,dev]"
+	$(INSTALL) -e ".[train,llm,ray,bench,dev]"
 	touch $@ $(VENV)/core.stamp

@@ -53,16 +53,10 @@ def run_on_node(release: tuple[str, str], call: bytes | None) -> Answer:
         return "failed", f"on {node}: {type(error).__name__}: {error}"
 
 
-def _knock(address: str, own_host: Callable[[], str]) -> None:
-    """Fail at once where nothing listens. Ray reads a local address as the machine's own."""
+def _knock(address: str) -> None:
+    """Fail at once where nothing listens."""
     host, _, port = address.rpartition(":")
-    place = (host.strip("[]"), int(port))
-    try:
-        socket.create_connection(place, _SECONDS_TO_ANSWER).close()
-    except ConnectionRefusedError:
-        if place[0] not in ("localhost", "127.0.0.1", "::1"):
-            raise
-        socket.create_connection((own_host(), place[1]), _SECONDS_TO_ANSWER).close()
+    socket.create_connection((host.strip("[]"), int(port)), _SECONDS_TO_ANSWER).close()
 
 
 def _answer_of(future: Future[Answer]) -> Answer:
@@ -89,7 +83,7 @@ def _serve(orders: queue.SimpleQueue[Any], send: Callable[..., None]) -> None:
     from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
     if address != "auto":
-        _knock(address, ray.util.get_node_ip_address)
+        _knock(address)
     send("reached")
     ray.init(address, runtime_env={"working_dir": folder}, log_to_driver=False)
     task = ray.remote(max_retries=_RETRIES)(run_on_node)

@@ -1,0 +1,2 @@
+def roll(generator, actions, bias):
+    return actions[(generator.integers(len(actions)) + bias) % len(actions)]
