@@ -2,6 +2,7 @@
 
 import io
 import sys
+import threading
 from pathlib import Path
 
 from pastryzoo.agents.play.sheets import ending
@@ -12,6 +13,8 @@ from pastryzoo.envs.files import check_writable
 from pastryzoo.envs.history import seat_name
 
 _HELP = "Type a move, or enough of it to be clear; or rules, hint, table, moves or quit."
+_FIRST_HINT = "Thinking... The first hint compiles its agent, which can take minutes."
+_SECONDS_OF_SILENCE = 3.0
 
 
 def play_in_terminal(sitting: Sitting, out: Path | None) -> None:
@@ -79,9 +82,20 @@ def _ask(view: View, adviser: str) -> list[int]:
             case "moves":
                 say(moves)
             case "hint":
-                say(f"{adviser} suggests: {advise(view, adviser).name}")
+                _hint(view, adviser)
             case _:
                 try:
                     return view.parse_move(typed)
                 except ValueError as mistake:
                     say(str(mistake))
+
+
+def _hint(view: View, adviser: str) -> None:
+    notice = threading.Timer(_SECONDS_OF_SILENCE, say, [_FIRST_HINT])
+    notice.start()
+    try:
+        move = advise(view, adviser)
+    finally:
+        notice.cancel()
+    meaning = f" ({move.meaning})" if move.meaning else ""
+    say(f"{adviser} suggests: {move.name}{meaning}")

@@ -22,6 +22,7 @@ def cover(game: Game, names: Sequence[str] | None) -> Sheet:
     return {
         "title": game.title,
         "summary": drawing_for(game.name).SUMMARY,
+        "legend": drawing_for(game.name).LEGEND,
         "rules": game.rules_text(),
         "seats": [
             {"name": seat_name(seat), "agent": agent, "colour": SEAT_COLOURS[seat]}
@@ -40,7 +41,7 @@ def position(sitting: Sitting) -> Sheet:
         "picture": view.to_svg(),
         "log": _log(view.game, view.history()),
         "events_read": sitting.events_read,
-        "prompt": drawing.prompt(view.to_dict())._asdict() if is_asked else None,
+        "prompt": drawing.prompt(view.to_dict(), _legal(view))._asdict() if is_asked else None,
         "choices": _choices(view) if is_asked else [],
         "ending": ending(sitting.replay()) if sitting.is_over else None,
     }
@@ -77,10 +78,13 @@ def _log(game: Game, events: Sequence[Event]) -> list[tuple[int | None, str]]:
     return [(event.seat, spoken(event.text)) for event in events]
 
 
+def _legal(view: View) -> list[str]:
+    return [view.game.action_name(action) for action in view.legal_actions()]
+
+
 def _controls(view: View) -> dict[tuple[int, ...], Control]:
     game = view.game
-    legal = [game.action_name(action) for action in view.legal_actions()]
-    controls = drawing_for(game.name).list_controls(view.to_dict(), legal)
+    controls = drawing_for(game.name).list_controls(view.to_dict(), _legal(view))
     return {tuple(map(game.parse_action, each.actions)): each for each in controls}
 
 

@@ -41,6 +41,8 @@ class Drawing(Protocol):
 
     SUMMARY: Sequence[str]
     """The game in a few sentences."""
+    LEGEND: Sequence[str]
+    """How to read the picture."""
     OPTION_LABELS: Mapping[str, str]
     """The options that the page offers. Each is a switch or a choice among words."""
 
@@ -50,8 +52,8 @@ class Drawing(Protocol):
     def list_controls(self, known: Known, legal: Sequence[str]) -> list[Control]:
         """Every choice of the seat to move, given the names of its legal actions."""
 
-    def prompt(self, known: Known) -> Prompt:
-        """What the seat to move is asked."""
+    def prompt(self, known: Known, legal: Sequence[str]) -> Prompt:
+        """What the seat to move is asked, given the same."""
 
     def spoken(self, text: str) -> str:
         """A text of the game, with its cards named as the picture names them."""

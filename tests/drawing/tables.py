@@ -65,6 +65,10 @@ def game_at(table):
     return load(name, **options)
 
 
+def legal_names(state):
+    return [state.game.action_name(action) for action in state.legal_actions()]
+
+
 def decision_of(state):
     if state.game.name == "sweet_mess":
         # From the record, since a dictionary for every move of a game would be slow.
@@ -76,7 +80,7 @@ def decision_of(state):
         )
     known = state.to_dict(0)
     card = known["played"] or ""
-    is_special = known["phase"] == "effect" and card in ("attack", "exchange", "sudden_rise")
+    is_special = known["phase"] == "effect" and card.startswith(("attack", "exchange", "sudden"))
     return known["phase"] + f" {card}" * is_special
 
 
@@ -88,7 +92,7 @@ def decisions(table):
         state, rng = game.new_state(seed), random.Random(seed)
         agent = make_agent("heuristic", game, seed)
         while True:
-            kinds = {game.action_name(action).split()[0] for action in state.legal_actions()}
+            kinds = {name.split()[0] for name in legal_names(state)}
             decision = decision_of(state)
             if len(kinds) >= found.get(decision, (0, None))[0]:
                 found[decision] = (len(kinds), without_history(state))
@@ -107,7 +111,6 @@ def too_many_tools(game):
     """Only a player who draws tools and never uses one has to discard."""
     state = game.new_state(0)
     while decision_of(state) != "discard tool":
-        names = [game.action_name(action) for action in state.legal_actions()]
-        kept = [name for name in names if not name.startswith(("tool", "reserve"))]
+        kept = [name for name in legal_names(state) if not name.startswith(("tool", "reserve"))]
         state.apply(game.parse_action(max(kept, key=lambda name: name.endswith("tool"))))
     return state

@@ -13,8 +13,9 @@ from pastryzoo.envs.drawing.contract import drawing_for
 from pastryzoo.envs.drawing.raster import to_image
 from pastryzoo.envs.sweet_mess.drawing.teaching import PROMPTS
 from pastryzoo.envs.sweet_mess.text import _STEPS, _TASKS
-from tests.drawing.tables import HOSTILE_NAMES, MODULES, TABLES, decisions
+from tests.drawing.tables import HOSTILE_NAMES, MODULES, TABLES, decisions, game_at, legal_names
 from tests.sweet_mess.pack.strategies import packs
+from tests.words.positions import auction, views
 
 SVG = "{http://www.w3.org/2000/svg}"
 every_table = pytest.mark.parametrize("table", TABLES)
@@ -95,8 +96,7 @@ def test_every_legal_action_can_be_clicked_in_one_way(table):
     for state in decisions(table).values():
         if state.is_over:
             continue
-        game, seat = state.game, state.current_player
-        legal = [game.action_name(action) for action in state.legal_actions()]
+        game, seat, legal = state.game, state.current_player, legal_names(state)
         moves = drawing_for(game.name).list_controls(state.to_dict(seat), legal)
         assert {move.actions[0] for move in moves} == set(legal)
         drawn = set(re.findall(r'data-spot="([^"]*)"', state.to_svg(seat)))
@@ -107,12 +107,14 @@ def test_every_legal_action_can_be_clicked_in_one_way(table):
             assert one.spots != other.spots[: len(one.spots)]
 
 
+def prompt_at(view):
+    return drawing_for(view.game.name).prompt(view.to_dict(), legal_names(view))
+
+
 @every_table
 def test_every_kind_of_decision_has_a_prompt_of_its_own(table):
     asked = [state for state in decisions(table).values() if not state.is_over]
-    prompts = [
-        drawing_for(state.game.name).prompt(state.to_dict(state.current_player)) for state in asked
-    ]
+    prompts = [prompt_at(state.view(state.current_player)) for state in asked]
     assert all(task and advice and "{" not in task + advice for task, advice in prompts)
     # Two kinds advance the bench, and with the hands module two move the hand.
     assert len(set(prompts)) >= len(asked) - 2
@@ -120,6 +122,27 @@ def test_every_kind_of_decision_has_a_prompt_of_its_own(table):
 
 def test_sweet_mess_has_a_prompt_for_every_task_that_it_can_put_into_words():
     assert set(PROMPTS) == {*_STEPS, *_TASKS}
+    sampled = {kind for table in TABLES if "sweet_mess" in table for kind in decisions(table)}
+    assert sampled == {*PROMPTS, "over"}
+
+
+def test_a_prompt_offers_only_what_can_be_done():
+    offers = {
+        "Claim an award": "claim",
+        "play a tool": "tool",
+        "A golden token buys": "spend",
+        "Reserve, or": "reserve",
+    }
+    made = set()
+    for view in itertools.islice(views(game_at("sweet_mess-2"), 0), 400):
+        said, verbs = " ".join(prompt_at(view)), {name.split()[0] for name in legal_names(view)}
+        offered = {verb for words, verb in offers.items() if words in said}
+        assert offered <= verbs
+        assert offered >= verbs & {"claim", "tool", "spend"}
+        made |= offered
+    assert made == {*offers.values()}
+    outbid = auction("circuit", livres=5, opening=["bid 5"])
+    assert "too few livres" in prompt_at(outbid.view(0)).advice
 
 
 @pytest.mark.parametrize("phase", ["circuit", "sealed"])
@@ -128,12 +151,8 @@ def test_every_affordable_bid_is_one_move(phase):
     game, seat, data = state.game, state.current_player, state.to_dict()
     data["players"][seat]["livres"] = 150
     state = game.state_from_dict(data)
-    legal = [game.action_name(action) for action in state.legal_actions()]
-    bids = [
-        move
-        for move in drawing_for(game.name).list_controls(state.to_dict(seat), legal)
-        if move.amount
-    ]
+    controls = drawing_for(game.name).list_controls(state.to_dict(seat), legal_names(state))
+    bids = [move for move in controls if move.amount]
     lowest = max(player["bid"] for player in data["players"]) + 1 if phase == "circuit" else 0
     assert [move.amount[1] for move in bids] == list(range(lowest, 151))
     for move in bids:

@@ -7,6 +7,7 @@ import shutil
 from playwright.sync_api import sync_playwright
 
 from pastryzoo.envs.drawing.contract import drawing_for
+from tests.drawing.tables import legal_names
 
 PATIENCE = 600_000
 """In milliseconds. The server may have to compile a game before it answers."""
@@ -41,7 +42,9 @@ def chromium(path):
 
 def new_page(browser):
     """A page of 1280 by 800, and a list that collects its errors and any foreign request."""
-    page, faults = browser.new_page(viewport={"width": 1280, "height": 800}), []
+    # Reduced motion, since every frame of an animation is drawn by the CPU here.
+    page = browser.new_page(viewport={"width": 1280, "height": 800}, reduced_motion="reduce")
+    faults = []
     page.set_default_timeout(PATIENCE)
     page.add_init_script("if (location.host) localStorage.setItem('pace', 0)")
     page.on("pageerror", lambda error: faults.append(str(error)))
@@ -95,8 +98,7 @@ def click(page, selector):
 def make_move(page, view, actions):
     """Make a move with the spots, the button or the field that the page has for it."""
     game = view.game
-    legal = [game.action_name(action) for action in view.legal_actions()]
-    controls = drawing_for(game.name).list_controls(view.to_dict(), legal)
+    controls = drawing_for(game.name).list_controls(view.to_dict(), legal_names(view))
     (control,) = (
         each for each in controls if each.actions == tuple(map(game.action_name, actions))
     )

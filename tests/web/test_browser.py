@@ -1,13 +1,16 @@
 """The page, in a real headless Chromium."""
 
 import random
+import threading
 
 import pytest
 
+from pastryzoo.agents import make_agent
 from pastryzoo.agents.play import review as reviews
 from pastryzoo.agents.play.lobby import Lobby
 from pastryzoo.agents.play.review import Review
 from pastryzoo.agents.play.sitting import advise
+from pastryzoo.app.web import routes
 from pastryzoo.envs import Replay, load
 from pastryzoo.envs.state import moves_of
 from tests.battery.sampling import after, play_out
@@ -123,6 +126,8 @@ def test_a_whole_game_is_played_by_clicking(page, name, opponent, options, tmp_p
 
         page.click("dialog >> text=Review the game")
         wait_for_frame(page, 0)
+        wait_for(page, "#graph polyline")
+        assert page.locator("#policy .played").count() == 1
         page.click("#last")
         wait_for_frame(page, len(replay.moves))
         assert shows(page, replay.state(), 0)
@@ -158,7 +163,8 @@ def test_rules_hints_large_bids_and_giving_up(page, served):
 
     page.click("#hint")
     wait_for(page, "#hinted b")
-    hint = advise(sitting.view(), sitting.adviser)
+    hint = advise(sitting.view(), "champion")
+    assert page.inner_text("#hinted").startswith("champion suggests")
     assert page.inner_text("#hinted b") == page.inner_text("#sum-button") == hint.name.capitalize()
     page.fill("#sum-field", "151")
     assert page.is_disabled("#sum-button")
@@ -174,7 +180,33 @@ def test_rules_hints_large_bids_and_giving_up(page, served):
     assert page.is_hidden("#download")
     page.click("#give-up")
     page.click("#confirm")
-    assert page.inner_text("#verdict") == "player_0 forfeited: gave up"
+    assert page.inner_text("#verdict") == "player_0 (you) forfeited: gave up"
+
+
+def test_a_slow_hint_or_network_is_explained_and_the_game_goes_on(page, served, monkeypatch):
+    is_compiled = threading.Event()
+
+    def slowly(function):
+        return lambda *arguments: is_compiled.wait(60) and function(*arguments)
+
+    def wait_for_notice(selector):
+        wait_for(page, selector)
+        page.evaluate("document.getAnimations().forEach((delay) => delay.finish())")
+        assert "compiles" in page.inner_text(selector)
+
+    monkeypatch.setattr(routes, "advise", slowly(advise))
+    monkeypatch.setattr(Review, "assessment", slowly(Review.assessment))
+    sitting = sit_at(page, served, load("patissier", num_players=2).new_state(0))
+    page.click("#hint")
+    wait_for_notice("#hinted .busy")
+    click_move(page, sitting, sitting.view().parse_move("take old"))
+    assert page.is_hidden("#hinted")
+    for button in ("#give-up", "#confirm", "dialog >> text=Review the game"):
+        page.click(button)
+    wait_for_notice("#loading:not([hidden])")
+    is_compiled.set()
+    wait_for(page, "#loading[hidden]")
+    assert page.locator("#policy li").count() == 2
 
 
 def test_a_page_that_has_fallen_behind_catches_up_and_makes_no_move(page, served):
@@ -196,8 +228,8 @@ def test_a_page_that_has_fallen_behind_catches_up_and_makes_no_move(page, served
 def test_the_replay_viewer(page):
     state = load("patissier", num_players=2).new_state(0)
     play_out(state, random.Random(0))
-    review = Review(replay := Replay(state), "tests.web.bots:Judge")
-    with serving(review=review) as served:
+    replay, network = Replay(state), make_agent("ppo", state.game)
+    with serving(review=Review(replay)) as served:
         page.goto(served.address)
         wait_for_frame(page, 0)
         page.keyboard.press("ArrowRight")
@@ -206,8 +238,11 @@ def test_the_replay_viewer(page):
         wait_for_frame(page, 40)
         mover = replay.state(40).current_player
         assert shows(page, replay.state(40), mover)
-        chance = review.assessment(40).probabilities[replay.moves[40]]
-        assert page.inner_text("#policy .played").endswith(f"{chance:.1%}")
+        chances, shares, _ = network.assess(replay.state(40).view(mover))
+        assert page.inner_text("#policy .played").endswith(f"{chances[replay.moves[40]]:.1%}")
+        assert page.inner_text("#policy li >> nth=0").endswith(f"{chances.max():.1%}")
+        graphed = dict(served.ask(f"/api/replays/file/estimates/{mover}").json["points"])
+        assert graphed[40] == pytest.approx(shares, abs=1e-4)
         wait_for(page, "#graph polyline")
         lines = [each.get_attribute("points") for each in page.locator("#graph polyline").all()]
         assert sum(len(line.split()) for line in lines) == len(replay.moves)

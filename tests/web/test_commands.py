@@ -2,13 +2,17 @@
 
 import contextlib
 import io
+import shutil
 import socket
+import threading
 import webbrowser
 
 import pytest
 
-from pastryzoo.agents.play import sitting as sittings
+from pastryzoo.agents.network import shipped
+from pastryzoo.agents.play.review import Review
 from pastryzoo.agents.play.sitting import Sitting, advise
+from pastryzoo.app import dialogue
 from pastryzoo.app.cli import main
 from pastryzoo.app.web import server as servers
 from pastryzoo.envs import Replay, load
@@ -21,7 +25,9 @@ DUEL = "play patissier --players 2 --seed 5 --terminal"
 @pytest.fixture(autouse=True)
 def _in_a_folder_with_a_replay(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Replay(auction("sealed", livres=20)).save("saved.json")
+    saved = Replay(auction("sealed", livres=20))
+    saved.save("saved.json")
+    shutil.copy(shipped.shipped_path(saved.game), "own.safetensors")
 
 
 @pytest.fixture
@@ -59,9 +65,13 @@ def test_a_whole_game_in_the_terminal(typing, name, players, seat):
 def test_words_that_are_no_move_cost_nothing(typing):
     lines = ["", "rules", "table", "moves", "hint", "take", "bid 3", "\udcff\x1b[2J", "old", "quit"]
     printed, replay = typing(DUEL, [*lines, "never read"])
-    sitting = Sitting(replay.game, 0, [], 5)
-    hint = advise(sitting.view(), sitting.adviser).name
-    for words in ("## Auctions", f"suggests: {hint}", "could mean", "'bid 3' is not legal now"):
+    hint = advise(replay.state(0).view(0), "champion").name
+    for words in (
+        "## Auctions",
+        f"champion suggests: {hint}",
+        "could mean",
+        "'bid 3' is not legal now",
+    ):
         assert words in printed
     assert "\x1b" not in printed
     assert replay.to_dict()["moves"] == ["take old"]
@@ -89,13 +99,38 @@ def test_an_opponent_that_fails_forfeits(typing):
     assert r"player_0 forfeited: RuntimeError: <b>out of flour</b>\x1b[2J" in printed
 
 
-def test_a_hint_is_a_whole_move_from_the_strongest_agent(monkeypatch):
-    state = auction("sealed", livres=150)
-    assert advise(state.view(0), "tests.web.bots:Last").name == "bid 150"
-    sitting = Sitting(state.game, 0, [], 0)
-    for names, adviser in ((["ismcts", "champion"], "champion"), (["ismcts", "ppo"], "ismcts")):
-        monkeypatch.setattr(sittings, "built_in_agents", lambda game, names=names: names)
-        assert sitting.adviser == adviser
+def test_a_hint_is_a_whole_move():
+    assert advise(auction("sealed", livres=150).view(0), "tests.web.bots:Last").name == "bid 150"
+
+
+def test_a_slow_hint_says_why(typing, monkeypatch):
+    said, has_explained = [], threading.Event()
+
+    def say(text=""):
+        said.append(text)
+        if "compiles" in text:
+            has_explained.set()
+
+    def slow(view, adviser):
+        assert has_explained.wait(60)
+        return advise(view, "heuristic")
+
+    for name, value in {"say": say, "advise": slow, "_SECONDS_OF_SILENCE": 0}.items():
+        monkeypatch.setattr(dialogue, name, value)
+    typing(DUEL, ["hint"])
+    assert said[said.index(dialogue._FIRST_HINT) + 1].startswith("champion suggests")
+
+
+@pytest.mark.parametrize(("name", "fewest"), [("patissier", 2), ("sweet_mess", 1)])
+def test_hints_and_reviews_use_the_shipped_weights(name, fewest, tmp_path, monkeypatch):
+    def judges(players):
+        sitting = Sitting(load(name, num_players=players), 0, [], 0)
+        return sitting.adviser, Review(sitting.replay()).network
+
+    assert {judges(players) for players in range(fewest, 5)} == {("champion", "ppo")}
+    # As for a game that has just been added.
+    monkeypatch.setattr(shipped, "FOLDER", tmp_path)
+    assert judges(2) == ("ismcts", None)
 
 
 @pytest.mark.parametrize(
@@ -114,9 +149,9 @@ def test_a_hint_is_a_whole_move_from_the_strongest_agent(monkeypatch):
             },
         ),
         (
-            "replay saved.json --web --network tests.web.bots:Judge",
+            "replay saved.json --web --network own.safetensors",
             "/api/replays/file",
-            {"moves": 3, "network": "tests.web.bots:Judge"},
+            {"moves": 3, "network": "own.safetensors"},
         ),
     ],
 )

@@ -4,7 +4,6 @@ import random
 
 import pytest
 
-from pastryzoo.agents.play import sitting as sittings
 from pastryzoo.agents.play.lobby import Lobby
 from pastryzoo.agents.play.review import Review
 from pastryzoo.envs import Replay, load
@@ -27,12 +26,17 @@ def replies(served, state, seat):
         served.ask(f"/api/games/{key}/move", {"step": 0, "move": "no such move"}),
         served.ask(f"/api/replays/{key}/file"),
     ]
-    return [(reply.status, reply.text) for reply in asked]
+    assert [reply.status for reply in asked] == [
+        200,
+        200 if seat == state.current_player else 400,
+        400,
+        409,
+    ]
+    return [reply.text for reply in asked]
 
 
 @some_cases
-def test_changing_hidden_facts_changes_no_reply(served, case, monkeypatch):
-    monkeypatch.setattr(sittings, "_ADVISERS", ["heuristic"])
+def test_changing_hidden_facts_changes_no_reply(served, case):
     rng, rivals_see_a_change = random.Random(0), False
     for state, seat in seated_positions(case):
         if state.is_over:
@@ -52,7 +56,7 @@ def test_a_replay_shows_a_seat_or_a_spectator_no_more_than_they_saw(served, case
         for world in (state.clone(), disguised(case, state, seat, rng)):
             # A move follows, since a replay's last frame has the scores, which are shown to all.
             world.apply(world.legal_actions()[0])
-            served.games.given = Review(Replay(world), "tests.web.bots:Judge")
+            served.games.given = Review(Replay(world))
             path = "/api/replays/file/frames/0?seat="
             seen.append([served.ask(f"{path}{who}").json for who in (seat, "spectator")])
         assert seen[0] == seen[1]

@@ -3,6 +3,7 @@
 import { byId, element, reveal, showSheet } from "./page.js";
 
 const HOW_TO_CLICK = "Whatever has a pink frame can be clicked. ";
+const WHERE_TO = "Now click where it goes.";
 const HOW_TO_LEARN = "Rest the pointer on anything to learn what it is.";
 
 /** Calls `choose(choice)` for a move. Returns a function that points one out, by its name. */
@@ -23,9 +24,11 @@ export function offer(choices, choose) {
 
   function explain(found = []) {
     const [first] = found;
-    const idle = element("span", {}, onPicture.length ? HOW_TO_CLICK : "", HOW_TO_LEARN);
-    if (found.length > 1) byId("meaning").replaceChildren("Click it, and then where it goes.");
-    else byId("meaning").replaceChildren(...(first ? described(first) : [idle]));
+    let parts = [element("span", {}, onPicture.length ? HOW_TO_CLICK : "", HOW_TO_LEARN)];
+    if (found.length === 1) parts = described(first);
+    else if (first && first.spots[0] !== picked) parts = ["Click it, and then where it goes."];
+    else if (picked !== null) parts = [element("b", {}, WHERE_TO)];
+    byId("meaning").replaceChildren(...parts);
   }
 
   function click(name) {
@@ -33,6 +36,7 @@ export function offer(choices, choose) {
     if (found.length === 1) return choose(found[0]);
     picked = name;
     mark();
+    explain();
   }
 
   function mark() {
@@ -80,7 +84,7 @@ export function offer(choices, choose) {
   return (move) => {
     hinted = choices.find((choice) => choice.move === move);
     if (hinted.spots.length > 1) picked = hinted.spots[0];
-    if (hinted.amount) setSum(hinted.amount[1]);
+    if (hinted.amount) setSum(hinted.amount[1], null, true);
     mark();
     for (const each of byId("buttons").children) {
       each.classList.toggle("hinted", each.dataset.move === move);
@@ -104,10 +108,11 @@ function offerSums(sums, choose) {
   const [min, max] = [Math.min(...values), Math.max(...values)];
   const chosen = () => sums[values.indexOf(inputs[0].valueAsNumber)];
 
-  function setSum(value, source) {
+  function setSum(value, source, isHinted = false) {
     for (const input of inputs) if (input !== source) input.value = value;
     byId("sum-button").textContent = chosen()?.label ?? `From ${min} to ${max}`;
     byId("sum-button").disabled = !chosen();
+    byId("sum-button").classList.toggle("hinted", isHinted);
   }
 
   for (const input of inputs) {

@@ -6,6 +6,7 @@ import { layTable, showLog, showPicture, showScores } from "./table.js";
 
 const STALE = 409;
 const COMPILING = "The first use of an agent compiles it, which can take minutes.";
+const FIRST_HINT = "The first hint compiles its agent, which can take minutes. You may play on.";
 
 export async function openGame(key, visit) {
   const path = `games/${key}`;
@@ -62,7 +63,7 @@ export async function openGame(key, visit) {
 
   async function hint(position, pointOut) {
     byId("hint").disabled = true;
-    const waiting = element("span", { className: "busy" }, COMPILING);
+    const waiting = element("span", { className: "busy" }, FIRST_HINT);
     byId("hinted").replaceChildren("Thinking… ", waiting);
     reveal({ hinted: true });
     try {
@@ -70,6 +71,7 @@ export async function openGame(key, visit) {
       if (shown !== position) return;
       byId("hinted").replaceChildren(`${adviser} suggests: `, element("b", {}, pointOut(move).label));
     } catch (error) {
+      if (shown === position && !visit.aborted) reveal({ hinted: false });
       if (error.status !== STALE) throw error;
       show((await ask(path, visit)).position);
     } finally {
@@ -79,10 +81,12 @@ export async function openGame(key, visit) {
 
   function finish(ending) {
     const link = (label, href, more) => element("a", { className: "button", href, ...more }, label);
-    announce("The game is over", ending.verdict);
+    const { name } = cover.seats[opening.seat];
+    const verdict = ending.verdict.replace(name, `${name} (you)`);
+    announce("The game is over", verdict);
     byId("show-scores").onclick = () =>
       showScores(
-        ending,
+        { ...ending, verdict },
         link("Download the replay", byId("download").href, { download: "" }),
         link("Review the game", byId("review").href),
         link("New game", "#new", { className: "button main" }),

@@ -11,10 +11,17 @@ async function route() {
   current.abort();
   current = new AbortController();
   const visit = current.signal;
-  const place = new URLSearchParams(location.hash.slice(1));
   byId("sheet").close();
   complain(null);
-  reveal({ lobby: false, table: false });
+  reveal({ lobby: false, table: false, loading: true });
+  try {
+    await open(new URLSearchParams(location.hash.slice(1)), visit);
+  } finally {
+    if (!visit.aborted) reveal({ loading: false });
+  }
+}
+
+async function open(place, visit) {
   try {
     if (place.has("game")) return await openGame(encodeURIComponent(place.get("game")), visit);
     if (place.has("replay")) return await openReplay(place, visit);

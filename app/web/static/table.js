@@ -12,6 +12,7 @@ export function layTable(cover, key, isReplay) {
   seats = cover.seats;
   logged = [];
   document.title = `${cover.title} · pastryzoo`;
+  byId("picture").replaceChildren();
   byId("log").replaceChildren();
   byId("meaning").replaceChildren();
   byId("seats").replaceChildren(
@@ -91,7 +92,7 @@ export function showScores({ verdict, sides, lines }, ...buttons) {
 }
 
 /** The rules are headings, paragraphs and lists, with names in backticks. */
-function showRules({ title, summary, rules }) {
+function showRules({ title, summary, legend, rules }) {
   const inline = (text) =>
     text.split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part));
   const list = (lines) =>
@@ -102,5 +103,6 @@ function showRules({ title, summary, rules }) {
     if (block.startsWith("- ")) return list(block.split("\n").map((line) => line.slice(2)));
     return element("p", {}, ...inline(block));
   });
-  showSheet(title, element("h2", {}, "In brief"), list(summary), ...blocks);
+  const brief = [element("h2", {}, "In brief"), list(summary)];
+  showSheet(title, ...brief, element("h2", {}, "Reading the table"), list(legend), ...blocks);
 }

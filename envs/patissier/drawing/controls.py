@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pastryzoo.envs.drawing.contract import Control, Known, ScoreSheet
 from pastryzoo.envs.history import seat_name
 from pastryzoo.envs.patissier.actions import BID_STEP
-from pastryzoo.envs.patissier.cards import EXCHANGE_RATE, LIVRES_PER_FINAL_CREDIT
+from pastryzoo.envs.patissier.cards import EXCHANGE_RATE, LIVRES_PER_FINAL_CREDIT, SUDDEN_CHANGE
 from pastryzoo.envs.patissier.drawing.faces import spoken
 from pastryzoo.envs.patissier.drawing.picture import next_supplied
 from pastryzoo.envs.words import amount
@@ -35,13 +35,16 @@ def _control(known: Known, name: str) -> Control:
         case "use":
             return Control(actions, "Use its effect", ("played",), has_button=True)
         case "choose":
-            return Control(actions, f"Choose {rest}", (f"sweet {rest}",))
+            way = "Raise" if known["played"] == "sudden_rise" else "Lower"
+            label = f"{way} {rest} by {SUDDEN_CHANGE}"
+            return Control(actions, label, (f"sweet {rest}",), has_button=True)
         case "exchange":
             label = f"Buy {amount(int(rest), 'credit')} for {int(rest) * EXCHANGE_RATE} livres"
             return Control(actions, label, amount=("Credits to buy", int(rest)))
         case "attack":
             target = (seat + int(rest)) % len(known["players"])
-            return Control(actions, f"Attack {seat_name(target)}", (f"player {target}",))
+            label = f"Attack {seat_name(target)}"
+            return Control(actions, label, (f"player {target}",), has_button=True)
         case "remove":
             return Control(actions, f"Remove the {spoken(rest)} card", (f"attacked {rest}",))
         case "credits" | "livres":

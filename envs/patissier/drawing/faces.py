@@ -21,7 +21,7 @@ _RULES = {
     # The options say which sweet it hits, and they are not part of a position.
     "sudden_decline": f"A sweet −{cards.SUDDEN_CHANGE}. Gain {cards.SUDDEN_CREDITS} credits",
     "earn": f"Gain {cards.EARNED_LIVRES} livres",
-    "exchange": f"Buy up to {cards.MOST_EXCHANGED} credits at {cards.EXCHANGE_RATE} livres",
+    "exchange": f"Buy up to {cards.MOST_EXCHANGED} credits at {cards.EXCHANGE_RATE} livres each",
     "shuffle": f"Shuffle your deck. Gain {cards.SHUFFLE_CREDITS} credits",
     "attack": "Remove a card from a rival's hand",
     "again": "Take another turn",

@@ -29,7 +29,8 @@ def draw(known: Known, seat: int | None) -> str:
     height = _PLAYERS_TOP + len(seats) * (_ROW + _GAP) + _HAND_HEIGHT + _GAP
     canvas = Canvas(height, "Proud Patissier", ART)
     progress = f"Supplies: {known['supplies_drawn']} of {cards.SUPPLIES}"
-    canvas.banner(progress, spoken(decision_text(known)))
+    named = known | {"played": f"the {sweet_on_sale(known)}"} if _is_auction(known) else known
+    canvas.banner(progress, spoken(decision_text(named)))
     _popularity(canvas, Box(8, 36, 346, 192), known["popularity"])
     _offer(canvas, Box(360, 36, 386, 192), known)
     _in_play(canvas, Box(752, 36, 248, 192), known)
@@ -38,6 +39,14 @@ def draw(known: Known, seat: int | None) -> str:
         _player(canvas, row, known, owner, seat)
     _foot(canvas, Box(8, height - _HAND_HEIGHT - _GAP, WIDTH - 16, _HAND_HEIGHT), known, seat)
     return canvas.finish()
+
+
+def _is_auction(known: Known) -> bool:
+    return known["phase"] in ("circuit", "sealed")
+
+
+def sweet_on_sale(known: Known) -> str:
+    return str(known["played"]).partition("_")[0]
 
 
 def _popularity(canvas: Canvas, box: Box, popularity: dict[str, int]) -> None:
@@ -63,6 +72,7 @@ def _offer(canvas: Canvas, box: Box, known: Known) -> None:
     canvas.panel(box, "The community stack, and the cards on offer")
     stack, old, new = (box.part(10 + 125 * place, 24, *_CARD) for place in range(3))
     card_back(canvas, stack, known["community_size"])
+    canvas.spot(None, stack, "The cards to come on offer. The supply cards lie among them.")
     if known["supplies_drawn"] < cards.SUPPLIES:
         clear = known["cards_before_supply"]
         safe = f"no supply in the top {clear}" if clear else "a supply may be next"
@@ -108,7 +118,7 @@ def _in_play(canvas: Canvas, box: Box, known: Known) -> None:
             canvas.text("Standing bid", beside.at(52, 44), 12, fill=FAINT)
             canvas.text(standing or "none", beside.at(52, 74), 28, bold=True, room=100)
         elif phase == "sealed":
-            canvas.paragraph("The bids are shown once all are in", beside, 12, fill=FAINT)
+            canvas.paragraph("The bids are shown when everyone has bid", beside, 12, fill=FAINT)
     else:
         canvas.hollow(place, 9)
 
@@ -125,7 +135,9 @@ def _player(canvas: Canvas, box: Box, known: Known, owner: int, seat: int | None
         tag = box.part(162, 8, 36, 16)
         canvas.rect(tag, INK, radius=8)
         canvas.text("host", tag.centre, 10, bold=True, fill=WHITE)
-    canvas.spot(f"player {owner}", box.part(3, 3, 198, box.height - 6), seat_name(owner))
+    tip = f"{seat_name(owner)}. Credits are points, and livres are money."
+    tip += " It is the host's turn." * (owner == known["host"] and known["phase"] != "over")
+    canvas.spot(f"player {owner}", box.part(3, 3, 198, box.height - 6), tip)
     _bid(canvas, box.part(204, 14, 56, 64), known["phase"], player)
     sweets = box.part(266, 0, 138, box.height)
     canvas.caption("Sweets", sweets)
@@ -164,6 +176,7 @@ def _deck(canvas: Canvas, box: Box, player: Known) -> None:
     stack = box.part(146, 0, 56, box.height)
     canvas.caption("Stack", stack)
     card_back(canvas, stack.part(8, 23, 41, 58), player["stack_size"])
+    canvas.spot(None, stack, "The cards still to be drawn. Then the discard pile is shuffled.")
     pile = box.part(204, 0, box.width - 204, box.height)
     canvas.caption(f"Discard pile: {amount(len(player['discard']), 'card')}", pile)
     spread(canvas, pile.inset(6, 23, 4), player["discard"])

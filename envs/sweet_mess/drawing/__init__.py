@@ -2,6 +2,21 @@
 
 from pastryzoo.envs.sweet_mess.drawing.controls import list_controls, score_sheet
 from pastryzoo.envs.sweet_mess.drawing.picture import draw
-from pastryzoo.envs.sweet_mess.drawing.teaching import OPTION_LABELS, SUMMARY, prompt, spoken
+from pastryzoo.envs.sweet_mess.drawing.teaching import (
+    LEGEND,
+    OPTION_LABELS,
+    SUMMARY,
+    prompt,
+    spoken,
+)
 
-__all__ = ["OPTION_LABELS", "SUMMARY", "draw", "list_controls", "prompt", "score_sheet", "spoken"]
+__all__ = [
+    "LEGEND",
+    "OPTION_LABELS",
+    "SUMMARY",
+    "draw",
+    "list_controls",
+    "prompt",
+    "score_sheet",
+    "spoken",
+]

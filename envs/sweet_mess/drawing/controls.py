@@ -12,7 +12,7 @@ _BUTTONS = {
     "reserve": "Reserve a recipe",
     "advance": "Advance the bench",
     "end turn": "End the turn",
-    "skip": "Skip",
+    "skip": "Do without",
 }
 
 
@@ -22,7 +22,7 @@ def list_controls(known: Known, legal: Sequence[str]) -> list[Control]:
 
 def _control(known: Known, name: str) -> Control:
     actions, player = (name,), known["players"][known["current_player"]]
-    task, _ = current_task(known)
+    task, details = current_task(known)
     match name.split():
         case ["store", token, _, *place_words]:
             place = " ".join(place_words)
@@ -47,7 +47,8 @@ def _control(known: Known, name: str) -> Control:
             slot = f"slot {player['bench'].index(player['reserved'])}"
             return Control(actions, "Prepare the reserved recipe", (slot,), has_button=True)
         case ["leave", _, space]:
-            return Control(actions, f"Leave the token on space {space}", has_button=True)
+            token = known["leftovers"][details[0]][int(space) - 1]
+            return Control(actions, f"Pass over this {token}", has_button=True)
         case ["done"]:
             return Control(
                 actions, "Pay no more" if task == "pay" else "Take no more", has_button=True
@@ -75,7 +76,8 @@ def _label(known: Known, player: Known, name: str) -> str:
             return f"Take a {basic} jar"
         case ["recipe", place]:
             level, column = map(int, place.split("."))
-            return f"Take {known['market'][level - 1][column - 1]}"
+            verb = "Prepare" if current_task(known)[0] == "prepare" else "Reserve"
+            return f"{verb} {known['market'][level - 1][column - 1]}"
         case ["slot", slot]:
             card = player["bench"][int(slot)]
             return f"Advance {card}" if card else f"Put the recipe in slot {slot}"

@@ -87,24 +87,24 @@ def bench_benefit(canvas: Canvas, box: Box, benefit: Known) -> None:
     pieces.icon_row(canvas, box.part(4, 18, box.width - 8, 22), benefit["needs"], 22)
     canvas.paragraph(benefit["bonus"], box.inset(4, 40, 1), 10)
     tip = f"Hold {tally(benefit['needs'])} at the end of your turn, to {benefit['bonus']}"
-    canvas.spot(None, box, tip)
+    canvas.spot(None, box, pieces.explained(tip))
 
 
 def supply(canvas: Canvas, box: Box, known: Known) -> None:
     canvas.panel(box, "Supply and jars")
     names = [*known["board"]["supply_order"], "super", "golden"]
     counts = known["supply"] | {"golden": known["golden"]}
-    for column, name in zip(box.inset(4, 18, 2).columns(len(names)), names, strict=True):
+    for column, name in zip(box.inset(4, 17, 3).columns(len(names)), names, strict=True):
         middle = column.width / 2
         canvas.icon(name, column.at(middle, 13), 25, faded=not counts[name])
-        canvas.text(counts[name], column.at(middle, 32), 10, bold=True)
+        canvas.text(counts[name], column.at(middle, 31.5), 10, bold=True)
         canvas.spot(f"supply {name}", around(column.at(middle, 13), 27), name, 13.5)
         if name in known["jars"]:
             left = known["jars"][name]
-            pieces.jar(canvas, name, column.at(middle, 52), 25, faded=not left)
-            canvas.text(left, column.at(middle, 67), 10, bold=True)
+            pieces.jar(canvas, name, column.at(middle, 50), 24, faded=not left)
+            canvas.text(left, column.at(middle, 65.5), 10, bold=True)
             tip = f"A {name} jar takes one {name} off every recipe"
-            canvas.spot(f"jar {name}", around(column.at(middle, 56), 27, 35), tip, 5)
+            canvas.spot(f"jar {name}", around(column.at(middle, 55), 27, 37), tip, 5)
 
 
 def award_stacks(canvas: Canvas, box: Box, known: Known) -> None:
@@ -129,4 +129,5 @@ def toque(canvas: Canvas, box: Box, known: Known) -> None:
             canvas.icon("golden", tile.at(11, tile.height / 2), 16)
         indent = 21 if has_golden else 3
         canvas.paragraph(reward, tile.part(indent, 1, tile.width - indent - 3, tile.height - 2), 10)
-        canvas.spot(f"toque {number}", tile, reward + ", and a golden token" * has_golden, 6)
+        tip = pieces.explained(reward + ", and a golden token" * has_golden)
+        canvas.spot(f"toque {number}", tile, tip, 6)

@@ -50,9 +50,9 @@ def _bowl(canvas: Canvas, centre: Point, name: str, bowl: Known, is_chosen: bool
     canvas.rect(around(moved(centre, 0, 31), 18, 11), WHITE, radius=5)
     canvas.text(name, moved(centre, 0, 31), 9, bold=True, fill=FAINT)
     tip = f"Bowl {name}: {tally(bowl['tokens'])}. It shows {face or 'a blank'}, and flips to "
-    # Squarer than the bowl, so that a frame on it leaves the tab clear.
+    # Squarer than the bowl, so that a frame on it leaves the tab clear, and the hands too.
     patch = around(moved(centre, 0, -1), _BOWL + 2, _PITCH)
-    canvas.spot(f"bowl {name}", patch, f"{tip}{back or 'a blank'}.", 16)
+    canvas.spot(f"bowl {name}", patch, f"{tip}{back or 'a blank'}.", 28)
     for held, offset in zip(bowl["tokens"], _HUDDLES[len(bowl["tokens"])], strict=True):
         token(canvas, held, moved(centre, *offset), _TOKEN, f"take {held}" if is_chosen else None)
 

@@ -9,6 +9,7 @@ from pastryzoo.envs.sweet_mess.drawing.kitchen import kitchen
 from pastryzoo.envs.sweet_mess.text import decision_text, round_text
 
 _PLAYERS_TOP, _STRIP, _GAP = 404, 52, 4
+_ROUNDS_OF_WARNING = 10
 
 
 def draw(known: Known, seat: int | None) -> str:
@@ -17,7 +18,7 @@ def draw(known: Known, seat: int | None) -> str:
     row_height = 81 if rows == 4 else 100
     strip = 0 if seat is None else _STRIP + _GAP
     canvas = Canvas(_PLAYERS_TOP + rows * (row_height + _GAP) + strip, "Sweet Mess", ART)
-    canvas.banner(round_text(known), decision_text(known))
+    canvas.banner(_progress(known), decision_text(known))
     _middle(canvas, known)
     row = Box(8, _PLAYERS_TOP, WIDTH - 16, row_height)
     for owner in seats:
@@ -30,6 +31,12 @@ def draw(known: Known, seat: int | None) -> str:
     if known["robot"]:
         players.robot(canvas, row, known)
     return canvas.finish()
+
+
+def _progress(known: Known) -> str:
+    """A distant round limit is left out, since it would pass for the length of a game."""
+    is_near = known["last_round"] or known["max_rounds"] - known["round"] < _ROUNDS_OF_WARNING
+    return round_text(known) if is_near else f"Round {known['round']}"
 
 
 def _middle(canvas: Canvas, known: Known) -> None:

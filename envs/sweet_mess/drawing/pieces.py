@@ -10,6 +10,18 @@ from pastryzoo.envs.sweet_mess.text import card_text
 LEVEL_COLOURS = {1: "#d5ecdc", 2: "#e3d8f3"}
 _TERM_WIDTH = 1.65
 """A count, its token and a gap, in widths of the token."""
+_TERSE_REWARDS = {
+    "jar": "A jar costs a token of its type, and takes one such token off every recipe.",
+    "swap": "A swap trades a stored token for a different basic.",
+    "advance": "To advance is to move along your bench, towards completion.",
+    "prepare": "To prepare is to pay for a recipe from the market.",
+}
+
+
+def explained(reward: str) -> str:
+    """For a tooltip: a reward, and what its terse words mean."""
+    meanings = [meaning for word, meaning in _TERSE_REWARDS.items() if word in reward]
+    return " ".join([f"{reward}.", *meanings])
 
 
 def current_task(known: Known) -> tuple[str | None, list[str]]:
@@ -21,7 +33,7 @@ def current_task(known: Known) -> tuple[str | None, list[str]]:
 def token(canvas: Canvas, name: str, centre: Point, size: float, spot: str | None = None) -> None:
     canvas.icon(name, centre, size)
     if spot:
-        canvas.spot(spot, around(centre, size + 1), name, size / 2 + 1)
+        canvas.spot(spot, around(centre, size + 2), name, size / 2 + 1)
 
 
 def jar(canvas: Canvas, basic: str, centre: Point, size: float, *, faded: bool = False) -> None:
@@ -103,10 +115,12 @@ def tool(
     canvas.text(name, box.at(21, 9), 10, anchor="start", bold=True, room=room)
     if is_waiting:
         canvas.text("waiting", box.at(-5, 9), 10, anchor="end", fill=FAINT)
-    canvas.spot(f"tool {place}" if place else None, box, f"{name}: {', or '.join(effects)}", 6)
+    tip = f"{name}: {explained(' or '.join(effects))}"
+    tip += " It joins your hand at the end of your turn." * is_waiting
+    canvas.spot(f"tool {place}" if place else None, box, tip, 6)
     halves = box.inset(3, 17, 3).columns(2, 3)
     for half, side, effect in zip(halves, ("first", "second"), effects, strict=True):
         canvas.rect(half, HOLLOW if is_waiting else PALE_GOLD, radius=4)
         canvas.paragraph(effect, half.inset(2, 0), 10)
         if place:
-            canvas.spot(f"tool {place} {side}", half, f"{name}: {effect}", 4)
+            canvas.spot(f"tool {place} {side}", half, f"{name}: {explained(effect)}", 4)

@@ -8,7 +8,7 @@ from pastryzoo.envs.drawing.geometry import Box, around, moved
 from pastryzoo.envs.sweet_mess import components as parts
 from pastryzoo.envs.sweet_mess.drawing import pieces
 from pastryzoo.envs.sweet_mess.pack.vocabulary import ICONS
-from pastryzoo.envs.words import amount
+from pastryzoo.envs.words import amount, tally
 
 _CELL = 29
 _SLOTS = (
@@ -40,6 +40,7 @@ def robot(canvas: Canvas, box: Box, known: Known) -> None:
     _score(canvas, box, held["score"])
     stock = f"Stock: {amount(held['stock'], 'token')}"
     canvas.text(stock, box.at(10, 46), 13, anchor="start")
+    canvas.spot(None, box.part(4, 34, 190, 24), "It buys recipes with these, whatever their type")
     turned_up = box.part(198, 0, 564, box.height)
     canvas.caption("Bot cards turned up, the latest first", turned_up)
     for tile, card in zip(turned_up.inset(6, 22, 8).columns(6, 4), held["turned_up"], strict=False):
@@ -85,8 +86,11 @@ def _storage(canvas: Canvas, box: Box, storage: list[list[str]], is_own: bool) -
     for tokens, (place, column, row, wide, high) in zip(storage, _SLOTS, strict=True):
         slot = box.part(4 + column * _CELL, top + row * _CELL, wide * _CELL, high * _CELL)
         canvas.rect(slot.inset(1), HOLLOW, FAINT, radius=7, weight=0.8)
-        if is_own and len(tokens) < wide * high:
-            canvas.spot(f"room {place}", slot.inset(1), place)
+        has_room = is_own and len(tokens) < wide * high
+        tip = (
+            f"{place.capitalize()}, for {amount(wide * high, 'token')} of one type: {tally(tokens)}"
+        )
+        canvas.spot(f"room {place}" if has_room else None, slot.inset(1), tip)
         cells = [cell for line in slot.inset(1).rows(high) for cell in line.columns(wide)]
         for cell, name in zip(cells, tokens, strict=False):
             pieces.token(canvas, name, cell.centre, 24, f"{name} from {place}" if is_own else None)
@@ -101,10 +105,12 @@ def _bench(canvas: Canvas, box: Box, known: Known, held: Known, is_own: bool) ->
         card, spot = held["bench"][slot], f"slot {slot}" if is_own else None
         if card is None:
             canvas.hollow(place)
-            canvas.text(f"slot {slot} ▸", place.at(place.width / 2, 12), 10, bold=True, fill=FAINT)
+            name = f"{'bench ' * (place.width > 85)}slot {slot} ▸"
+            canvas.text(name, place.at(place.width / 2, 12), 10, bold=True, fill=FAINT)
             if rewards[slot] != "nothing":
                 canvas.paragraph(rewards[slot], place.inset(4, 21, 4), 10, fill=FAINT)
-            canvas.spot(spot, place, f"Bench slot {slot}. Its reward: {rewards[slot]}")
+            tip = f"Bench slot {slot}. A recipe put here gives: {pieces.explained(rewards[slot])}"
+            canvas.spot(spot, place, tip)
         elif card == held["reserved"]:
             canvas.rect(place, INK, radius=6)
             canvas.text("reserved", place.at(place.width / 2, -6), 9, bold=True, fill=WHITE)
@@ -124,7 +130,7 @@ def _results(canvas: Canvas, row: Box, known: Known, held: Known, is_own: bool) 
         shown = chip.part(1, 0, chip.width * (0.66 if count > 1 else 1) - 2, chip.height)
         pieces.icon_row(canvas, shown, icons, chip.height - 1)
         if count > 1:
-            end = chip.at(-1, chip.height / 2)
+            end = chip.at(-2.5, chip.height / 2)
             canvas.text(f"×{count}", end, chip.height * 0.52, anchor="end", room=chip.width / 3)
         canvas.spot(f"flip {name}" if is_own else None, chip, f"{count} with {name}", 4)
     _shelves(canvas, row.part(872, 5, 115, row.height - 10), held["awards"], is_own)

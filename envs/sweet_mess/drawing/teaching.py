@@ -1,5 +1,7 @@
 """What the browser table says to a newcomer."""
 
+from collections.abc import Sequence
+
 from pastryzoo.envs.drawing.contract import Known, Prompt
 from pastryzoo.envs.sweet_mess import components as parts
 from pastryzoo.envs.words import tally
@@ -16,6 +18,16 @@ SUMMARY = (
     "When anyone has a third award, the round is finished and one more is played.",
 )
 
+LEGEND = (
+    "Each player has a row, and yours is the first: from the left, the score, the storage, the "
+    "bench, the completed recipes and two shelves for awards. Your chef and tools lie below it.",
+    "The tab on a bowl's rim shows what it spills when emptied and, smaller, what it flips to. The "
+    "trays round the bowls hold the leftovers.",
+    "In a recipe's cost, = is a group of one type and ? is any token. ✓ marks its bonus on "
+    "completion. Its points are bottom left, and its icons for awards bottom right.",
+    "A numbered disc is that seat's marker on an action box, or its hand among the bowls.",
+)
+
 OPTION_LABELS = {
     "hands": "Hands: you reach only the bowls beside your hand",
     "super_leftovers": "Super leftovers: the north icon gives a wild token",
@@ -24,7 +36,11 @@ OPTION_LABELS = {
 }
 
 _STORING = "Click a token, and then its place in your storage if there is a choice."
-_BOWL = "You will store one or more of its tokens. Taking the last makes a mess."
+_GAINING = "Click it in the supply, and then its place in your storage if there is a choice."
+_BOWL = (
+    "You will store one or more of its tokens. Taking the last makes a mess: the ingredient on its "
+    "rim spills into its neighbours."
+)
 _LEFTOVERS = "Click a tray at the edge. If its icon shows, you gain that token too."
 _RESERVING = "To reserve, you discard a tool and put a recipe on your bench unpaid."
 _ADVANCING = "Each recipe moves a slot to the right. One that leaves slot 0 is completed."
@@ -43,17 +59,20 @@ PROMPTS = {
     "reserve": Prompt("Reserve, or advance", f"{_RESERVING} It scores only if you pay later."),
     "advance": Prompt("Advance your bench", _ADVANCING),
     "awards": Prompt(
-        "Claim awards, or end the turn",
-        "Icons of completed recipes pay for the awards on your shelves: 3 for the top shelf, 2 "
-        "for the bottom. Any two icons count as one of any type.",
+        "Claim an award, or end the turn",
+        "Click a place on your shelves, at the right of your row. The top shelf costs 3 icons of "
+        "completed recipes, and the bottom 2. Any two icons count as one of any type.",
     ),
-    "chef side": Prompt("Choose your chef's power", "Click a side. It lasts for the whole game."),
-    "gain": Prompt("Store {0}", f"It comes from the supply. {_STORING}"),
-    "swap": Prompt("Swap a token", "Click the one in your storage to give back."),
-    "swap in": Prompt("Store a basic other than {0}", f"It comes from the supply. {_STORING}"),
+    "chef side": Prompt(
+        "Choose your chef's power", "Click side A or B, under your row. It lasts the whole game."
+    ),
+    "gain": Prompt("Store {0}", _GAINING),
+    "swap": Prompt("Swap a token", "Click one in your storage, to trade for a different basic."),
+    "swap in": Prompt("Store a basic other than {0}", _GAINING),
     "jar": Prompt(
         "Choose a jar",
-        "It costs a token of its type, or a super, and takes one such token off every recipe.",
+        "Click one below the supply. It costs a token of its type, or a super, and takes one such "
+        "token off every recipe.",
     ),
     "pay for jar": Prompt("Pay for the {0} jar", "Click a {0} or a super in your storage."),
     "take bowl": Prompt("Choose a bowl", _BOWL),
@@ -72,22 +91,27 @@ PROMPTS = {
         "token. The points are at the bottom left.",
     ),
     "name group": Prompt(
-        "Name the matching group", "Click, in the supply, the type with which you will pay it."
+        "Name the matching group",
+        "The = in the cost is paid in tokens of one type. Click that type in the supply.",
     ),
     "pay": Prompt("Pay for the recipe", "Click tokens in your storage. A super pays for anything."),
     "place recipe": Prompt(
         "Put the recipe on your bench",
         "Click an empty slot, and take its reward. From further left it takes longer to complete.",
     ),
-    "discard to reserve": Prompt("Discard a tool", _RESERVING),
+    "discard to reserve": Prompt("Discard a tool", f"Click one under your row. {_RESERVING}"),
     "pick to reserve": Prompt(
         "Choose a recipe to reserve", "Pay for it in a later turn, before it leaves your bench."
     ),
     "flip recipes": Prompt(
-        "Pay for the {1} award", "Click completed recipes to flip. Their spare icons are lost."
+        "Pay for the {1} award",
+        "Click your completed recipes to flip them. Icons of another type count half, and spare "
+        "ones are lost.",
     ),
     "toque": Prompt("Choose a toque bonus", "The first to choose one also gets its golden token."),
-    "discard tool": Prompt("Discard a tool", f"You may keep {parts.MOST_TOOLS_KEPT}."),
+    "discard tool": Prompt(
+        "Discard a tool", f"Click one under your row. You may keep {parts.MOST_TOOLS_KEPT}."
+    ),
 }
 """By step of the turn, or by task."""
 
@@ -95,22 +119,45 @@ _HAND_FIRST = Prompt(
     "Move your hand",
     "Click a point one or two away along a row or column. You will then choose from beside it.",
 )
+_NO_AWARD = Prompt("End your turn", "You can claim no award yet. Completed recipes pay for them.")
+_RESERVED_DUE = Prompt(
+    "Prepare your reserved recipe, or advance", "It scores only if you pay for it."
+)
 
 
-def prompt(known: Known) -> Prompt:
+def prompt(known: Known, legal: Sequence[str]) -> Prompt:
+    task, advice = _task_prompt(known, legal) if known["agenda"] else _step_prompt(known, legal)
     player = known["players"][known["current_player"]]
-    if not known["agenda"]:
-        task, advice = PROMPTS[known["step"]]
-        tools = " You may also play a tool: click one of its halves." * bool(player["tools"])
-        return Prompt(task, advice.format(**known) + tools)
+    if "advance" in legal and player["reserved"] and player["reserved"] == player["bench"][0]:
+        advice += " Your reserved recipe is unpaid, so advancing loses it."
+    if any(name.startswith("tool ") for name in legal):
+        advice += " You may also play a tool: click one of its halves."
+    return Prompt(task, advice)
+
+
+def _step_prompt(known: Known, legal: Sequence[str]) -> Prompt:
+    """The engine's step may offer more than this player can do."""
+    step = known["step"]
+    if step == "awards" and not any(name.startswith("claim") for name in legal):
+        return _NO_AWARD
+    if step == "second action" and "spend golden" not in legal:
+        step = "reserve"
+    if step == "reserve" and "reserve" not in legal:
+        return _RESERVED_DUE if "prepare reserved" in legal else PROMPTS["advance"]
+    task, advice = PROMPTS[step]
+    return Prompt(task, advice.format(**known))
+
+
+def _task_prompt(known: Known, legal: Sequence[str]) -> Prompt:
     first = known["agenda"][0]
     name = first["task"]
-    if name in ("take bowl", "take leftovers") and player["hand"]:
+    if any(action.startswith("hand ") for action in legal):
         return _HAND_FIRST
     details = ["any basic" if each == "choice" else each for each in first["details"]]
     task, advice = (text.format(*details) for text in PROMPTS[name])
     if name == "pay":
         advice += f" After your jars, it costs: {tally(known['bill']['due'])}."
+        advice += " With your chef's power, you have paid enough." * ("done" in legal)
     return Prompt(task, advice)
 
 
