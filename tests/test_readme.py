@@ -30,7 +30,11 @@ def run(code, folder):
     return result.stdout
 
 
-TRAINING, *OTHERS = examples("README.md") + examples("docs/single-agent.md")
+TRAINING, *OTHERS = [
+    code
+    for page in ("README.md", "docs/single-agent.md", "docs/training.md", "docs/weights.md")
+    for code in examples(page)
+]
 
 
 def test_the_training_example_beats_random(tmp_path):

@@ -10,6 +10,8 @@ import pydantic
 from pydantic import Field
 
 from pastryzoo.agents.baselines import heuristics_for
+from pastryzoo.agents.network.shipped import find_weights
+from pastryzoo.agents.network.weights import Weights
 from pastryzoo.envs import Game, load
 from pastryzoo.envs.checks import Whole, unknown, validated
 from pastryzoo.envs.threads import usable_cores
@@ -49,12 +51,12 @@ class Config(pydantic.BaseModel):
     win_reward: Amount = 0.3
     margin_reward: Amount = 1
 
-    games: Whole = Field(256, ge=1, le=65536, description="Played for each update")
-    batch_size: Whole = Field(1024, ge=2)
+    games: Whole = Field(192, ge=1, le=65536, description="Played for each update")
+    batch_size: Whole = Field(2048, ge=2)
     epochs: Whole = Field(1, ge=1, le=100)
     learning_rate: float = Field(3e-3, gt=0, le=1, description="It falls to 0 over the budget")
-    entropy: Amount = Field(0.04, description="The entropy bonus; it falls to `final_entropy`")
-    final_entropy: Amount = 0.01
+    entropy: Amount = Field(0.02, description="The entropy bonus; it falls to `final_entropy`")
+    final_entropy: Amount = 0.003
     exploration: Amount = Field(0, description="The weight of the log barrier")
     clip_range: float = Field(0.2, gt=0)
     gae_lambda: Share = 0.85
@@ -108,7 +110,8 @@ def make_config(
     if given.get("steps") is None and given.get("minutes") is None:
         given["minutes"] = _DEFAULT_MINUTES
     if given.get("start") is not None:
-        defaults["imitation"] = 0
+        draft = validated(Config, defaults | given, "bad training setting")
+        defaults |= {"imitation": 0, **_shape_of(find_weights(given["start"], draft.load_game()))}
     for key, value in (recorded or {}).items():
         if key in Config.model_fields and key not in _WHICH_RUN:
             defaults[key] = value
@@ -123,6 +126,13 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(stored.decode("utf-16" if is_wide else "utf-8-sig"))
     except ValueError as error:
         raise ValueError(f"{path} is not valid TOML: {error}") from None
+
+
+def _shape_of(weights: Weights) -> dict[str, Any]:
+    """The `policy` and `layers` with which a run makes such weights."""
+    if weights.label.activation == "relu":
+        return {"policy": "encoded", "layers": weights.widths("shared")}
+    return {"policy": "MlpPolicy", "layers": weights.widths("policy")[:-1]}
 
 
 def _tuned_for(game: str) -> dict[str, Any]:

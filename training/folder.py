@@ -13,7 +13,6 @@ from typing import Any
 import filelock
 import safetensors
 import safetensors.numpy
-import torch
 
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.benchmarks.fingerprints import fingerprint
@@ -28,7 +27,8 @@ RECORD, CHECKPOINT = "run.json", "checkpoint.safetensors"
 WEIGHTS, MODEL, LOG, CURVE = "agent.safetensors", "model.zip", "progress.csv", "learning.png"
 
 _FILES = (RECORD, CHECKPOINT, WEIGHTS, MODEL, LOG, CURVE)
-_PACKAGES = ("pastryzoo", "numba", "numpy", "torch", "stable-baselines3", "sb3-contrib")
+_LEARNERS = ("torch", "stable-baselines3", "sb3-contrib", "pytorch-optimizer")
+_PACKAGES = ("pastryzoo", "numba", "numpy", *_LEARNERS)
 _COUNTERS = ("num_timesteps", "updates", "seconds", "progress")
 
 Row = dict[str, float]
@@ -109,9 +109,7 @@ def save_checkpoint(folder: Path, model: LeaguePPO, rows: list[Row]) -> None:
         for owner, weights in networks.items()
         for name, tensor in weights.tensors.items()
     }
-    for name, parameter in model.policy.named_parameters():
-        for part, tensor in model.policy.optimizer.state.get(parameter, {}).items():
-            tensors[f"optimiser {name}/{part}"] = tensor.cpu().numpy()
+    tensors |= {f"optimiser/{name}": array for name, array in model.optimiser.stored().items()}
     notes = json.dumps({name: getattr(model, name) for name in _COUNTERS} | {"log": rows})
     metadata = {"notes": notes, "checksum": _checksum(notes, tensors)}
     with replacing(folder / CHECKPOINT) as file:
@@ -141,9 +139,7 @@ def load_checkpoint(folder: Path, model: LeaguePPO) -> list[Row]:
     adopt(policy, game, weights_of("policy"))
     pasts = sum(owner.startswith("past ") for owner in owned)
     model.league.snapshots = [weights_of(f"past {index}") for index in range(pasts)]
-    for name, parameter in policy.named_parameters():
-        for part, tensor in owned.get(f"optimiser {name}", {}).items():
-            policy.optimizer.state[parameter][part] = torch.tensor(tensor, device=model.device)
+    model.optimiser.restore(owned["optimiser"])
     notes = json.loads(metadata["notes"])
     for name in _COUNTERS:
         setattr(model, name, notes[name])

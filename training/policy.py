@@ -164,6 +164,5 @@ def adopt(policy: MaskableActorCriticPolicy, game: Game, weights: Weights) -> No
             layer.bias.copy_(torch.tensor(weights.tensors[f"{name}.bias"][: len(layer.bias)]))
 
 
-def _widths(weights: Weights) -> dict[str, int]:
-    biases = sorted(name for name in weights.tensors if name.endswith(".bias"))
-    return {name.removesuffix(".bias"): len(weights.tensors[name]) for name in biases}
+def _widths(weights: Weights) -> dict[str, list[int]]:
+    return {stack: weights.widths(stack) for stack in STACKS}

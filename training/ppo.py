@@ -16,6 +16,7 @@ from pastryzoo.envs import Game
 from pastryzoo.envs.seeds import derive_seed
 from pastryzoo.training.config import Config
 from pastryzoo.training.league import League, Played
+from pastryzoo.training.optimiser import Optimiser
 from pastryzoo.training.policy import EncodedPolicy, encoding_of, export, run_layers
 from pastryzoo.training.sheets import Sheet, make_sheet
 from pastryzoo.training.vec_env import make_vec_env
@@ -67,10 +68,12 @@ class LeaguePPO(MaskablePPO):
                 ent_coef=config.entropy,
                 vf_coef=config.value_weight,
                 max_grad_norm=_MOST_GRADIENT,
-                policy_kwargs=arguments | {"optimizer_kwargs": {"eps": 1e-5, "fused": True}},
+                policy_kwargs=arguments,
                 device=config.device,
             )
         self.config, self.game = config, game
+        # The policy keeps an unused Adam, so that its .zip asks for nothing but the stock classes.
+        self.optimiser = Optimiser(self.policy)
         self.encoding = encoding_of(self.policy, game)
         self.league = League(game, self.encoding, config)
         self.played = Played({}, 0.0)
@@ -79,7 +82,7 @@ class LeaguePPO(MaskablePPO):
 
     def _excluded_save_params(self) -> list[str]:
         """What is left is a stock `MaskablePPO`."""
-        own = ["config", "game", "encoding", "league", "played", "_clock", "_last_obs"]
+        own = ["config", "game", "optimiser", "encoding", "league", "played", "_clock", "_last_obs"]
         return [*super()._excluded_save_params(), *own, "updates", "seconds", "progress"]
 
     def _update_current_progress_remaining(self, num_timesteps: int, total_timesteps: int) -> None:
@@ -108,7 +111,7 @@ class LeaguePPO(MaskablePPO):
         return True
 
     def train(self) -> None:
-        config, optimizer = self.config, self.policy.optimizer
+        config, optimizer = self.config, self.optimiser.soap
         self._update_learning_rate(optimizer)
         self.ent_coef = config.entropy + (config.final_entropy - config.entropy) * self.progress
         generator = np.random.default_rng(derive_seed(config.seed, "training order", self.updates))
@@ -124,6 +127,7 @@ class LeaguePPO(MaskablePPO):
                 optimizer.step()
                 for name, figure in parts.items():
                     figures[name].append(figure.item())
+        self.optimiser.settle()
         for name, values in figures.items():
             self.logger.record_mean(f"train/{name}", float(np.mean(values)))
         guesses = self._field("value")

@@ -33,15 +33,15 @@ def exploit(
     agent: str,
     *,
     out: str | os.PathLike[str] | None = None,
-    games: int = 2000,
+    match_games: int = 2000,
     progress: Progress | None = None,
     **settings: Any,
 ) -> ExploitResult:
-    """Train against tables of `agent` alone, and then play `games` on fresh deals.
+    """Train against tables of `agent` alone, and then play `match_games` on fresh deals.
 
     `settings` are those of `train`. By default the response starts from the shipped `ppo`.
     """
-    in_range(games, "the number of games", 1)
+    in_range(match_games, "the number of games", 1)
     if "league" in settings or agent in (SELF, PAST):
         raise ValueError("exploit trains against one frozen agent, so it takes no league")
     settings |= {"league": {agent: 1}}
@@ -55,7 +55,7 @@ def exploit(
         weights = train(game, out or scratch, progress=progress, **settings)
         table = [os.path.abspath(weights), *[agent] * (loaded.num_players - 1)]
         seed = derive_seed(config.seed, "exploit")
-        match = play_match(loaded, table, games=games, seed=seed, workers=config.threads)
+        match = play_match(loaded, table, games=match_games, seed=seed, workers=config.threads)
     response, even = match.agents[0], 1 / loaded.num_players
     for rival in match.agents[1:]:
         if rival.forfeits:

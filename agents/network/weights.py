@@ -105,6 +105,11 @@ class Weights:
             raise ValueError(f"their encoding {label.encoding!r} is unknown to this pastryzoo")
         return cls(label, tensors, encoding, _lay_out(tensors, encoding, label.activation))
 
+    def widths(self, stack: str) -> list[int]:
+        """The outputs of each of a stack's layers."""
+        biases = (f"{stack}.{index}.bias" for index in range(len(self.tensors)))
+        return [len(self.tensors[name]) for name in biases if name in self.tensors]
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """The same weights always give the same bytes."""
         tensors = {name: np.ascontiguousarray(each) for name, each in self.tensors.items()}

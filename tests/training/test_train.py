@@ -156,8 +156,11 @@ def test_stock_callbacks_and_zip_files_work(policy, tmp_path):
     assert model.learn(8).num_timesteps >= 8
 
 
-def test_a_run_can_start_from_weights(finished, tmp_path):
-    weights = small(tmp_path / "on", start=str(finished), steps=1, learning_rate=1e-9)
+@pytest.mark.parametrize("policy", ["encoded", "MlpPolicy"])
+def test_a_run_can_start_from_weights_and_takes_their_shape(policy, tmp_path):
+    finished = small(tmp_path / "first", policy=policy, layers=[8, 5], steps=1)
+    settings = {"num_players": 2, "steps": 1, "games": 8, "learning_rate": 1e-9}
+    weights = train("patissier", tmp_path / "on", start=str(finished), **settings)
     numbers = [Weights.load(each, GAME).network.numbers for each in (weights, finished)]
     np.testing.assert_allclose(*numbers, atol=1e-6)
     with pytest.raises(ValueError, match="the starting weights have the layers"):
