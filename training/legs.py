@@ -94,7 +94,8 @@ def _run_leg(
             raise ValueError(f"it has {package} {found}, but the run needs {wanted}")
     with tempfile.TemporaryDirectory(prefix="pastryzoo-") as scratch:
         folder, is_finished = Path(scratch), False
-        with files.claimed(folder, record):
+        # Only a folder with a record is resumed. The driver has compared the fingerprints.
+        with files.claimed(folder, record | {"fingerprints": {}}):
             if checkpoint:
                 _write_checkpoint(folder, checkpoint)
         with contextlib.suppress(_EndOfLeg):

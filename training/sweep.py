@@ -40,7 +40,17 @@ def run_sweep(
     if "seed" in settings:
         raise ValueError("a sweep takes seeds, and no seed")
     seeds = _checked_seeds(seeds)
-    shared = _shared_config(game, Path(out), config, settings | {"seed": seeds[0]})
+    records = {
+        folder: files.read_record(folder) for folder in sorted(Path(out).glob(f"{_PREFIX}*"))
+    }
+    earlier = {folder: record for folder, record in records.items() if record}
+    # The weights depend on the threads, which must therefore not depend on the machine.
+    recorded = next((record["config"] for record in earlier.values()), {"threads": 1})
+    shared = make_config(game, config, settings | {"seed": seeds[0]}, recorded)
+    if ray and shared.device != "cpu":
+        raise ValueError(f"a cluster trains on its CPUs, not on the device {shared.device!r}")
+    model = _trial_model(shared)
+    _check_alike(earlier, files.describe(shared, model.game))
     runs = {
         Path(out, f"{_PREFIX}{seed}"): shared.model_copy(update={"seed": seed}) for seed in seeds
     }
@@ -49,7 +59,7 @@ def run_sweep(
             raise ValueError("workers cannot import a rival from __main__: put it in a module")
         workers = 1
     report(0, len(runs))
-    finished = _on_cluster(runs, shared, ray) if ray else _here(runs, shared, workers)
+    finished = _on_cluster(runs, model, ray) if ray else _here(runs, shared, workers)
     with contextlib.closing(finished):
         for done, _ in enumerate(finished, 1):
             report(done, len(runs))
@@ -69,20 +79,19 @@ def _checked_seeds(seeds: Iterable[int]) -> list[int]:
     return checked
 
 
-def _shared_config(
-    game: str, out: Path, file: str | os.PathLike[str] | None, settings: dict[str, Any]
-) -> Config:
+def _trial_model(config: Config) -> LeaguePPO:
+    """As in `train`, a mistake must show before any folder is taken for this config."""
+    model = LeaguePPO(config.model_copy(update={"device": "cpu"}), config.load_game())
+    if config.start is not None:
+        adopt(model.policy, model.game, find_weights(config.start, model.game))
+    return model
+
+
+def _check_alike(earlier: dict[Path, dict[str, Any]], wanted: dict[str, Any]) -> None:
     """Seeds may be added later, but their runs must differ in nothing else."""
-    records = {folder: files.read_record(folder) for folder in sorted(out.glob(f"{_PREFIX}*"))}
-    earlier = {folder: record for folder, record in records.items() if record}
-    # The weights depend on the threads, which must therefore not depend on the machine.
-    recorded = next((record["config"] for record in earlier.values()), {"threads": 1})
-    shared = make_config(game, file, settings, recorded)
-    wanted = files.describe(shared, shared.load_game())
     for folder, record in earlier.items():
-        seed = record["config"].get("seed")
-        files._check_same(folder, record, wanted | {"config": wanted["config"] | {"seed": seed}})
-    return shared
+        config = wanted["config"] | {"seed": record["config"].get("seed")}
+        files._check_same(folder, record, wanted | {"config": config})
 
 
 def _here(runs: dict[Path, Config], shared: Config, workers: int | None) -> Generator[Path]:
@@ -95,14 +104,7 @@ def _here(runs: dict[Path, Config], shared: Config, workers: int | None) -> Gene
             yield future.result()
 
 
-def _on_cluster(runs: dict[Path, Config], shared: Config, address: str) -> Generator[Path]:
-    if shared.device != "cpu":
-        raise ValueError(f"a cluster trains on its CPUs, not on the device {shared.device!r}")
-    # As in `train`, a mistake must show before any folder is taken for this config.
-    game = shared.load_game()
-    model = LeaguePPO(shared, game)
-    if shared.start is not None:
-        adopt(model.policy, game, find_weights(shared.start, game))
+def _on_cluster(runs: dict[Path, Config], model: LeaguePPO, address: str) -> Generator[Path]:
     with contextlib.closing(train_in_legs(runs, model, address)) as finished:
         for folder in finished:
             # With the budget spent, this only writes the other files from the checkpoint.

@@ -7,7 +7,7 @@ import importlib.util
 from pathlib import Path
 
 _PACKAGES = ("envs", "agents", "benchmarks", "training")
-_TEXTS, _WEIGHTS = (".py", ".toml", ".csv"), ".safetensors"
+_TEXTS, _WEIGHTS = (".py", ".toml", ".csv", ".json"), ".safetensors"
 
 
 @functools.cache
