@@ -123,7 +123,9 @@ def exploit(
         check_writable(json_file)
     training = _import_training()
     with budget_bar() as progress:
-        result = training.exploit(game, agent, out=out, games=games, progress=progress, **chosen)
+        result = training.exploit(
+            game, agent, out=out, match_games=games, progress=progress, **chosen
+        )
     say(headline(result))
     say(f"The response wins {result.win_rate:.1%} ({span(result.ci)}) against {result.agent}.")
     say(f"Its gain over an even share is {result.gain:+.1%} ({span(result.gain_ci, '+.1%')}).")
