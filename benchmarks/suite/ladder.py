@@ -1,0 +1,121 @@
+"""The rungs, and the pins that hold them still.
+
+They play from the protocol's own copies of the weights and of the styles' parameters, so
+retraining `ppo` or retuning `heuristic` leaves them alone. The code is shared, hence the pins.
+"""
+
+import functools
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pastryzoo.agents.base import BuiltInAgent, Streams
+from pastryzoo.agents.baselines import PolicyAgent, heuristics_for, random_agent, style_record
+from pastryzoo.agents.network.agent import NetworkAgent
+from pastryzoo.agents.network.weights import Weights
+from pastryzoo.benchmarks.contest import Contest, Entrant, Way
+from pastryzoo.benchmarks.runner import play_block
+from pastryzoo.benchmarks.schedule import plan
+from pastryzoo.benchmarks.suite.protocol import FROZEN, PROTOCOL, Bout, game_of
+from pastryzoo.envs import Game
+from pastryzoo.envs.core.records import Records
+
+STYLES_FILE, PINS_FILE = FROZEN / "styles.json", FROZEN / "pins.json"
+
+_NOVICE_SLIPS_ONCE_IN = 10
+_GAMES_IN_A_PIN = 8
+
+
+class _Novice(BuiltInAgent):
+    """The heuristic, with now and then a random move."""
+
+    def __init__(self, game: Game, seed: int) -> None:
+        super().__init__(game, seed)
+        self._careful, self._careless = _style("heuristic", game, seed), random_agent(game, seed)
+
+    def choose(
+        self, tables: Records, rows: NDArray[np.int64], streams: Streams
+    ) -> NDArray[np.int64]:
+        slips = streams[rows, tables["current_player"][rows]] % _NOVICE_SLIPS_ONCE_IN == 0
+        actions = np.empty(len(rows), np.int64)
+        actions[slips] = self._careless.choose(tables, rows[slips], streams)
+        actions[~slips] = self._careful.choose(tables, rows[~slips], streams)
+        return actions
+
+
+def rung_agent(rung: str, game: Game, seed: int) -> BuiltInAgent:
+    if rung == "random":
+        return random_agent(game, seed)
+    if rung == "novice":
+        return _Novice(game, seed)
+    if rung == "ppo":
+        return NetworkAgent(game, seed, _weights(game), temperature=0)
+    return _style(rung, game, seed)
+
+
+def rivals_of(bout: Bout) -> tuple[Entrant, ...]:
+    """The rung; or nobody in solo, where the robot is part of the game."""
+    return (_entrant(bout.rung),) if bout.track.players > 1 else ()
+
+
+def ladder_key(game: Game) -> str:
+    return f"{game.name}-{game.num_players}"
+
+
+def weights_file(game: Game) -> Path:
+    return FROZEN / f"{ladder_key(game)}.safetensors"
+
+
+def pin_of(bout: Bout) -> str:
+    pin: str = _read(PINS_FILE)[bout.track.name][bout.rung]
+    return pin
+
+
+@functools.cache
+def measure_pin(track: str, rung: str) -> str:
+    """A hash of the rung's numbers, and of a few games that it plays against itself."""
+    game = game_of(track, rung)
+    player = _entrant(rung if game.num_players > 1 else "random")
+    table = (0,) * game.num_players
+    schedule = plan(f"suite {PROTOCOL} pin", 0, (table,), _GAMES_IN_A_PIN, rotate=False)
+    block = play_block(Contest(game, (player,), schedule), 0, schedule.games)
+    parts = [game.version, game.pack_hash, block.moves.tolist(), block.scores.tolist()]
+    if rung == "ppo":
+        parts.append(hashlib.sha256(weights_file(game).read_bytes()).hexdigest())
+    elif game.num_players > 1:
+        parts.append(_read(STYLES_FILE)[ladder_key(game)].get(rung))
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
+
+
+def check_pin(bout: Bout) -> None:
+    """Scores against a rung that has moved could be compared with nobody else's."""
+    if measure_pin(bout.track.name, bout.rung) != pin_of(bout):
+        raise ValueError(
+            f"this installation does not play protocol {PROTOCOL} ({bout}): pastryzoo's code or "
+            "data was changed, or this machine rounds differently"
+        )
+
+
+def _entrant(rung: str) -> Entrant:
+    return Entrant(rung, functools.partial(rung_agent, rung), Way.TABLES)
+
+
+def _style(rung: str, game: Game, seed: int) -> PolicyAgent:
+    heuristics = heuristics_for(game)
+    assert heuristics is not None
+    styles = style_record(heuristics.Style, _read(STYLES_FILE)[ladder_key(game)][rung])
+    return PolicyAgent(game, seed, heuristics.choose, styles)
+
+
+@functools.lru_cache(maxsize=16)
+def _weights(game: Game) -> Weights:
+    return Weights.load(weights_file(game), game)
+
+
+@functools.cache
+def _read(path: Path) -> Any:
+    return json.loads(path.read_bytes())

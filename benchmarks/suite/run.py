@@ -1,0 +1,150 @@
+"""Running the suite."""
+
+import contextlib
+import importlib.metadata
+import itertools
+import os
+import platform
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from pastryzoo.benchmarks.contest import AgentSource, Contest, Entrant, enter, spec_of
+from pastryzoo.benchmarks.fingerprints import fingerprint
+from pastryzoo.benchmarks.outcomes import Outcomes
+from pastryzoo.benchmarks.runner import Block
+from pastryzoo.benchmarks.suite.ladder import check_pin, rivals_of
+from pastryzoo.benchmarks.suite.protocol import (
+    AGENT,
+    PROTOCOL,
+    Bout,
+    Size,
+    bouts_of,
+    check_protocol,
+    chosen_tracks,
+)
+from pastryzoo.benchmarks.suite.recording import pack, record
+from pastryzoo.benchmarks.suite.result import (
+    SUITE_FORMAT,
+    Cause,
+    PathLike,
+    RungResult,
+    SuiteResult,
+    TrackResult,
+    checked_name,
+)
+from pastryzoo.benchmarks.suite.scoring import overall_fields, rung_fields, track_fields
+from pastryzoo.benchmarks.workers import Progress, checked_workers, play_contests
+from pastryzoo.envs.checks import WrongTypeError
+from pastryzoo.envs.seeds import as_seed
+
+_URL = re.compile(r"\b[a-z][a-z0-9+]*://[^\s,'\"]+", re.IGNORECASE)
+_PATH_BEGINS = r"(?<![^\s=:,'\"(\[])"
+_FOLDERS = re.compile(_PATH_BEGINS + r"~?(/[^\s/,'\"][^/,'\"]*)+(?=/)")
+
+
+class _Entry(NamedTuple):
+    """The agent, as it plays one track."""
+
+    bouts: list[Bout]
+    entrant: Entrant
+    spec: str
+    fingerprint: str
+
+
+def run_suite(
+    agent: AgentSource | PathLike,
+    *,
+    quick: bool = False,
+    tracks: Iterable[str] | None = None,
+    fresh: bool = False,
+    seed: int | None = None,
+    name: str | None = None,
+    protocol: int = PROTOCOL,
+    workers: int | None = None,
+    ray: str | None = None,
+    progress: Progress | None = None,
+) -> SuiteResult:
+    """Play the agent against the ladder, on every track or on those named.
+
+    In a spec, `{game}` and `{players}` stand for each track's. `fresh` draws new deals, and a
+    `seed` gives those of an earlier fresh run.
+    """
+    check_protocol(protocol)
+    checked_workers(workers, ray)
+    source = os.fspath(agent) if isinstance(agent, os.PathLike) else agent
+    if not isinstance(source, str) and not callable(source):
+        raise WrongTypeError(f"the agent must be a spec, a class or a function, not {agent!r}")
+    spec = portable(spec_of(source))
+    size: Size = "quick" if quick else "full"
+    seed = as_seed(seed) if fresh or seed is not None else None
+    entries = [_enter(source, bouts_of(track, size, seed)) for track in chosen_tracks(tracks)]
+    name = checked_name(spec if name is None else name)
+
+    contests = []
+    for entry in entries:
+        for bout in entry.bouts:
+            check_pin(bout)
+            contests.append(Contest(bout.game, (entry.entrant, *rivals_of(bout)), bout.schedule))
+    played = play_contests(contests, workers=workers, ray=ray, progress=progress)
+    with contextlib.closing(played):
+        by_bout = [
+            [block for _, block in blocks]
+            for _, blocks in itertools.groupby(played, lambda each: each[0])
+        ]
+    waiting = iter(by_bout)
+    results = [_track_result(entry, [next(waiting) for _ in entry.bouts]) for entry in entries]
+    return SuiteResult(
+        format=SUITE_FORMAT,
+        pastryzoo=importlib.metadata.version("pastryzoo"),
+        protocol=protocol,
+        size=size,
+        deals="fixed" if seed is None else "fresh",
+        seed=None if seed is None else str(seed),
+        name=name,
+        agent=spec,
+        versions={"python": platform.python_version()}
+        | {package: importlib.metadata.version(package) for package in ("numpy", "numba")},
+        tracks=results,
+        **overall_fields(results),
+    )
+
+
+def portable(text: str) -> str:
+    """A spec or a cause, fit to publish: no URL, and of an absolute path only its last folder."""
+    text = _URL.sub("URL", text)
+    for folder, short in ((os.getcwd(), ""), (os.path.expanduser("~"), "~/")):
+        text = re.sub(_PATH_BEGINS + re.escape(folder + os.sep), short, text)
+    return _FOLDERS.sub(r"...\1", text)
+
+
+def _enter(source: AgentSource, bouts: list[Bout]) -> _Entry:
+    track = bouts[0].track
+    if isinstance(source, str):
+        source = source.replace("{game}", track.game).replace("{players}", str(track.players))
+    spec = portable(spec_of(source))
+    try:
+        (entrant,) = enter(bouts[0].game, {spec: source})
+    except ValueError as error:
+        raise ValueError(f"cannot enter the track {track.name}: {error}") from error
+    return _Entry(bouts, entrant, spec, fingerprint(source))
+
+
+def _track_result(entry: _Entry, by_bout: Sequence[Sequence[Block]]) -> TrackResult:
+    rungs, recordings = [], []
+    for bout, blocks in zip(entry.bouts, by_bout, strict=True):
+        recording = record(bout, blocks)
+        outcomes = Outcomes(bout.schedule, len(blocks[0].efforts), blocks)
+        causes = [
+            Cause(cause=portable(each.cause), games=each.games, first_game=each.first_game)
+            for each in outcomes.agent_fields(AGENT, entry.spec)["forfeit_causes"]
+        ]
+        fields = rung_fields(bout, recording)
+        rungs.append(RungResult(**fields, forfeit_causes=causes, moves=pack(recording.choices)))
+        recordings.append(recording)
+    return TrackResult(
+        **track_fields(entry.bouts, recordings),
+        agent=entry.spec,
+        fingerprint=entry.fingerprint,
+        rungs=rungs,
+    )
