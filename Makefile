@@ -63,5 +63,5 @@ $(VENV)/core.stamp: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
 	touch $@
 
 $(VENV)/dev.stamp: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
-	$(INSTALL) -e ".[train,llm,ray,bench,dev]"
+	$(INSTALL) -e ".[train,llm,ray,openspiel,bench,dev]"
 	touch $@ $(VENV)/core.stamp
