@@ -43,6 +43,8 @@ def _comparison(first: BalanceResult, second: BalanceResult) -> Iterator[str | T
         options = options_text({key: result.options[key] for key in differing})
         yield ", ".join(filter(None, (f"{label}: {headline(result)}", options)))
     yield f"Played by {first.agent}."
+    if set(differing) <= {"pack"} and first.pack_hash == second.pack_hash:
+        yield "A and B are the same game: no option and no card differs."
     before, after = _by_key(first.figures), _by_key(second.figures)
 
     def table(changes: Iterable[Change]) -> Table:
@@ -68,6 +70,15 @@ def _comparison(first: BalanceResult, second: BalanceResult) -> Iterator[str | T
             rows = [[_label(each), *_cells(each)] for each in alone]
             yield Table([f"only in {label}", "mean", "95% interval"], rows)
     yield f"{len(moved)} of {amount(len(cards), 'card figure')} changed significantly."
+    if any(not each.significant and _excludes_zero(each) for each in first.changes):
+        yield (
+            f"Significance allows for all {len(first.changes)} comparisons, "
+            "so an interval without 0 is not enough."
+        )
+
+
+def _excludes_zero(change: Change) -> bool:
+    return change.ci is not None and not change.ci[0] <= 0 <= change.ci[1]
 
 
 def _by_key(figures: Iterable[Figure]) -> dict[Key, Figure]:

@@ -114,3 +114,13 @@ def test_balance_finds_what_an_edit_to_a_pack_did(pack, capsys):
     assert next(line for line in lines if line.startswith("top score")).endswith("yes")
     assert next(line for line in lines if line.startswith("rounds")).endswith("no")
     assert any(line.startswith("chef [bold]Newcomer: win rate") for line in lines)
+    assert not any("the same game" in line for line in lines)
+    assert lines[-1].startswith("Significance allows for all")
+
+
+def test_balance_says_when_an_edit_was_not_saved(tmp_path, capsys):
+    copy_house(tmp_path)
+    assert main(["balance", "sweet_mess", "--games", "4", "--versus", f"pack={tmp_path}"]) == 0
+    printed = capsys.readouterr().out
+    assert "A and B are the same game" in printed
+    assert "Significance allows" not in printed
