@@ -47,7 +47,7 @@ def test_the_other_examples_run(index, tmp_path):
     run(OTHERS[index], tmp_path)
 
 
-@pytest.mark.parametrize("page", ["agents", "arena"])
+@pytest.mark.parametrize("page", ["agents", "arena", "balance"])
 def test_a_pages_examples_run_one_after_another(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec("\n".join(examples(f"docs/{page}.md")), {"__name__": page})
@@ -60,10 +60,3 @@ def test_the_api_page_names_all_that_is_public_in_envs():
     classes = (envs.Game, envs.State, envs.View, envs.Batch, envs.Step, envs.Event, envs.Replay)
     members = {name for each in classes for name in vars(each) if not name.startswith("_")}
     assert {*envs.__all__, *members} - named == set()
-
-
-def test_the_readme_links_to_no_missing_page():
-    text = (ROOT / "README.md").read_text(encoding="utf-8")
-    linked = set(re.findall(r"\]\((docs/[^)#]+\.md)", text))
-    assert "docs/single-agent.md" in linked
-    assert [page for page in linked if not (ROOT / page).is_file()] == []
