@@ -10,7 +10,7 @@ from pathlib import Path
 from pastryzoo.benchmarks.cluster.connection import Cluster
 from pastryzoo.benchmarks.cluster.parcel import Parcel
 from pastryzoo.benchmarks.contest import Contest, Entrant, Way
-from pastryzoo.benchmarks.runner import Block, play_block
+from pastryzoo.benchmarks.runner import Block, Forfeit, play_block
 from pastryzoo.benchmarks.stage import Stage, Timed
 from pastryzoo.envs import Game
 
@@ -24,7 +24,7 @@ class RemoteStage:
 
     def __init__(self, contests: Sequence[Contest]) -> None:
         self.parcel, self._contests = Parcel(), contests
-        self._confirmed: set[str] = set()
+        self._causes_here: dict[str, str] = {}
         moved = []
         for contest in contests:
             entrants = tuple(self._packed(each, contest.game) for each in contest.entrants)
@@ -37,8 +37,7 @@ class RemoteStage:
 
         def finish() -> Timed:
             block, seconds = cluster.result(ticket)
-            self._check_forfeits(self._contests[place], block)
-            return block, seconds
+            return self._confirmed(self._contests[place], block), seconds
 
         return finish
 
@@ -48,22 +47,23 @@ class RemoteStage:
         self.parcel.add_maker(entrant.source)
         return entrant
 
-    def _check_forfeits(self, contest: Contest, block: Block) -> None:
+    def _confirmed(self, contest: Contest, block: Block) -> Block:
         """A file that only the node lacks must not pass for a lost game."""
-        doubtful = [
-            forfeit
-            for forfeit in block.forfeits
-            if _SOMETHING_MISSING.search(forfeit.cause) and forfeit.cause not in self._confirmed
-        ]
-        here = play_block(contest, block.first, block.stop).forfeits if doubtful else []
-        for game, seat, cause in doubtful:
-            if not any((game, seat) == (lost.game, lost.seat) for lost in here):
-                agent = contest.schedule.lineups(block.numbers)[game - block.first, seat]
-                raise ValueError(
-                    f"the agent {contest.names[agent]} needs something that this machine has "
-                    f"and a Ray node lacks: it {cause}"
-                )
-            self._confirmed.add(cause)
+        forfeits, here = [], None
+        for game, seat, cause in block.forfeits:
+            if _SOMETHING_MISSING.search(cause) and cause not in self._causes_here:
+                here = here or play_block(contest, block.first, block.stop)
+                own = [lost.cause for lost in here.forfeits if lost[:2] == (game, seat)]
+                if not own:
+                    agent = contest.schedule.lineups(block.numbers)[game - block.first, seat]
+                    raise ValueError(
+                        f"the agent {contest.names[agent]} needs something that this machine has "
+                        f"and a Ray node lacks: it {cause}"
+                    )
+                # The node's words may name its own folders.
+                self._causes_here[cause] = own[0]
+            forfeits.append(Forfeit(game, seat, self._causes_here.get(cause, cause)))
+        return dataclasses.replace(block, forfeits=forfeits)
 
 
 def _play(file: str, place: int, first: int, stop: int) -> Timed:

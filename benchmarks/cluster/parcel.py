@@ -29,6 +29,7 @@ _MOST_MEBIBYTES = 400
 class Parcel:
     def __init__(self) -> None:
         self.files: dict[str, Path | bytes] = {}
+        self._copies: dict[str, str] = {}
         self._modules = {"__main__", "pastryzoo", *sys.stdlib_module_names}
 
     def add_spec(self, spec: str, game: Game) -> str:
@@ -48,7 +49,7 @@ class Parcel:
         """Returns its path on the node. What is no file stays as it is."""
         if not os.path.isfile(path):
             return path
-        name = f"{_OWN_FOLDER}/{len(self.files)}{Path(path).suffix}"
+        name = self._copies.setdefault(path, f"{_OWN_FOLDER}/{len(self.files)}{Path(path).suffix}")
         self.files[name] = Path(path)
         return name
 

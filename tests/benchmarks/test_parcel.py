@@ -73,7 +73,9 @@ def test_a_function_takes_the_files_that_it_names():
 @pytest.mark.parametrize("folder", ["", "../desk/", "{desk}/"])
 def test_a_spec_is_pointed_at_its_files_copy(form, folder, desk, tmp_path):
     parcel = Parcel()
-    moved = parcel.add_spec(form.format(folder.format(desk=desk) + "a b.safetensors"), GAME)
+    spec = form.format(folder.format(desk=desk) + "a b.safetensors")
+    moved = parcel.add_spec(spec, GAME)
+    assert parcel.add_spec(spec, GAME) == moved
     [(name, text)] = unpacked(parcel, tmp_path / "node").items()
     assert (moved, text, Path(name).suffix) == (form.format(name), "3", ".safetensors")
 

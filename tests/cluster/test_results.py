@@ -2,6 +2,7 @@
 
 import csv
 import functools
+import inspect
 import json
 import shutil
 import subprocess
@@ -13,6 +14,7 @@ import pytest
 from pastryzoo.agents.network.shipped import shipped_path
 from pastryzoo.app.cli import main
 from pastryzoo.benchmarks import run_arena
+from pastryzoo.benchmarks.store import Store
 from pastryzoo.envs import load
 from pastryzoo.training import run_sweep
 from tests.cluster.nodes import wait_until
@@ -87,18 +89,30 @@ def test_agents_from_a_script(cluster):
     assert "driver" not in places("there", 0)
 
 
-def test_a_worker_process_and_then_a_whole_node_are_killed_midway(cluster):
-    doomed, killed_at = cluster.add_node("doomed"), []
+def test_the_suite(cluster):
+    command = ["suite", "run", "my_bots:Dicey", "--quick", "--track", "patissier-2"]
+    assert main([*command, "--out", "here/suite.json", "--workers", "1"]) == 0
+    assert main([*command, "--out", "there/suite.json", "--ray", cluster.address]) == 0
+    assert same("suite.json")
 
-    def kill(done, total):
-        if len(killed_at) < 2 and done > 40 * (len(killed_at) + 1) and doomed.busy_workers():
-            (doomed if killed_at else doomed.busy_workers()[0]).kill()
-            killed_at.append(done)
+
+def test_a_node_joins_then_loses_a_process_and_then_is_killed(cluster):
+    def mischief():
+        doomed = cluster.add_node("doomed")
+        for is_whole in (False, True):
+            while not has_played("doomed") or not (busy := doomed.busy_workers()):
+                yield
+            (doomed if is_whole else busy[0]).kill()
+            yield
+
+    def has_played(name):
+        return any(name in block.efforts[0].counts for block in Store(Path("there")).blocks())
 
     arena = functools.partial(run_arena, DUEL, ["my_bots:Slow", "heuristic"], games=600)
     arena("here", workers=1)
-    arena("there", ray=cluster.address, progress=kill)
-    assert len(killed_at) == 2
+    steps = mischief()
+    arena("there", ray=cluster.address, progress=lambda done, total: done and next(steps, None))
+    assert inspect.getgeneratorstate(steps) == inspect.GEN_CLOSED
     assert same("games.csv")
     assert set(places("there", 0)) == {"head", "worker", "doomed"}
 

@@ -45,13 +45,13 @@ class InBatches(Dicey):
 class Flaky(Dicey):
     def act(self, view):
         if self.generator.random() < 0.02:
-            Path("nowhere.txt").read_text()
+            Path(__file__).with_name("nowhere.txt").read_text()
         return super().act(view)
 
 
 class Crashes(Dicey):
     def act(self, view):
-        os._exit(1)
+        return os._exit(1) if view.seat == 0 else super().act(view)
 
 
 class ReadsAtOnce(Dicey):
