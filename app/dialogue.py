@@ -1,14 +1,19 @@
 """`pastryzoo play --terminal`."""
 
+import contextlib
+import importlib
 import io
+import shutil
 import sys
+import textwrap
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 
-from pastryzoo.agents.play.sheets import ending
+from pastryzoo.agents.play.sheets import ending, prompt_for
 from pastryzoo.agents.play.sitting import Sitting, advise
-from pastryzoo.app.terminal import say, show_table
-from pastryzoo.envs import View
+from pastryzoo.app.terminal import plain, say, show_table
+from pastryzoo.envs import Event, View
 from pastryzoo.envs.files import check_writable
 from pastryzoo.envs.history import seat_name
 
@@ -23,48 +28,68 @@ def play_in_terminal(sitting: Sitting, out: Path | None) -> None:
         check_writable(out)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
+    if sys.stdin.isatty():
+        # Importing it makes the arrow keys work. Windows has none, and needs none.
+        with contextlib.suppress(ImportError):
+            importlib.import_module("readline")
     seats = (
         f"{seat_name(seat)} is {'you' if seat == sitting.seat else name}"
         for seat, name in enumerate(sitting.names)
     )
-    say(f"{sitting.game.title}: {', '.join(seats)}.\n{_HELP}\n")
+    _tell(f"{sitting.game.title}: {', '.join(seats)}.")
     try:
         _play(sitting)
+        result = ending(sitting.replay())
+        rows = [[name, *map(str, points)] for name, points in result["lines"]]
+        say()
+        show_table(["", *result["sides"]], rows)
+        say(result["verdict"])
     finally:
         if out:
             sitting.replay().save(out)
-    result = ending(sitting.replay())
-    say()
-    show_table(
-        ["", *result["sides"]], [[name, *map(str, points)] for name, points in result["lines"]]
-    )
-    say(result["verdict"])
-    if out:
-        say(f"Wrote {out}")
+            say(f"Wrote {out}")
+
+
+def _tell(text: str) -> None:
+    """On a terminal, long lines break between words."""
+    if not sys.stdout.isatty():
+        say(text)
+        return
+    width = shutil.get_terminal_size().columns
+    for line in text.split("\n"):
+        say(textwrap.fill(plain(line), width, subsequent_indent="    ", break_on_hyphens=False))
 
 
 def _play(sitting: Sitting) -> None:
-    told = 0
+    has_asked = False
     while True:
-        view = sitting.view()
-        events = view.history()
-        for event in events[told:]:
-            say(f"  {event.text}")
-        told = len(events)
-        if sitting.is_over:
-            return
-        if sitting.mover != sitting.seat:
+        while sitting.mover not in (None, sitting.seat):
             sitting.let_opponent_move()
-        elif actions := _ask(view, sitting.adviser):
-            sitting.play(actions)
-        else:
+        view = sitting.view()
+        news = view.history()[sitting.events_read :]
+        if sitting.is_over:
+            _report(news)
             return
+        # The table comes first, since it is long and would push the news off the screen.
+        _tell(f"\n{view.to_text()}")
+        _report(news)
+        if not has_asked:
+            _tell(f"\n{_HELP}")
+        has_asked = True
+        if not (actions := _ask(view, sitting.adviser)):
+            return
+        sitting.play(actions)
+
+
+def _report(news: Sequence[Event]) -> None:
+    if news:
+        _tell("\n".join(["\nWhat happened:", *(f"  {event.text}" for event in news)]))
 
 
 def _ask(view: View, adviser: str) -> list[int]:
     """Empty if the person leaves."""
-    moves = "Your moves:\n" + "\n".join(f"  {line}" for line in view.moves_text().split("\n"))
-    say(f"\n{view.to_text()}\n\n{moves}")
+    moves = f"{prompt_for(view).task}:\n{textwrap.indent(view.moves_text(), '  ')}"
+    _tell(f"\n{moves}")
     while True:
         try:
             typed = input("> ")
@@ -74,28 +99,27 @@ def _ask(view: View, adviser: str) -> list[int]:
             case "quit":
                 return []
             case "" | "?" | "help":
-                say(_HELP)
+                _tell(_HELP)
             case "rules":
-                say(view.game.rules_text())
+                _tell(view.game.rules_text())
             case "table":
-                say(view.to_text())
+                _tell(view.to_text())
             case "moves":
-                say(moves)
+                _tell(moves)
             case "hint":
                 _hint(view, adviser)
             case _:
                 try:
                     return view.parse_move(typed)
                 except ValueError as mistake:
-                    say(str(mistake))
+                    _tell(str(mistake))
 
 
 def _hint(view: View, adviser: str) -> None:
-    notice = threading.Timer(_SECONDS_OF_SILENCE, say, [_FIRST_HINT])
+    notice = threading.Timer(_SECONDS_OF_SILENCE, _tell, [_FIRST_HINT])
     notice.start()
     try:
         move = advise(view, adviser)
     finally:
         notice.cancel()
-    meaning = f" ({move.meaning})" if move.meaning else ""
-    say(f"{adviser} suggests: {move.name}{meaning}")
+    _tell(f"{adviser} suggests: {move.name}" + f": {move.meaning}" * bool(move.meaning))

@@ -7,7 +7,7 @@ from pastryzoo.agents.play.review import Review
 from pastryzoo.agents.play.sitting import Sitting
 from pastryzoo.envs import Event, Game, Replay, View
 from pastryzoo.envs.drawing.canvas import SEAT_COLOURS
-from pastryzoo.envs.drawing.contract import Control, drawing_for
+from pastryzoo.envs.drawing.contract import Control, Prompt, drawing_for
 from pastryzoo.envs.history import seat_name
 from pastryzoo.envs.state import moves_of
 
@@ -33,7 +33,6 @@ def cover(game: Game, names: Sequence[str] | None) -> Sheet:
 
 def position(sitting: Sitting) -> Sheet:
     view, is_asked = sitting.view(), sitting.mover == sitting.seat
-    drawing = drawing_for(view.game.name)
     return {
         "step": sitting.step,
         "seat": sitting.seat,
@@ -41,10 +40,14 @@ def position(sitting: Sitting) -> Sheet:
         "picture": view.to_svg(),
         "log": _log(view.game, view.history()),
         "events_read": sitting.events_read,
-        "prompt": drawing.prompt(view.to_dict(), _legal(view))._asdict() if is_asked else None,
+        "prompt": prompt_for(view)._asdict() if is_asked else None,
         "choices": _choices(view) if is_asked else [],
         "ending": ending(sitting.replay()) if sitting.is_over else None,
     }
+
+
+def prompt_for(view: View) -> Prompt:
+    return drawing_for(view.game.name).prompt(view.to_dict(), _legal(view))
 
 
 def ending(replay: Replay) -> Sheet:
@@ -89,10 +92,10 @@ def _controls(view: View) -> dict[tuple[int, ...], Control]:
 
 
 def _choices(view: View) -> list[Sheet]:
-    controls, spoken = _controls(view), drawing_for(view.game.name).spoken
-    choices = []
-    for move in moves_of(view):
-        choice = controls[move.actions]._asdict()
+    moves = {move.actions: move for move in moves_of(view)}
+    spoken, choices = drawing_for(view.game.name).spoken, []
+    for actions, control in _controls(view).items():
+        move, choice = moves[actions], control._asdict()
         del choice["actions"]
         choices.append({"move": move.name, "meaning": spoken(move.meaning), **choice})
     return choices

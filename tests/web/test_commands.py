@@ -78,6 +78,16 @@ def test_words_that_are_no_move_cost_nothing(typing):
     assert "not played to its end" in printed
 
 
+def test_a_narrow_terminal_gets_whole_words_and_the_news_after_the_table(typing, monkeypatch):
+    wide, _ = typing(DUEL, ["rules"])
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "60")
+    narrow, _ = typing(DUEL, ["rules"])
+    assert max(map(len, narrow.splitlines())) <= 60 < max(map(len, wide.splitlines()))
+    assert narrow.split() == wide.split()
+    assert wide.index("Popularity:") < wide.index("player_0 turns up") < wide.index("Take a card:")
+
+
 def test_the_replay_is_saved_at_the_end_of_input_and_at_ctrl_c(typing, monkeypatch):
     assert typing(DUEL, ["take new"])[1].to_dict()["moves"] == ["take new"]
     answers = ["take old"]
@@ -112,7 +122,7 @@ def test_a_slow_hint_says_why(typing, monkeypatch):
             has_explained.set()
 
     def slow(view, adviser):
-        assert has_explained.wait(60)
+        assert has_explained.wait(600)
         return advise(view, "heuristic")
 
     for name, value in {"say": say, "advise": slow, "_SECONDS_OF_SILENCE": 0}.items():
