@@ -103,7 +103,7 @@ class Canvas:
             size -= 0.5
         if len(lines) > most:
             rest = " ".join(lines[most - 1 :])
-            lines[most - 1 :] = [lettering.shortened(rest, size, bold, box.width)]
+            lines = (*lines[: most - 1], lettering.shortened(rest, size, bold, box.width))
         across, middle = box.centre
         for index, line in enumerate(lines):
             down = middle + (index - (len(lines) - 1) / 2) * size * _LEADING

@@ -50,7 +50,7 @@ class Drawing(Protocol):
         """The table, as SVG."""
 
     def list_controls(self, known: Known, legal: Sequence[str]) -> list[Control]:
-        """Every choice of the seat to move, given the names of its legal actions."""
+        """Every choice of the seat to move, in order, given the names of its legal actions."""
 
     def prompt(self, known: Known, legal: Sequence[str]) -> Prompt:
         """What the seat to move is asked, given the same."""

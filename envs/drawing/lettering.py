@@ -39,6 +39,7 @@ def width_of(text: str, size: float, bold: bool = False) -> float:
     return _ems(text, bold) * size * CONDENSED
 
 
+@functools.lru_cache(4096)
 def printable(text: str) -> str:
     """Without the characters that XML forbids, or a tower of accents that would leave its line."""
     if text.isascii() and text.isprintable():
@@ -52,6 +53,7 @@ def printable(text: str) -> str:
     return "".join(kept)
 
 
+@functools.lru_cache(4096)
 def shortened(text: str, size: float, bold: bool, room: float) -> str:
     if width_of(text, size, bold) <= room + 0.01:
         return text
@@ -60,7 +62,8 @@ def shortened(text: str, size: float, bold: bool, room: float) -> str:
     return f"{text.rstrip()}…"
 
 
-def wrapped(text: str, size: float, bold: bool, room: float) -> list[str]:
+@functools.lru_cache(4096)
+def wrapped(text: str, size: float, bold: bool, room: float) -> tuple[str, ...]:
     """Lines broken between words. A word that is too long has a line of its own."""
     lines: list[str] = []
     for word in text.split():
@@ -68,4 +71,4 @@ def wrapped(text: str, size: float, bold: bool, room: float) -> list[str]:
             lines[-1] += f" {word}"
         else:
             lines.append(word)
-    return lines
+    return tuple(lines)

@@ -1,3 +1,4 @@
+import functools
 import itertools
 import re
 import subprocess
@@ -7,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import HealthCheck, given, settings
 
+from pastryzoo.agents.play.sheets import prompt_for
 from pastryzoo.envs import load
 from pastryzoo.envs.drawing import lettering
 from pastryzoo.envs.drawing.contract import drawing_for
@@ -19,6 +21,12 @@ from tests.words.positions import auction, views
 
 SVG = "{http://www.w3.org/2000/svg}"
 every_table = pytest.mark.parametrize("table", TABLES)
+
+
+@functools.cache
+def svg_of(state, seat=None):
+    """For the positions of `decisions`, which several tests draw and none changes."""
+    return state.to_svg(seat)
 
 
 def text_boxes(picture):
@@ -47,11 +55,11 @@ def check_layout(svg):
 def test_no_text_overlaps_or_leaves_the_picture(table):
     sizes = set()
     for state in decisions(table).values():
-        picture = check_layout(state.to_svg(max(state.current_player, 0)))
+        picture = check_layout(svg_of(state, max(state.current_player, 0)))
         sizes.add(picture.get("viewBox"))
         if "extreme" not in table:
             assert not [text for *_, text in text_boxes(picture) if "…" in text]
-        check_layout(state.to_svg())
+        check_layout(svg_of(state))
     assert len(sizes) == 1
 
 
@@ -71,7 +79,7 @@ def test_any_pack_is_drawn(pack):
 def test_names_from_a_pack_stay_text():
     tags, tips = set(), ""
     for state in decisions("sweet_mess-4-extreme").values():
-        picture = ElementTree.fromstring(state.to_svg(0))
+        picture = ElementTree.fromstring(svg_of(state, 0))
         tags |= {element.tag.removeprefix(SVG) for element in picture.iter()}
         tips += "".join(title.text for title in picture.iter(f"{SVG}title"))
     assert tags == {"svg", "defs", "g", "path", "circle", "rect", "use", "text", "title"}
@@ -84,10 +92,10 @@ def test_a_picture_shows_its_own_seats_secrets_and_no_others(table):
     own_secrets_matter = False
     for state in list(decisions(table).values())[::3]:
         seat, rival = 0, state.game.num_players - 1
-        twin, picture = state.resample(seat, seed=1), state.to_svg(seat)
+        twin, picture = state.resample(seat, seed=1), svg_of(state, seat)
         assert twin.to_svg(seat) == state.view(seat)._repr_svg_() == picture
         assert twin.to_svg() == state._repr_svg_()
-        own_secrets_matter |= twin.to_svg(rival) != state.to_svg(rival)
+        own_secrets_matter = own_secrets_matter or twin.to_svg(rival) != svg_of(state, rival)
     assert own_secrets_matter == (state.game.num_players > 1)
 
 
@@ -99,7 +107,7 @@ def test_every_legal_action_can_be_clicked_in_one_way(table):
         game, seat, legal = state.game, state.current_player, legal_names(state)
         moves = drawing_for(game.name).list_controls(state.to_dict(seat), legal)
         assert {move.actions[0] for move in moves} == set(legal)
-        drawn = set(re.findall(r'data-spot="([^"]*)"', state.to_svg(seat)))
+        drawn = set(re.findall(r'data-spot="([^"]*)"', svg_of(state, seat)))
         for move in moves:
             assert move.spots or move.has_button or move.amount
             assert drawn >= set(move.spots)
@@ -107,14 +115,10 @@ def test_every_legal_action_can_be_clicked_in_one_way(table):
             assert one.spots != other.spots[: len(one.spots)]
 
 
-def prompt_at(view):
-    return drawing_for(view.game.name).prompt(view.to_dict(), legal_names(view))
-
-
 @every_table
 def test_every_kind_of_decision_has_a_prompt_of_its_own(table):
     asked = [state for state in decisions(table).values() if not state.is_over]
-    prompts = [prompt_at(state.view(state.current_player)) for state in asked]
+    prompts = [prompt_for(state.view(state.current_player)) for state in asked]
     assert all(task and advice and "{" not in task + advice for task, advice in prompts)
     # Two kinds advance the bench, and with the hands module two move the hand.
     assert len(set(prompts)) >= len(asked) - 2
@@ -135,14 +139,14 @@ def test_a_prompt_offers_only_what_can_be_done():
     }
     made = set()
     for view in itertools.islice(views(game_at("sweet_mess-2"), 0), 400):
-        said, verbs = " ".join(prompt_at(view)), {name.split()[0] for name in legal_names(view)}
+        said, verbs = " ".join(prompt_for(view)), {name.split()[0] for name in legal_names(view)}
         offered = {verb for words, verb in offers.items() if words in said}
         assert offered <= verbs
         assert offered >= verbs & {"claim", "tool", "spend"}
         made |= offered
     assert made == {*offers.values()}
     outbid = auction("circuit", livres=5, opening=["bid 5"])
-    assert "too few livres" in prompt_at(outbid.view(0)).advice
+    assert "too few livres" in prompt_for(outbid.view(0)).advice
 
 
 @pytest.mark.parametrize("phase", ["circuit", "sealed"])

@@ -187,14 +187,14 @@ def test_a_slow_hint_or_network_is_explained_and_the_game_goes_on(page, served, 
     is_compiled = threading.Event()
 
     def slowly(function):
-        return lambda *arguments: is_compiled.wait(60) and function(*arguments)
+        return lambda *arguments: is_compiled.wait(600) and function(*arguments)
 
     def wait_for_notice(selector):
         wait_for(page, selector)
         page.evaluate("document.getAnimations().forEach((delay) => delay.finish())")
         assert "compiles" in page.inner_text(selector)
 
-    monkeypatch.setattr(routes, "advise", slowly(advise))
+    monkeypatch.setattr(routes, "advise", slowly(lambda view, _: advise(view, "heuristic")))
     monkeypatch.setattr(Review, "assessment", slowly(Review.assessment))
     sitting = sit_at(page, served, load("patissier", num_players=2).new_state(0))
     page.click("#hint")

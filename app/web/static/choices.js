@@ -3,7 +3,7 @@
 import { byId, element, reveal, showSheet } from "./page.js";
 
 const HOW_TO_CLICK = "Whatever has a pink frame can be clicked. ";
-const WHERE_TO = "Now click where it goes.";
+const WHERE_TO = "Click where the marked one goes.";
 const HOW_TO_LEARN = "Rest the pointer on anything to learn what it is.";
 
 /** Calls `choose(choice)` for a move. Returns a function that points one out, by its name. */
@@ -86,6 +86,7 @@ export function offer(choices, choose) {
     if (hinted.spots.length > 1) picked = hinted.spots[0];
     if (hinted.amount) setSum(hinted.amount[1], null, true);
     mark();
+    explain();
     for (const each of byId("buttons").children) {
       each.classList.toggle("hinted", each.dataset.move === move);
     }

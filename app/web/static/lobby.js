@@ -19,6 +19,8 @@ export function openLobby(menu, visit) {
     byId("opponents").replaceChildren(
       ...others.map(([, name], index) => opponentField(game, name, index, wanted[index])),
     );
+    const hasChampion = game.opponents[order.players].some(([key]) => key === "champion");
+    reveal({ strengths: others.length && hasChampion });
     byId("options").replaceChildren(...game.options.map(optionField));
     byId("lobby-summary").replaceChildren(...game.summary.map((line) => element("li", {}, line)));
   }

@@ -14,7 +14,8 @@ _BID_MORE = f"bid +{BID_STEP}"
 
 
 def list_controls(known: Known, legal: Sequence[str]) -> list[Control]:
-    listed = [_control(known, name) for name in legal if name != _BID_MORE]
+    skip_last = sorted(legal, key=lambda name: name == "skip")
+    listed = [_control(known, name) for name in skip_last if name != _BID_MORE]
     return listed + (_large_bids(known) if _BID_MORE in legal else [])
 
 

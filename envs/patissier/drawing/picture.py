@@ -196,8 +196,8 @@ def _foot(canvas: Canvas, box: Box, known: Known, seat: int | None) -> None:
         canvas.panel(box)
         upper, lower = box.inset(0, 2).rows(2)
         if seat is not None:
-            canvas.caption("Known to be in your stack", lower)
             stacked = Counter(own["known_cards"]) - Counter(own["hand"])
+            canvas.caption(f"Known to be in your stack: {amount(stacked.total(), 'card')}", lower)
             spread(canvas, lower.inset(6, 22, 0), list(stacked.elements()))
         canvas.caption(f"Not yet seen: {amount(len(known['unseen']), 'card')}", upper)
         spread(canvas, upper.inset(6, 22, 0), known["unseen"])
