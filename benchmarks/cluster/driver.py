@@ -89,7 +89,7 @@ def _serve(orders: queue.SimpleQueue[Any], send: Callable[..., None]) -> None:
     task = ray.remote(max_retries=_RETRIES)(run_on_node)
 
     def cpus_by_node() -> dict[str, int]:
-        alive = [node for node in ray.nodes() if node["Alive"]]  # type: ignore[no-untyped-call]
+        alive = [node for node in ray.nodes() if node["Alive"]]
         return {node["NodeID"]: int(node["Resources"].get("CPU", 0)) for node in alive}
 
     def report() -> None:

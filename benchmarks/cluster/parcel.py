@@ -141,7 +141,7 @@ def _own_files(top: str) -> dict[str, Path]:
         spec = importlib.util.find_spec(top)
     except (ImportError, ValueError):
         spec = None
-    found = {}
+    found: dict[str, Path] = {}
     if spec and spec.submodule_search_locations:
         for folder in filter(_is_own, spec.submodule_search_locations):
             found |= {f"{top}/{name}": path for name, path in files_under(Path(folder)).items()}
