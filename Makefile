@@ -6,9 +6,11 @@ BIN := $(abspath $(VENV))/bin
 INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check -c constraints.txt
 # PyTorch would otherwise take every core in each worker.
 PYTEST := OMP_NUM_THREADS=1 "$(BIN)/pytest" -n $(WORKERS) --dist worksteal
+# RLlib pins an older Gymnasium, so other people's trainers get an environment of their own.
+TRAINERS := $(VENV)/trainers
 FOLDERS := envs agents benchmarks training app
 
-.PHONY: demo test cluster notebooks soak baselines lint style types imports
+.PHONY: demo test cluster trainers notebooks soak baselines lint style types imports
 .NOTPARALLEL:
 
 demo: $(VENV)/core.stamp
@@ -25,6 +27,9 @@ test: $(VENV)/dev.stamp
 # Ray probes outside addresses, so its tests get a network with nothing but loopback.
 cluster: $(VENV)/dev.stamp
 	OMP_NUM_THREADS=1 "$(BIN)/python" tools/loopback_only.py "$(BIN)/pytest" tests/cluster
+
+trainers: $(TRAINERS)/trainers.stamp
+	OMP_NUM_THREADS=1 "$(BIN)/python" tools/loopback_only.py "$(TRAINERS)/bin/pytest" tests/trainers
 
 notebooks: $(VENV)/dev.stamp
 	OMP_NUM_THREADS=1 "$(BIN)/jupyter-execute" notebooks/*.ipynb
@@ -65,3 +70,10 @@ $(VENV)/core.stamp: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
 $(VENV)/dev.stamp: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
 	$(INSTALL) -e ".[train,llm,ray,openspiel,bench,dev]"
 	touch $@ $(VENV)/core.stamp
+
+$(TRAINERS)/trainers.stamp: pyproject.toml constraints.txt tests/trainers/constraints.txt | $(VENV)/pyvenv.cfg
+	$(PYTHON) -m venv $(TRAINERS)
+	grep -v '^gymnasium==' constraints.txt | cat - tests/trainers/constraints.txt > $(TRAINERS)/constraints.txt
+	"$(TRAINERS)/bin/python" -m pip install --quiet --disable-pip-version-check \
+		-c $(TRAINERS)/constraints.txt -e . "ray[rllib]" torch torchrl pytest
+	touch $@
