@@ -18,16 +18,16 @@ from pastryzoo.envs.core.records import Records
 
 
 class Manner(NamedTuple):
-    simulations: int = 128
+    simulations: int = 48
     turns: int = 1
-    least_odds: float = 0.02
+    least_odds: float = 0.002
     """Of a move that is worth trying, against the likeliest."""
     temperature: float = 0.5
     """At which the network plays in the simulations."""
     caution: float = 0.5
 
 
-MANNERS = {"patissier": Manner(turns=2)}
+MANNERS = {"patissier": Manner(simulations=256, turns=2)}
 
 
 class Champion(SearchAgent):
