@@ -58,7 +58,7 @@ class Node:
         busy = []
         for process in self._process.children(recursive=True):
             with contextlib.suppress(psutil.Error):
-                if process.cmdline()[0].startswith("ray::run_on_node"):
+                if "".join(process.cmdline()).startswith("ray::run_on_node"):
                     busy.append(process)
         return busy
 
@@ -94,6 +94,15 @@ class Cluster:
         hidden = [self._root / "driver", *hidden]
         self._nodes.append(Node(name, f"127.0.0.{number}", home, flags, hidden, variables))
         return self._nodes[-1]
+
+
+@contextlib.contextmanager
+def running_driver(command, **settings):
+    with subprocess.Popen(command, **settings) as driver:
+        try:
+            yield driver
+        finally:
+            driver.kill()
 
 
 def wait_until(condition, seconds=120):

@@ -13,7 +13,7 @@ from pastryzoo import benchmarks
 from pastryzoo.app.cli import main
 from pastryzoo.benchmarks import run_arena
 from pastryzoo.envs import load
-from tests.cluster.nodes import wait_until
+from tests.cluster.nodes import running_driver, wait_until
 
 PASTRYZOO = str(Path(sys.executable).with_name("pastryzoo"))
 
@@ -73,10 +73,10 @@ def test_an_agent_that_crashes_every_worker(cluster, complaint):
 
 def test_ctrl_c_frees_the_cluster(cluster):
     command = [PASTRYZOO, *arena(cluster.address, "my_bots:Stuck")]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as driver:
+    with running_driver(command, stderr=subprocess.PIPE, text=True) as driver:
         wait_until(lambda: Path("out").exists() and cluster.head.busy_workers())
         driver.send_signal(signal.SIGINT)
-        assert driver.communicate()[1].strip() == "pastryzoo: interrupted"
+        assert driver.communicate(timeout=60)[1].strip() == "pastryzoo: interrupted"
     assert driver.returncode == 130
     wait_until(lambda: not cluster.head.busy_workers(), 30)
 

@@ -17,7 +17,7 @@ from pastryzoo.benchmarks import run_arena
 from pastryzoo.benchmarks.store import Store
 from pastryzoo.envs import load
 from pastryzoo.training import run_sweep
-from tests.cluster.nodes import wait_until
+from tests.cluster.nodes import running_driver, wait_until
 
 DUEL = load("patissier", num_players=2)
 SCRIPT = """
@@ -91,8 +91,9 @@ def test_agents_from_a_script(cluster):
 
 def test_the_suite(cluster):
     command = ["suite", "run", "my_bots:Dicey", "--quick", "--track", "patissier-2"]
-    assert main([*command, "--out", "here/suite.json", "--workers", "1"]) == 0
     assert main([*command, "--out", "there/suite.json", "--ray", cluster.address]) == 0
+    assert "my_dice" not in sys.modules, "the agent moved in this process"
+    assert main([*command, "--out", "here/suite.json", "--workers", "1"]) == 0
     assert same("suite.json")
 
 
@@ -130,12 +131,10 @@ def test_a_sweep_that_is_interrupted_and_loses_a_worker(cluster, worker, desk):
     Path("sweep.json").write_text(json.dumps(sweep.keywords | {"ray": cluster.address}))
     script = "import json; from pastryzoo.training import run_sweep; "
     script += "run_sweep('sweet_mess', 'there', **json.load(open('sweep.json')))"
-    with subprocess.Popen([sys.executable, "-c", script]) as driver:
-        try:
-            wait_until(worker.busy_workers)[0].kill()
-            wait_until(lambda: list(desk.glob("there/*/checkpoint.safetensors")))
-        finally:
-            driver.kill()
+    with running_driver([sys.executable, "-c", script]):
+        # The folders are taken once the nodes are checked, so what is killed is a leg.
+        wait_until(lambda: Path("there").exists() and worker.busy_workers())[0].kill()
+        wait_until(lambda: list(desk.glob("there/*/checkpoint.safetensors")))
     assert not list(desk.glob("there/*/agent.safetensors"))
 
     assert sweep("there", ray=cluster.address)[1] == Path("there/seed-1/agent.safetensors")
