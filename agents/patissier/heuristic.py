@@ -4,7 +4,7 @@ from pastryzoo.agents.patissier import worth
 from pastryzoo.agents.patissier.bidding import choose_bid
 from pastryzoo.agents.patissier.style import Style
 from pastryzoo.envs.core.chance import Dice
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.compiling import compiled, compiled_once
 from pastryzoo.envs.core.legal import is_legal
 from pastryzoo.envs.patissier import actions, cards
 from pastryzoo.envs.patissier.table import (
@@ -21,7 +21,7 @@ from pastryzoo.envs.patissier.table import (
 )
 
 
-@compiled
+@compiled_once
 def choose(table: Table, content: Content, style: Style, dice: Dice) -> int:
     if table.phase == IN_CIRCUIT or table.phase == IN_SEALED:
         return choose_bid(table, style, dice)

@@ -15,7 +15,7 @@ from pastryzoo.agents.sweet_mess.storing import (
 from pastryzoo.agents.sweet_mess.style import Style
 from pastryzoo.agents.sweet_mess.turn import choose_step
 from pastryzoo.envs.core.chance import Dice
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.compiling import compiled, compiled_once
 from pastryzoo.envs.core.legal import count_legal, is_legal, next_legal
 from pastryzoo.envs.sweet_mess import actions, bowls, tasks
 from pastryzoo.envs.sweet_mess import components as parts
@@ -26,7 +26,7 @@ from pastryzoo.envs.sweet_mess.table import Table
 from pastryzoo.envs.sweet_mess.tasks import Task
 
 
-@compiled
+@compiled_once
 def choose(table: Table, content: Content, style: Style, dice: Dice) -> int:
     first = next_legal(table.legal, 0)
     if count_legal(table.legal) == 1:

@@ -12,7 +12,7 @@ from pastryzoo.agents.sweet_mess.pantry import (
     write_cost,
 )
 from pastryzoo.agents.sweet_mess.style import Style
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.compiling import compiled, compiled_once
 from pastryzoo.envs.core.legal import count_bits, lowest_bit
 from pastryzoo.envs.core.memory import scratch_record
 from pastryzoo.envs.core.records import Field, Record, Row, Vector, float32, int16, int32, nested
@@ -40,6 +40,8 @@ AWARDS = parts.SHELVES * ICONS
 ODDMENT = 1 / parts.ODDMENTS_PER_POINT
 _ICONS_TO_END = 7.0
 """The cheapest three awards."""
+_ICONS_SPENT = np.arange(parts.SHELVES * ICONS + 1) * _ICONS_TO_END / parts.AWARDS_TO_END
+"""By the number of awards held."""
 _TOKENS_IN_A_BOWL = 3.0
 _TOKENS_IN_A_DISPLAY = 2.0
 
@@ -117,7 +119,7 @@ def _rounds_left(table: Table, content: Content, style: Style) -> float:
     lead = 0.0
     for side in range(content.num_sides):
         player = table.players[side]
-        spent = awards_held(player) * _ICONS_TO_END / parts.AWARDS_TO_END
+        spent = _ICONS_SPENT[awards_held(player)]
         lead = max(lead, spent + (icons_in_hand(content, player) >> 8 * ICONS))
     guess = 1 + max(style.lag + style.pace * max(_ICONS_TO_END - lead, 0), 0)
     return min(guess, content.max_rounds - table.round)
@@ -197,7 +199,7 @@ def _price_recipes(outlook: Outlook, table: Table, content: Content, style: Styl
         share *= fade
 
 
-@compiled
+@compiled_once
 def survey(outlook: Outlook, table: Table, content: Content, style: Style, seat: int) -> None:
     """Fill a blank outlook, from public facts alone."""
     player = table.players[seat]

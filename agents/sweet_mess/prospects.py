@@ -16,7 +16,7 @@ from pastryzoo.agents.sweet_mess.outlook import (
     usual_worth,
 )
 from pastryzoo.agents.sweet_mess.style import Style
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.compiling import compiled, compiled_once
 from pastryzoo.envs.core.legal import count_bits
 from pastryzoo.envs.core.records import Row
 from pastryzoo.envs.sweet_mess import awards, tasks
@@ -89,7 +89,7 @@ def _points_to_come(table: Table, content: Content, style: Style, seat: int) -> 
     )
 
 
-@compiled
+@compiled_once
 def evaluate(table: Table, content: Content, style: Style, points: Row[float]) -> None:
     for side in range(content.num_sides):
         points[side] = awards.score(table, content, side)

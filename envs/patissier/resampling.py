@@ -4,7 +4,7 @@ Nothing here reads a hidden card, bid or seed; it only overwrites them.
 """
 
 from pastryzoo.envs.core.chance import Dice, roll, roll_bits, shuffle
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.compiling import compiled, compiled_once
 from pastryzoo.envs.core.memory import scratch_ints, scratch_record
 from pastryzoo.envs.core.records import Record, Vector, int32
 from pastryzoo.envs.patissier import cards, knowledge
@@ -50,7 +50,7 @@ _new_unseen = scratch_record(_Unseen)
 _new_deck = scratch_record(_Deck)
 
 
-@compiled
+@compiled_once
 def resample(table: Table, content: Content, seat: int, dice: Dice) -> None:
     redraw_cards(table, seat, dice)
     _redraw_bids(table, seat, dice)

@@ -1,7 +1,7 @@
 """The rules of Proud Patissier: what each move does."""
 
 from pastryzoo.envs.core.chance import new_dice, roll, seed_dice, shuffle
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.compiling import compiled, compiled_once
 from pastryzoo.envs.core.contract import NOBODY
 from pastryzoo.envs.core.journal import note
 from pastryzoo.envs.core.memory import scratch_ints
@@ -40,7 +40,7 @@ from pastryzoo.envs.patissier.table import (
 DEAL_STREAM = 0
 
 
-@compiled
+@compiled_once
 def deal(table: Table, content: Content) -> None:
     dice = new_dice()
     seed_dice(dice, table.seed, DEAL_STREAM, 0)
@@ -83,7 +83,7 @@ def deal(table: Table, content: Content) -> None:
     offer_actions(table, content)
 
 
-@compiled
+@compiled_once
 def apply(table: Table, content: Content, action: int) -> None:
     phase, turn_is_done = table.phase, False
     takes_another_turn = table.played == cards.AGAIN and action == actions.USE

@@ -1,6 +1,6 @@
 """Which actions are legal. A step is offered only if what it begins can be finished."""
 
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.compiling import compiled, compiled_once
 from pastryzoo.envs.core.contract import NOBODY
 from pastryzoo.envs.core.legal import allow, allow_set, count_legal, forbid_all, next_legal
 from pastryzoo.envs.sweet_mess import actions, awards, bowls, payment, tasks
@@ -30,7 +30,7 @@ from pastryzoo.envs.sweet_mess.table import (
 from pastryzoo.envs.sweet_mess.tasks import Task
 
 
-@compiled
+@compiled_once
 def offer_actions(table: Table, content: Content) -> None:
     forbid_all(table.legal)
     if table.depth:

@@ -4,7 +4,7 @@ Each hidden set is put in order before it is shuffled, so that its true order le
 """
 
 from pastryzoo.envs.core.chance import Dice, roll, roll_bits, shuffle
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.compiling import compiled, compiled_once
 from pastryzoo.envs.core.memory import scratch_ints
 from pastryzoo.envs.core.records import Vector
 from pastryzoo.envs.sweet_mess.bench import DECK_TOP
@@ -23,7 +23,7 @@ from pastryzoo.envs.sweet_mess.table import (
 )
 
 
-@compiled
+@compiled_once
 def resample(table: Table, content: Content, seat: int, dice: Dice) -> None:
     for level in range(LEVELS):
         unseen = table.decks[level][table.buried[level] :]

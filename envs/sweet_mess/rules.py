@@ -1,6 +1,6 @@
 """The rules of Sweet Mess: the course of a turn, a round and the game."""
 
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.compiling import compiled, compiled_once
 from pastryzoo.envs.core.contract import NOBODY
 from pastryzoo.envs.core.journal import note
 from pastryzoo.envs.sweet_mess import actions, awards, bench, effects, market, notes, tasks
@@ -28,7 +28,7 @@ from pastryzoo.envs.sweet_mess.table import (
 )
 
 
-@compiled
+@compiled_once
 def apply(table: Table, content: Content, action: int) -> None:
     """Make the move, and every one after it that all can see is forced."""
     while action != NONE:

@@ -1,7 +1,7 @@
 """Setting up a game, as far as the first player's choice of chef side."""
 
 from pastryzoo.envs.core.chance import Dice, new_dice, roll, seed_dice, shuffle
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.compiling import compiled, compiled_once
 from pastryzoo.envs.core.contract import MAX_SEATS, NOBODY
 from pastryzoo.envs.core.journal import note
 from pastryzoo.envs.core.legal import allow_range
@@ -46,7 +46,7 @@ def clear_table(table: Table) -> None:
             player.awards[shelf][:] = NONE
 
 
-@compiled
+@compiled_once
 def deal(table: Table, content: Content) -> None:
     clear_table(table)
     for token in range(parts.TOKENS):

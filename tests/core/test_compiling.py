@@ -10,7 +10,7 @@ import pytest
 from pastryzoo.envs.core.compiling import compiled
 
 NOTICE = "pastryzoo is compiling"
-HEADER = "from pastryzoo.envs.core.compiling import compiled\n"
+HEADER = "from pastryzoo.envs.core.compiling import compiled, compiled_once\n"
 FILES = {
     "__init__": "",
     "prices": "PRICE = 7\n",
@@ -28,6 +28,25 @@ FILES = {
                 return rules.cost(count) + 1
 
             return bill
+        """,
+    "oven": """
+        from bakery.rules import cost
+
+        @compiled_once
+        def tray(count):
+            return cost(count) + 100
+
+        @compiled_once
+        def batch(count):
+            return 2 * tray(count)
+
+        @compiled
+        def morning(count):
+            return batch(count) + 1
+
+        @compiled
+        def evening(count):
+            return batch(count) + tray(count)
         """,
     "shelf": """
         from pastryzoo.envs.core.memory import scratch_ints
@@ -72,6 +91,7 @@ def run(tmp_path):
             env=environment,
             capture_output=True,
             text=True,
+            timeout=600,
         )
         assert result.returncode == 0, result.stderr
         return result.stdout.strip(), result.stderr.count(NOTICE)
@@ -87,6 +107,37 @@ def test_code_is_kept_until_a_file_that_it_depends_on_is_edited(run, tmp_path):
     prices.write_text(prices.read_text().replace("7", "8"))
     os.utime(prices, ns=(times.st_atime_ns, times.st_mtime_ns))
     assert run(BILL) == ("17", 1)
+
+
+def test_programs_from_different_processes_share_units(run, tmp_path):
+    assert run("from bakery import oven; print(oven.morning(1))") == ("215", 1)
+    assert run("from bakery import oven; print(oven.evening(1))") == ("321", 1)
+    # A program's file has all that it needs, so the others may be dropped for want of use.
+    for path in tmp_path.glob("cache/pastryzoo/*.code"):
+        if not path.name.startswith(("morning", "evening")):
+            path.unlink()
+    both = "from bakery import oven; print(oven.evening(1), oven.morning(1), oven.batch(2))"
+    assert run(both) == ("321 215 228", 1)
+
+
+def test_a_rule_can_print_while_it_is_being_debugged(run, tmp_path):
+    rules = tmp_path / "bakery" / "rules.py"
+    rules.write_text(rules.read_text().replace("    return", "    print(count)\n    return"))
+    for _ in range(2):
+        assert run("from bakery import oven; print(oven.morning(3))")[0].split() == ["3", "243"]
+
+
+def test_an_alias_is_not_taken_for_a_module(run, tmp_path):
+    (tmp_path / "bakery" / "shop.py").write_text(
+        HEADER + "from bakery import rules as shelf\nsale = compiled(lambda: shelf.cost(1))"
+    )
+    origins = (
+        "from bakery import shop; print(shop.sale.origin);"
+        "from bakery import shelf; from pastryzoo.envs.core import compiling; import importlib;"
+        "compiling._source_digest.cache_clear(); print(importlib.reload(shop).sale.origin)"
+    )
+    before_its_import, after = run(origins)[0].split()
+    assert before_its_import == after
 
 
 def test_a_damaged_cache_is_compiled_anew(run, tmp_path):
