@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pastryzoo.envs.core.records import Field, Record
+from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.records import Field, Record, Vector
 
 
 class _Feature(Field):
@@ -22,6 +23,12 @@ class _Feature(Field):
 def feature(about: str, *shape: int, most: int = 1, unit: int | None = None) -> Any:
     """A field that runs from 0 to `most`, and is divided by `unit` (by default, by `most`)."""
     return _Feature(shape, about, most, unit or most)
+
+
+@compiled
+def mark(flags: Vector, choice: int) -> None:
+    """Set one flag, or none for -1. There is no branch: a wrong guess costs more than a store."""
+    flags[choice] = choice >= 0
 
 
 @dataclass(frozen=True, eq=False)

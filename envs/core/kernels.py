@@ -18,7 +18,7 @@ from pastryzoo.envs.core.chance import (
 from pastryzoo.envs.core.compiling import compiled
 from pastryzoo.envs.core.contract import MAX_SEATS, NOBODY, Rules
 from pastryzoo.envs.core.legal import is_legal, next_legal, random_legal, write_mask
-from pastryzoo.envs.core.memory import clear_record, scratch_counts, scratch_floats
+from pastryzoo.envs.core.memory import clear_record, prefetch, scratch_counts, scratch_floats
 from pastryzoo.envs.core.records import Records
 
 REWARDS = ("win", "rank", "margin")
@@ -208,6 +208,9 @@ class Kernels:
             before = scratch_floats(MAX_SEATS)
             for row in range(first, stop):
                 table = tables[row]
+                # These arrive while the rules are at work.
+                prefetch(tables[min(row + 1, stop - 1)])
+                prefetch(observations[row])
                 for seat in range(seats):
                     rewards[row, seat] = 0
                     final_scores[row, seat] = 0

@@ -111,15 +111,21 @@ def next_legal(legal: Legal, start: int) -> int:
 @compiled
 def random_legal(legal: Legal, dice: Dice) -> int:
     """A legal action, each as likely as any other; -1 if there is none."""
-    skip = roll(dice, count_legal(legal))
-    for word in range(len(legal)):
-        bits = legal[word]
-        if skip < count_bits(bits):
-            for _ in range(skip):
-                bits &= bits - _ONE
-            return 64 * word + lowest_bit(bits)
-        skip -= count_bits(bits)
-    return -1
+    count = count_legal(legal)
+    # No branch depends on the roll, since the processor could never guess one.
+    skip, word = roll(dice, count), 0
+    for earlier in range(len(legal) - 1):
+        is_beyond = (word == earlier) & (skip >= count_bits(legal[earlier]))
+        skip -= count_bits(legal[earlier]) * is_beyond
+        word += is_beyond
+    place = 0
+    for halving in range(6):
+        width = 32 >> halving
+        below = count_bits(legal[word] >> np.uint64(place) << np.uint64(64 - width))
+        is_beyond = skip >= below
+        skip -= below * is_beyond
+        place += width * is_beyond
+    return 64 * word + place if count else -1
 
 
 @compiled

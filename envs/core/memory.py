@@ -15,6 +15,8 @@ from numba.np.arrayobj import populate_array
 
 from pastryzoo.envs.core.records import AnyRecord, Row, Vector
 
+_CACHE_LINE = 64
+
 
 def _stack_array(size: Any, element: Any) -> Any:
     if not isinstance(size, types.IntegerLiteral):
@@ -64,6 +66,25 @@ def _clear_record(typing_context: Any, target: Any) -> Any:
     return types.none(target), generate
 
 
+def _prefetch(typing_context: Any, item: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if isinstance(item, types.Record):
+            start, size = args[0], cgutils.intp_t(item.size)
+        else:
+            array = context.make_array(item)(context, builder, args[0])
+            start, size = array.data, builder.mul(array.nitems, array.itemsize)
+        start = builder.bitcast(start, cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [start.type, *[cgutils.int32_t] * 3])
+        prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        to_write, to_keep, as_data = map(cgutils.int32_t, (1, 3, 1))
+        first, step = cgutils.intp_t(0), cgutils.intp_t(_CACHE_LINE)
+        with cgutils.for_range_slice(builder, first, size, step) as (offset, _):
+            builder.call(prefetch, [builder.gep(start, [offset]), to_write, to_keep, as_data])
+        return context.get_dummy_value()
+
+    return types.none(item), generate
+
+
 scratch_ints: Callable[[int], Vector] = intrinsic(prefer_literal=True)(_scratch_ints)
 """`scratch_ints(size)`: that many zeros. The size is a number or a plain global name."""
 
@@ -78,6 +99,9 @@ copy_record: Callable[[Any, Any], None] = intrinsic(_copy_record)
 
 clear_record: Callable[[Any], None] = intrinsic(_clear_record)
 """`clear_record(target)` sets every byte to zero."""
+
+prefetch: Callable[[Any], None] = intrinsic(_prefetch)
+"""`prefetch(item)` starts a record or a contiguous array on its way into the cache."""
 
 
 def scratch_record(kind: type[AnyRecord]) -> Callable[[], AnyRecord]:

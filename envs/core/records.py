@@ -155,6 +155,6 @@ def nested(kind: type[Record], *shape: int) -> Any:
     return Field(kind, shape)
 
 
-def duplicate(records: Records) -> Records:
+def duplicate(records: Records, times: int = 1) -> Records:
     """A copy, made as bytes: NumPy copies a structured array field by field, far more slowly."""
-    return np.frombuffer(bytearray(records.tobytes()), records.dtype)
+    return np.frombuffer(bytearray(records.tobytes() * times), records.dtype)

@@ -8,7 +8,7 @@ that one included.
 from pastryzoo.envs.core.compiling import compiled
 from pastryzoo.envs.core.memory import scratch_counts
 from pastryzoo.envs.core.records import Vector
-from pastryzoo.envs.core.rows import copy_row, raise_row, subtract_row
+from pastryzoo.envs.core.rows import copy_row, count_hand, raise_row, subtract_row
 from pastryzoo.envs.patissier.cards import (
     COPIES,
     HAND_SIZE,
@@ -121,38 +121,36 @@ def removals_before_look(table: Table, observer: int, owner: int) -> int:
 @compiled
 def count_unseen(table: Table, observer: int, unseen: Vector) -> None:
     """The cards that `observer` cannot place: in the community stack, or dealt and never shown."""
-    count_unseen_or_discarded(table, observer, unseen)
+    copy_row(unseen, COPIES[table.num_players], KINDS)
     for owner in range(table.num_players):
         for place in range(table.discard_size[owner]):
             unseen[discarded(table, owner, place)] -= 1
+    cross_off_seen(table, observer, unseen)
 
 
 @compiled
-def count_unseen_or_discarded(table: Table, observer: int, unseen: Vector) -> None:
-    copy_row(unseen, COPIES[table.num_players], KINDS)
-    subtract_row(unseen, table.auctioned, SWEET_CARDS)
+def cross_off_seen(table: Table, observer: int, unseen: Vector) -> None:
+    """Take off the cards that `observer` can place, other than in a discard pile."""
     for owner in range(table.num_players):
         subtract_row(unseen, table.known[observer, owner], KINDS)
+    subtract_row(unseen, table.auctioned, SWEET_CARDS)
     unseen[table.old_card] -= 1
-    if table.new_card != NO_CARD:
-        unseen[table.new_card] -= 1
-    if table.phase == IN_CIRCUIT or table.phase == IN_SEALED:
-        unseen[table.played] -= 1
+    unseen[table.new_card] -= table.new_card != NO_CARD
+    unseen[table.played] -= table.phase == IN_CIRCUIT or table.phase == IN_SEALED
     for index in range(table.removal_count):
         card, target, attacker = removal(table, index)
-        if observer == target or observer == attacker:
-            unseen[card] -= 1
+        unseen[card] -= (observer == target) | (observer == attacker)
 
 
 @compiled
 def count_seen_in_hand(table: Table, observer: int, owner: int, seen: Vector) -> None:
     """The cards of a hand that `observer` has seen there, and has not seen leave."""
-    for card in range(KINDS):
-        seen[card] = 0
     if observer < table.num_players:
         hand = table.hand[owner] if observer == owner else table.glimpsed[observer, owner]
-        for place in range(HAND_SIZE):
-            seen[hand[place]] += hand[place] != NO_CARD
+        count_hand(seen, hand, KINDS)
+    else:
+        for card in range(KINDS):
+            seen[card] = 0
 
 
 @compiled

@@ -1,13 +1,13 @@
 """What a seat observes. Seats are counted from the observer's own, to the left."""
 
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.compiling import compiled, compiled_once
 from pastryzoo.envs.core.contract import MAX_SEATS
-from pastryzoo.envs.core.features import Layout, feature
+from pastryzoo.envs.core.features import Layout, feature, mark
 from pastryzoo.envs.core.memory import overlay
 from pastryzoo.envs.core.records import Record, Row, Vector, nested
-from pastryzoo.envs.core.rows import copy_row, subtract_row
+from pastryzoo.envs.core.rows import copy_row, count_hand, count_pile, subtract_row
 from pastryzoo.envs.patissier import cards, knowledge
-from pastryzoo.envs.patissier.cards import HAND_SIZE, KINDS, MOST_COPIES, NO_CARD, SWEETS
+from pastryzoo.envs.patissier.cards import HAND_SIZE, KINDS, MOST_COPIES, SWEETS
 from pastryzoo.envs.patissier.table import (
     COMMUNITY_SIZE,
     DECK_SIZE,
@@ -18,7 +18,6 @@ from pastryzoo.envs.patissier.table import (
     SUPPLYING,
     Content,
     Table,
-    discarded,
     has_bid,
     left_of,
     next_to_cash,
@@ -108,7 +107,7 @@ LAYOUT = Layout(Observation)
 _as_observation = overlay(Observation)
 
 
-@compiled
+@compiled_once
 def observe(table: Table, content: Content, seat: int, out: Vector) -> None:
     seen = _as_observation(out)
     _observe_middle(table, seen)
@@ -138,10 +137,8 @@ def _observe_middle(table: Table, seen: Observation) -> None:
     seen.cards_before_supply = cards_before_supply(table)
     seen.old_card[table.old_card] = 1
     seen.old_livres = table.old_livres
-    if table.new_card != NO_CARD:
-        seen.new_card[table.new_card] = 1
-    if table.played != NO_CARD:
-        seen.played[table.played] = 1
+    mark(seen.new_card, table.new_card)
+    mark(seen.played, table.played)
     if 0 <= table.played < cards.SWEET_CARDS:
         seen.sweet[table.played % SWEETS] = 1
         seen.worth = table.popularity[table.played % SWEETS]
@@ -161,8 +158,8 @@ def _observe_player(table: Table, observer: int, seat: int, seen: PlayerFeatures
     seen.is_target = seat == table.target
     seen.has_bid = has_bid(table, seat)
     # Only a position set up by hand can hold more than the bounds.
-    if seat == observer or (table.phase == IN_CIRCUIT and seen.has_bid):
-        seen.bid = min(table.bids[seat], MOST_LIVRES)
+    is_bid_shown = (seat == observer) | (table.phase == IN_CIRCUIT) & has_bid(table, seat)
+    seen.bid = min(table.bids[seat], MOST_LIVRES) * is_bid_shown
     if seat == observer:
         seen.livres = min(table.livres[seat], MOST_LIVRES)
     seen.credits = min(table.credits[seat], MOST_CREDITS)
@@ -170,24 +167,23 @@ def _observe_player(table: Table, observer: int, seat: int, seen: PlayerFeatures
         seen.sweets[sweet] = table.sweets[seat, sweet]
     seen.hand_size = table.hand_size[seat]
     seen.stack_size = table.stack_size[seat]
-    for place in range(table.discard_size[seat]):
-        seen.discard[discarded(table, seat, place)] += 1
+    count_pile(seen.discard, table.deck[seat][DECK_SIZE - table.discard_size[seat] :], KINDS)
     is_shown = table.phase == REMOVING and observer == table.host and seat == table.target
     if seat == observer or is_shown:
-        for place in range(table.hand_size[seat]):
-            seen.hand[table.hand[seat, place]] += 1
+        count_hand(seen.hand, table.hand[seat], KINDS)
 
 
 @compiled
 def _recall(table: Table, observer: int, seen: Observation) -> None:
     seen.has_perfect_recall = 1
-    knowledge.count_unseen_or_discarded(table, observer, seen.unseen)
+    copy_row(seen.unseen, cards.COPIES[table.num_players], KINDS)
     for place in range(table.num_players):
         seat, player = left_of(table, observer, place), seen.players[place]
         player.livres = min(table.livres[seat], MOST_LIVRES)
         knowledge.count_held(table, observer, seat, player.hand)
         copy_row(player.known, table.known[observer, seat], KINDS)
         subtract_row(seen.unseen, player.discard, KINDS)
+    knowledge.cross_off_seen(table, observer, seen.unseen)
     for index in range(table.removal_count):
         _, target, attacker = removal(table, index)
         player = seen.players[left_of(table, target, table.num_players - observer)]

@@ -9,6 +9,7 @@ from pastryzoo.envs.sweet_mess.components import LEVELS, MARKET_SIZE, NONE, ROW_
 from pastryzoo.envs.sweet_mess.content import Content
 from pastryzoo.envs.sweet_mess.payment import can_afford
 from pastryzoo.envs.sweet_mess.table import GONE, Player, Table
+from pastryzoo.envs.sweet_mess.tallies import tally_of, total
 
 
 @compiled
@@ -28,11 +29,7 @@ def recipes_on_offer(table: Table, content: Content) -> int:
 @compiled
 def affordable_recipes(table: Table, content: Content, player: Player, one_is_enough: bool) -> int:
     # The chef's side B can stretch the tokens by one.
-    most = 1
-    for token in range(len(player.storage.totals)):
-        most += player.storage.totals[token]
-    for basic in range(len(player.jars)):
-        most += player.jars[basic]
+    most = total(tally_of(player.storage.totals) + tally_of(player.jars)) + 1
     places = 0
     for place in range(MARKET_SIZE):
         if is_recipe(content, table.market[place]):

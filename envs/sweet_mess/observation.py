@@ -1,8 +1,8 @@
 """What a seat observes. Seats are counted from the observer's own, to the left."""
 
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.compiling import compiled, compiled_once
 from pastryzoo.envs.core.contract import MAX_SEATS
-from pastryzoo.envs.core.features import Layout, feature
+from pastryzoo.envs.core.features import Layout, feature, mark
 from pastryzoo.envs.core.memory import copy_record, overlay
 from pastryzoo.envs.core.records import Matrix, Record, Row, Vector, nested
 from pastryzoo.envs.core.rows import copy_row
@@ -172,12 +172,12 @@ LAYOUT = Layout(Observation)
 _as_observation = overlay(Observation)
 
 
-@compiled
+@compiled_once
 def observe(table: Table, content: Content, seat: int, out: Vector) -> None:
     seen = _as_observation(out)
     copy_record(seen.board, content.board_features)
     seen.step[table.step] = 1
-    _mark(seen.second_action, table.second_action)
+    mark(seen.second_action, table.second_action)
     rounds_left = min(table.last_round or content.max_rounds, content.max_rounds) - table.round
     seen.round, seen.rounds_left = table.round, rounds_left
     if rounds_left < 2:
@@ -193,12 +193,6 @@ def observe(table: Table, content: Content, seat: int, out: Vector) -> None:
     for place in range(content.num_sides):
         side = seat + place - content.num_sides * (seat + place >= content.num_sides)
         _observe_player(table, content, side, seen.players[place])
-
-
-@compiled
-def _mark(flags: Vector, choice: int) -> None:
-    """Set one flag, or none for NONE. There is no branch: a wrong guess costs more than a store."""
-    flags[choice] = choice != NONE
 
 
 @compiled
@@ -237,10 +231,10 @@ def _observe_task(table: Table, content: Content, task: Task, seen: TaskFeatures
 def _observe_kitchen(table: Table, content: Content, seen: Observation) -> None:
     copy_row(seen.bowls, table.bowls, _BOWL_COUNTS)
     for bowl in range(BOWLS):
-        _mark(seen.faces[bowl], table.face[bowl])
-        _mark(seen.backs[bowl], table.back[bowl])
+        mark(seen.faces[bowl], table.face[bowl])
+        mark(seen.backs[bowl], table.back[bowl])
     for space in range(parts.SPACES):
-        _mark(seen.leftovers[space], table.leftovers[space])
+        mark(seen.leftovers[space], table.leftovers[space])
     copy_row(seen.supply, table.supply, TOKENS)
     seen.golden = table.golden
     copy_row(seen.jars, table.jars, BASICS)
@@ -316,7 +310,7 @@ def _observe_player(table: Table, content: Content, side: int, seen: PlayerFeatu
         return
 
     seen.favourite[player.favourite] = seen.marker[player.marker] = 1
-    _mark(seen.chef_side, player.chef_side)
+    mark(seen.chef_side, player.chef_side)
     if content.has_hands:
         row, column = divmod(player.hand_point, parts.HAND_GRID)
         seen.hand[0, row] = seen.hand[1, column] = 1

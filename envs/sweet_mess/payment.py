@@ -7,65 +7,66 @@ the player's tokens cover the cost at all. Both tests are a few sums, with no se
 
 from pastryzoo.envs.core.compiling import compiled
 from pastryzoo.envs.core.legal import lowest_bit
-from pastryzoo.envs.core.memory import scratch_ints
 from pastryzoo.envs.core.records import Vector
 from pastryzoo.envs.sweet_mess.components import BASICS, NONE, SIDE_A, SIDE_B, SUPER, TOKENS
 from pastryzoo.envs.sweet_mess.content import Card
-from pastryzoo.envs.sweet_mess.storage import anywhere, count_at, payable
+from pastryzoo.envs.sweet_mess.storage import anywhere, count_at, payable, tokens_of
 from pastryzoo.envs.sweet_mess.table import Bill, Player
+from pastryzoo.envs.sweet_mess.tallies import beyond, count, one, tally_of, total
 
 _OUT_OF_REACH = 100
 
 
 @compiled
-def use_chef(player: Player, tokens: Vector) -> None:
-    """Turn tokens, counted by type, into what the chef's power lets them pay as."""
-    if player.chef_side == SIDE_A and tokens[player.favourite]:
-        tokens[player.favourite] -= 1
-        tokens[SUPER] += 1
-    elif player.chef_side == SIDE_B and tokens[SUPER]:
-        tokens[SUPER] -= 1
-        tokens[player.favourite] += 2
+def with_chef(player: Player, tokens: int) -> int:
+    """What a tally of tokens can pay as, by the chef's power."""
+    if player.chef_side == SIDE_A and count(tokens, player.favourite):
+        return tokens - one(player.favourite) + one(SUPER)
+    if player.chef_side == SIDE_B and count(tokens, SUPER):
+        return tokens - one(SUPER) + 2 * one(player.favourite)
+    return tokens
 
 
 @compiled
 def shortfall(player: Player, card: Card, first_group: int, second_group: int) -> int:
     """How many more tokens a recipe needs, with the best types for groups that are not named."""
-    tokens, fewest = scratch_ints(TOKENS), _OUT_OF_REACH
+    stored, jars = tally_of(player.storage.totals), tally_of(player.jars)
+    # The jars come after the chef, whom they cannot feed.
+    helped = with_chef(player, stored)
+    fewest = missing_from(helped + jars, card, first_group, second_group)
     # Side A never hurts. Side B can, so it is tried both ways.
-    for uses_chef in range(player.chef_side == SIDE_A, 2):
-        for token in range(TOKENS):
-            tokens[token] = player.storage.totals[token]
-        if uses_chef:
-            use_chef(player, tokens)
-        # After the chef, whom a jar cannot feed.
-        for basic in range(BASICS):
-            tokens[basic] += player.jars[basic]
-        fewest = min(fewest, missing_from(tokens, card, first_group, second_group))
+    if player.chef_side == SIDE_B and helped != stored:
+        return min(fewest, missing_from(stored + jars, card, first_group, second_group))
     return fewest
 
 
 @compiled
-def missing_from(tokens: Vector, card: Card, first_group: int, second_group: int) -> int:
-    """`shortfall` for plain tokens, counted by type."""
-    held, missing, most, second_most = tokens[SUPER], 0, NONE, NONE
+def missing_from(tokens: int, card: Card, first_group: int, second_group: int) -> int:
+    """`shortfall` for a tally of plain tokens."""
+    missing = total(beyond(tally_of(card.named), tokens))
+    if card.groups[0]:
+        missing += _missing_from_groups(tokens, card, first_group, second_group)
+    if missing >= _OUT_OF_REACH:
+        return _OUT_OF_REACH
+    return max(missing - count(tokens, SUPER), card.total - total(tokens), 0)
+
+
+@compiled
+def _missing_from_groups(tokens: int, card: Card, first_group: int, second_group: int) -> int:
+    most, second_most = NONE, NONE
     # Two groups of one size are interchangeable, so they are named in the order of the basics.
     lowest = first_group + 1 if card.groups[0] == card.groups[1] else 0
     for basic in range(BASICS):
-        count = tokens[basic]
-        held += count
-        missing += max(card.named[basic] - count, 0)
         is_free = (card.named[basic] == 0) & (basic != first_group) & (basic >= lowest)
-        count = (count + 1) * is_free - 1
-        most, second_most = max(most, count), max(second_most, min(most, count))
+        held = count(tokens, basic) if is_free else NONE
+        most, second_most = max(most, held), max(second_most, min(most, held))
     if first_group != NONE:
-        most, second_most = tokens[first_group], most
+        most, second_most = count(tokens, first_group), most
     if second_group != NONE:
-        second_most = tokens[second_group]
+        second_most = count(tokens, second_group)
     if card.groups[1] and second_most == NONE:
         return _OUT_OF_REACH
-    missing += max(card.groups[0] - max(most, 0), 0) + max(card.groups[1] - max(second_most, 0), 0)
-    return max(missing - tokens[SUPER], card.total - held, 0)
+    return max(card.groups[0] - max(most, 0), 0) + max(card.groups[1] - max(second_most, 0), 0)
 
 
 @compiled
@@ -105,60 +106,53 @@ def draw_up_bill(player: Player, card: Card, bill: Bill) -> None:
 
 
 @compiled
-def _can_settle(
-    player: Player, bill: Bill, extra: int, withheld: int, amount: int, at_once: bool
-) -> bool:
-    """Whether the payment, with one `extra` token, can end up exact.
+def _can_settle(player: Player, bill: Bill, extra: int, usable: int) -> bool:
+    """Whether the payment can end up exact, with one `extra` token of the tally `usable`."""
+    paid, within_reach = tally_of(bill.paid) + one(extra), tally_of(bill.paid) + usable
+    if player.chef_side != SIDE_A and _can_be_exact(bill, paid, within_reach):
+        return True
+    if player.chef_side == SIDE_B and count(within_reach, SUPER) and not count(paid, SUPER):
+        paid += one(SUPER)
+    return _can_be_exact(bill, with_chef(player, paid), with_chef(player, within_reach))
 
-    `amount` stored tokens of the type `withheld` may not be used; with `at_once`, none may.
-    """
-    paid, within_reach = scratch_ints(TOKENS), scratch_ints(TOKENS)
-    for uses_chef in range(player.chef_side == SIDE_A, 2):
-        for token in range(TOKENS):
-            paid[token] = bill.paid[token] + (token == extra)
-            left = 0 if at_once else player.storage.totals[token] - amount * (token == withheld)
-            within_reach[token] = bill.paid[token] + left
-        if uses_chef:
-            if player.chef_side == SIDE_B and within_reach[SUPER]:
-                paid[SUPER] = max(paid[SUPER], 1)
-            use_chef(player, paid)
-            use_chef(player, within_reach)
-        due, count, reach, spare, missing = bill.any, paid[SUPER], within_reach[SUPER], 0, 0
-        for basic in range(BASICS):
-            due += bill.named[basic]
-            count += paid[basic]
-            reach += within_reach[basic]
-            spare += max(paid[basic] - bill.named[basic], 0)
-            missing += max(bill.named[basic] - within_reach[basic], 0)
-        if count <= due <= reach and spare <= bill.any and missing <= within_reach[SUPER]:
-            return True
-    return False
+
+@compiled
+def _can_be_exact(bill: Bill, paid: int, within_reach: int) -> bool:
+    named = tally_of(bill.named)
+    due = bill.any + total(named)
+    spare = total(beyond(paid, named)) - count(paid, SUPER)
+    missing = total(beyond(named, within_reach))
+    is_not_wasteful = (total(paid) <= due) & (spare <= bill.any)
+    return is_not_wasteful & (due <= total(within_reach)) & (missing <= count(within_reach, SUPER))
 
 
 @compiled
 def is_settled(player: Player, bill: Bill) -> bool:
     """The tokens paid are an exact payment. With a chef's side B, one more may be one too."""
-    return _can_settle(player, bill, NONE, NONE, 0, True)
+    return _can_settle(player, bill, NONE, 0)
 
 
 @compiled
 def pay_options(player: Player, bill: Bill) -> int:
-    tokens = 0
-    for token in range(TOKENS):
-        if player.storage.totals[token] and _can_settle(player, bill, token, NONE, 0, False):
-            tokens |= 1 << token
-    return payable(player.storage) & anywhere(tokens)
+    options, stored = payable(player.storage), tally_of(player.storage.totals)
+    untried = tokens_of(options)
+    while untried:
+        token = lowest_bit(untried)
+        untried &= untried - 1
+        if not _can_settle(player, bill, token, stored):
+            options &= ~anywhere(1 << token)
+    return options
 
 
 @compiled
 def unavoidable_option(player: Player, bill: Bill) -> int:
     """An option that is part of every way to finish the payment, or NONE."""
-    options = payable(player.storage)
+    options, stored = payable(player.storage), tally_of(player.storage.totals)
     while options:
         option = lowest_bit(options)
         options &= options - 1
-        amount = count_at(player.storage, option)
-        if not _can_settle(player, bill, NONE, option % TOKENS, amount, False):
+        withheld = count_at(player.storage, option) * one(option % TOKENS)
+        if not _can_settle(player, bill, NONE, stored - withheld):
             return option
     return NONE
 

@@ -203,6 +203,8 @@ def finishable(
 
     A depth-first search. It seldom backtracks, and only where there are few options to try.
     """
+    if count == 1 and task.kind != tasks.SWAP:
+        return trade_options(storage, supply, task)
     trials = _new_trials().at_depth
     root = trials[0]
     copy_record(root.storage, storage)

@@ -13,6 +13,7 @@ from pastryzoo.envs import load
 from pastryzoo.envs.batch import tables_of
 from pastryzoo.envs.sweet_mess.components import BOTTOM_SHELF, NONE
 from pastryzoo.envs.sweet_mess.payment import missing_from
+from pastryzoo.envs.sweet_mess.tallies import tally_of
 
 MODULES = {"super_leftovers": True, "hands": True, "bench_benefits": True}
 
@@ -51,7 +52,7 @@ def test_a_packed_pantry_lacks_what_the_rules_say():
         pantry.write_cost(cost, card)
         for tokens in rng.poisson(1.3, (20, 7)).clip(max=pantry.MOST).astype(np.int32):
             short = pantry.missing(pantry.pantry_of(tokens), cost)
-            assert short == missing_from(tokens, card, NONE, NONE)
+            assert short == missing_from(tally_of(tokens), card, NONE, NONE)
             shortfalls.add(short)
     assert shortfalls >= {0, 1, 2, 3, 4}
 
