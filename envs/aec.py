@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from pastryzoo.envs.checks import ResetNeededError, unknown
+from pastryzoo.envs.core.contract import NOBODY
 from pastryzoo.envs.core.kernels import MARGIN, advance_seeds
 from pastryzoo.envs.history import seat_name
 from pastryzoo.envs.registry import load
@@ -22,13 +23,26 @@ from pastryzoo.envs.state import IllegalActionError, State, ending_info, table_o
 
 Observation = dict[str, NDArray[Any]]
 
-_SET_BY_RESET = frozenset(
-    ("agents", "agent_selection", "rewards", "terminations", "truncations", "infos", "num_agents")
-)
+
+class _SetByReset:
+    """Stands in for an attribute until `reset` sets it. A `__getattr__` would slow every other."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, env: object, owner: type) -> Any:
+        raise AttributeError(f"{self._name} cannot be accessed before reset()")
 
 
 class GameEnv(AECEnv[str, Any, Any]):
     """With `illegal="lose"` an illegal action ends the game; with `"raise"` it is an error."""
+
+    agents: Any = _SetByReset()
+    agent_selection: Any = _SetByReset()
+    rewards: Any = _SetByReset()
+    terminations: Any = _SetByReset()
+    truncations: Any = _SetByReset()
+    infos: Any = _SetByReset()
 
     def __init__(
         self, game: str, *, render_mode: str | None = None, illegal: str = "lose", **options: Any
@@ -58,11 +72,6 @@ class GameEnv(AECEnv[str, Any, Any]):
         self._state: State | None = None
         self._seeds = np.array([as_seed(None)], np.uint64)
         self._steps = 0
-
-    def __getattr__(self, name: str) -> Any:
-        if name in _SET_BY_RESET:
-            raise AttributeError(f"{name} cannot be accessed before reset()")
-        raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 
     @property
     def game_state(self) -> State:
@@ -99,7 +108,8 @@ class GameEnv(AECEnv[str, Any, Any]):
         self._renderer.follow(self._state)
 
     def observe(self, agent: str) -> Observation:
-        observation, mask = self.game.engine.show(table_of(self.game_state), self._seat(agent))
+        table = table_of(self._state or self.game_state)
+        observation, mask = self.game.engine.show(table, self._seat(agent))
         if self._has_ended:
             mask[:] = 0
         return {"observation": observation, "action_mask": mask}
@@ -108,7 +118,14 @@ class GameEnv(AECEnv[str, Any, Any]):
         self, observe: bool = True
     ) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
         self._require_agents()
-        return super().last(observe)
+        agent = self.agent_selection
+        return (
+            self.observe(agent) if observe else None,
+            self._cumulative_rewards[agent],
+            self.terminations[agent],
+            self.truncations[agent],
+            self.infos[agent],
+        )
 
     def step(self, action: int | None) -> None:
         state = self._require_agents()
@@ -139,7 +156,7 @@ class GameEnv(AECEnv[str, Any, Any]):
         return self._seats[agent]
 
     def _require_agents(self) -> State:
-        state = self.game_state
+        state = self._state or self.game_state
         if not self.agents:
             raise ResetNeededError("the game is over; call reset() to play another")
         return state
@@ -154,14 +171,15 @@ class GameEnv(AECEnv[str, Any, Any]):
             self._pay(agent, [-1.0 if other == agent else 0.0 for other in self.agents])
             self._end({"illegal_action": str(error), "offender": agent})
             return
-        if state.is_over or self.game.engine.reward == MARGIN:
+        player = state.current_player
+        if player == NOBODY or self.game.engine.reward == MARGIN:
             returns = state.returns()
             self._pay(agent, [now - paid for now, paid in zip(returns, self._paid, strict=True)])
             self._paid = returns
-        if state.is_over:
+        if player == NOBODY:
             self._end(ending_info(state))
         else:
-            self.agent_selection = self.agents[state.current_player]
+            self.agent_selection = self.agents[player]
         self._renderer.follow(state)
 
     def _pay(self, mover: str, rewards: list[float]) -> None:

@@ -11,6 +11,8 @@ import pydantic
 
 Model = TypeVar("Model", bound=pydantic.BaseModel)
 
+_BOOLS = (bool, np.bool_)
+
 
 class WrongTypeError(TypeError, ValueError):
     """A value of the wrong type. Either of the usual exceptions catches it."""
@@ -31,7 +33,7 @@ def unknown(what: str, name: object, known: Iterable[str]) -> ValueError:
 
 def as_integer(value: Any, what: str) -> int:
     """`value` as an int. A bool or a float is a mistake, even one that would convert."""
-    if not isinstance(value, bool | np.bool_):
+    if not isinstance(value, _BOOLS):
         try:
             return operator.index(value)
         except TypeError:

@@ -20,9 +20,12 @@ def derive_seeds(count: int, seed: int, *purpose: str | int) -> NDArray[np.uint6
 
     The hash is one-way, so an agent's seed tells nothing of the deals drawn from the same one.
     """
-    key = "/".join(map(str, (seed, *purpose))).encode()
-    return np.frombuffer(hashlib.shake_128(key).digest(8 * count), "<u8").astype(np.uint64)
+    return np.frombuffer(_hashed(8 * count, seed, *purpose), "<u8").astype(np.uint64)
 
 
 def derive_seed(seed: int, *purpose: str | int) -> int:
-    return int(derive_seeds(1, seed, *purpose)[0])
+    return int.from_bytes(_hashed(8, seed, *purpose), "little")
+
+
+def _hashed(length: int, *words: str | int) -> bytes:
+    return hashlib.shake_128("/".join(map(str, words)).encode()).digest(length)

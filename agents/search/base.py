@@ -11,7 +11,7 @@ from pastryzoo.agents.lookup import agent_module
 from pastryzoo.agents.policies import choose_at_random
 from pastryzoo.agents.search.guide import Guide
 from pastryzoo.envs import Game
-from pastryzoo.envs.core.records import Records
+from pastryzoo.envs.core.records import Records, duplicate
 from pastryzoo.envs.seeds import derive_seed
 
 
@@ -31,14 +31,12 @@ class SearchAgent(BuiltInAgent):
     ) -> NDArray[np.int64]:
         actions = np.empty(len(rows), np.int64)
         players = tables["current_player"]
-        # Made for each call, so that threads can share the agent.
-        workspace = np.empty(3, tables.dtype)
-        root = workspace[:1].view(np.uint8)
         for place, row in enumerate(rows.tolist()):
-            seed = streams[row, players[row]]
-            streams[row, players[row]] = derive_seed(int(seed), "search")
-            root[:] = tables[row : row + 1].view(np.uint8)
-            actions[place] = self._search(workspace, seed)
+            stream = row, players[row]
+            seed = streams[stream]
+            streams[stream] = derive_seed(int(seed), "search")
+            # Made for each search, so that threads can share the agent.
+            actions[place] = self._search(duplicate(tables[row : row + 1], 3), seed)
         return actions
 
     @abc.abstractmethod
