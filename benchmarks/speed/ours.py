@@ -61,8 +61,8 @@ def _games_under_way(game: Game) -> Records:
     return np.random.default_rng(0).permutation(kept)
 
 
-def batch_steps(game: Game, games: int, threads: int) -> Work:
-    batch = game.batch(games, seed=0, threads=threads, copy=False)
+def batch_steps(game: Game, games: int, threads: int, copy: bool = False) -> Work:
+    batch = game.batch(games, seed=0, threads=threads, copy=copy)
     batch.reset()
     under_way = _games_under_way(game)
     tables_of(batch)[:] = under_way[np.arange(games) % len(under_way)]
@@ -109,9 +109,9 @@ def playouts(game: Game) -> Work:
     return lambda: play_out(engine.deal(derive_seeds(_PLAYOUTS, next(rounds))), engine.contents)
 
 
-def searches(game: Game) -> Work:
-    """Decisions that `ismcts` simulates, at its default budget, in games among heuristics."""
-    agent, heuristic = make_agent("ismcts", game, 0), make_agent("heuristic", game, 0)
+def searches(game: Game, spec: str = "ismcts") -> Work:
+    """Decisions that an `ismcts` agent simulates, at positions from games among heuristics."""
+    agent, heuristic = make_agent(spec, game, 0), make_agent("heuristic", game, 0)
     assert isinstance(agent, Ismcts)
     seeds = itertools.count()
     views: list[View] = []

@@ -20,7 +20,8 @@ HEARTS = "OpenSpiel Hearts"
 
 OBSERVATION_SIZES = {CONNECT_FOUR: 6 * 7 * 2, LEDUC: 34}
 _MODULES = {CONNECT_FOUR: "pygame", LEDUC: "pgx", HEARTS: "pyspiel"}
-_HEARTS_SIMULATIONS = 1000
+SIMULATIONS = 1000
+"""For each move, in their search and in ours."""
 
 
 def is_installed(peer: str) -> bool:
@@ -79,11 +80,11 @@ def hearts_searches() -> Work:
     positions = itertools.cycle(
         (state, left) for state, left in states if left <= 52 and len(state.legal_actions()) > 1
     )
-    bot = pyspiel.ISMCTSBot(0, pyspiel.RandomRolloutEvaluator(1, 0), 2.0, _HEARTS_SIMULATIONS)
+    bot = pyspiel.ISMCTSBot(0, pyspiel.RandomRolloutEvaluator(1, 0), 2.0, SIMULATIONS)
 
     def search() -> int:
         state, decisions_left = next(positions)
         bot.step(state)
-        return int(_HEARTS_SIMULATIONS * decisions_left)
+        return int(SIMULATIONS * decisions_left)
 
     return search

@@ -27,6 +27,7 @@ TRAINER, STOCK = "pastryzoo train", "stock MaskablePPO"
 POLICIES = ("encoded", "MlpPolicy")
 SIZES = tuple(4**power for power in range(9))
 _USUAL_SIZE, _LARGE_SIZE = 1024, 16384
+_OWN_BUDGET = "search at the default budget"
 
 
 class Trainers(Protocol):
@@ -73,15 +74,21 @@ def measure_speed(
             progress(next(done), total)
 
     timings = [each for trials in rounds for each in time_in_turns(trials, repeats, seconds, tick)]
-    start_ups = (
-        _start_ups(loaded, repeats, "compile" in parts) if {"start", "compile"} & set(parts) else []
-    )
+    starts = _warm_starts(loaded, repeats) if {"start", "compile"} & set(parts) else {}
+    cold = {
+        game.title: start_up.seconds_from_cold(game.name) for game in loaded if "compile" in parts
+    }
     return SpeedResult(
         machine=Machine.this_one(),
         repeats=repeats,
         rates=[_rate(timing) for timing in timings],
-        ratios=[ratio for game in loaded for ratio in _ratios(game.title, timings)],
-        start_ups=start_ups,
+        ratios=[ratio for game in loaded for ratio in _ratios(game.title, timings, starts)],
+        start_ups=[
+            StartUp(
+                subject=subject, warm_seconds=Spread.of(seconds), cold_seconds=cold.get(subject)
+            )
+            for subject, seconds in starts.items()
+        ],
         learnings=[each for game in loaded for each in trainers.learnings(game)]
         if trainers and "learning" in parts
         else [],
@@ -105,7 +112,10 @@ def _rounds(games: list[Game], parts: Sequence[str]) -> Iterator[list[Trial]]:
         trials += [Trial("playouts", game.title, partial(ours.playouts, game)) for game in games]
     if "search" in parts:
         trials.append(Trial("search", peers.HEARTS, peers.hearts_searches))
-        trials += [Trial("search", game.title, partial(ours.searches, game)) for game in games]
+        for game in games:
+            same_budget = partial(ours.searches, game, f"ismcts:simulations={peers.SIMULATIONS}")
+            trials.append(Trial("search", game.title, same_budget))
+            trials.append(Trial(_OWN_BUDGET, game.title, partial(ours.searches, game)))
     yield trials
     for size in SIZES if "sizes" in parts else [_LARGE_SIZE] * ("batch" in parts):
         if size != _USUAL_SIZE:
@@ -120,6 +130,9 @@ def _batch_trials(games: list[Game], size: int) -> list[Trial]:
         for threads in sorted({1, cores}):
             work = partial(ours.batch_steps, game, size, threads)
             trials.append(Trial("batch", game.title, work, size, threads, floats))
+        if size == _USUAL_SIZE:
+            work = partial(ours.batch_steps, game, size, 1, copy=True)
+            trials.append(Trial("batch with copy=True", game.title, work, size, 1, floats))
         trials.append(
             Trial("fill", game.title, partial(ours.array_fills, game, size), size, 1, floats)
         )
@@ -132,13 +145,14 @@ def _rate(timing: Timing) -> Rate:
     return Rate(**fields, per_second=Spread.of(timing.rates))
 
 
-def _ratios(title: str, timings: list[Timing]) -> Iterator[Ratio]:
+def _ratios(title: str, timings: list[Timing], starts: dict[str, list[float]]) -> Iterator[Ratio]:
     cores = usable_cores()
     rates = {
         (each.trial.measure, each.trial.subject, each.trial.games, each.trial.threads): each.rates
         for each in timings
     }
     connect_four = ("aec", peers.CONNECT_FOUR, 1, 1)
+    hearts = ("search", peers.HEARTS, 1, 1)
     one_thread = ("batch", title, _USUAL_SIZE, 1)
     comparisons = [
         ("env()", ("aec", title, 1, 1), peers.CONNECT_FOUR, connect_four),
@@ -165,32 +179,34 @@ def _ratios(title: str, timings: list[Timing]) -> Iterator[Ratio]:
             "decisions simulated in ismcts",
             ("search", title, 1, 1),
             peers.HEARTS,
-            ("search", peers.HEARTS, 1, 1),
+            hearts,
         ),
+        ("the same at its default budget", (_OWN_BUDGET, title, 1, 1), peers.HEARTS, hearts),
     ]
     for policy in POLICIES:
         own, stock = ((f"{trainer}, {policy}", title, 1, 1) for trainer in (TRAINER, STOCK))
         comparisons.append((f"training, {policy}", own, STOCK, stock))
     for measure, own, against, other in comparisons:
         if own in rates and other in rates and own != other:
-            ratios = [ours / theirs for ours, theirs in zip(rates[own], rates[other], strict=True)]
-            yield Ratio(measure=measure, subject=title, against=against, ratio=Spread.of(ratios))
+            yield _ratio(measure, title, against, rates[own], rates[other])
+    if starts:
+        bare = start_up.BARE_IMPORTS
+        yield _ratio("time of a warm start", title, bare, starts[title], starts[bare])
 
 
-def _start_ups(games: list[Game], repeats: int, from_cold: bool) -> list[StartUp]:
+def _ratio(measure: str, title: str, against: str, own: list[float], other: list[float]) -> Ratio:
+    ratios = [first / second for first, second in zip(own, other, strict=True)]
+    return Ratio(measure=measure, subject=title, against=against, ratio=Spread.of(ratios))
+
+
+def _warm_starts(games: list[Game], repeats: int) -> dict[str, list[float]]:
     scripts = {start_up.BARE_IMPORTS: start_up.BARE_IMPORTS}
     scripts |= {game.title: start_up.first_step(game.name) for game in games}
     # The first round may have to compile, so it does not count.
     rounds = [
         [start_up.seconds_for(script) for script in scripts.values()] for _ in range(repeats + 1)
     ][1:]
-    cold = {game.title: start_up.seconds_from_cold(game.name) for game in games if from_cold}
-    return [
-        StartUp(
-            subject=subject, warm_seconds=Spread.of(list(seconds)), cold_seconds=cold.get(subject)
-        )
-        for subject, *seconds in zip(scripts, *rounds, strict=True)
-    ]
+    return {subject: seconds for subject, *seconds in zip(scripts, *rounds, strict=True)}
 
 
 def _footprint(game: Game) -> Footprint:

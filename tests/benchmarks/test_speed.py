@@ -66,6 +66,8 @@ def test_a_missing_peer_is_named_and_the_rest_is_measured(monkeypatch):
     assert [rate.subject for rate in result.rates] == ["Proud Patissier"]
     assert result.left_out == [f"{peers.CONNECT_FOUR}: it needs the bench extra"]
     assert [each.subject for each in result.start_ups] == [start_up.BARE_IMPORTS, "Proud Patissier"]
+    bare, own = (each.warm_seconds.median for each in result.start_ups)
+    assert [each.ratio.median for each in result.ratios] == [own / bare]
 
 
 @pytest.mark.parametrize(("game", "limit"), [("patissier", 1024), ("sweet_mess", 2048)])
