@@ -2,7 +2,8 @@
 
 A batch step lasts a few hundred microseconds, which is not much more than it takes to wake a
 thread. So rows are claimed in small chunks, and the caller works too: it never waits for a helper
-that has not begun. A helper that is done watches briefly for the next call before it sleeps.
+that has not begun. A helper that is done watches for the next call before it sleeps, since one
+that is woken often lands on the caller's own core. While it watches, it gives way to other work.
 """
 
 import functools
@@ -20,8 +21,9 @@ from numba.extending import intrinsic
 from pastryzoo.envs.core.compiling import compiled
 
 _CHUNK = 32
-_PATIENCE = 300_000
-"""Looks at a counter before giving up on it: about a tenth of a millisecond."""
+_LOOKS_BEFORE_YIELDING = 50_000
+_YIELDS = 4_000
+"""Before giving up on a counter: a millisecond or two in all."""
 
 # `progress` has a row for each thread's share, and a last row for the whole. Each row is a cache
 # line of its own, so that threads do not slow each other down.
@@ -49,14 +51,19 @@ def _atomic_read(typing_context: Any, counters: Any) -> Any:
 
 _add_to_first: Callable[[Any, int], int] = intrinsic(_atomic_add)
 _read_first: Callable[[Any], int] = intrinsic(_atomic_read)
+_yield_core = types.ExternalFunction(
+    "SwitchToThread" if os.name == "nt" else "sched_yield", types.int32()
+)
 
 
 @compiled
 def _reaches(counters: Any, target: int) -> bool:
     """Whether the first counter gets to `target` soon."""
-    for _ in range(_PATIENCE):  # noqa: SIM110 (Numba has no `any` over a generator)
+    for look in range(_LOOKS_BEFORE_YIELDING + _YIELDS):
         if _read_first(counters) >= target:
             return True
+        if look >= _LOOKS_BEFORE_YIELDING:
+            _yield_core()
     return False
 
 
