@@ -1,6 +1,7 @@
 """`train`: a run from its config to its weights."""
 
 import contextlib
+import gc
 import io
 import os
 import re
@@ -128,6 +129,8 @@ class _Keeper(BaseCallback):
             file.buffer.write(archive.getvalue())
         title = f"{game.title}, {amount(game.num_players, 'player')}"
         logs.draw_curve(folder / files.CURVE, self._rows, title, 1 / max(game.num_players, 2))
+        # A figure is a cycle of some megabytes, and the loop makes too few objects to collect it.
+        gc.collect()
         self._saved_at = time.monotonic()
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import mmap
 import shutil
 from pathlib import Path
 
@@ -125,6 +126,18 @@ def test_a_format_1_run_resumes(tmp_path):
     assert 0.4 < shares[0] < 0.7
     assert shares[-1] == 1
     assert MaskablePPO.load(FORMAT_1 / "model.zip").num_timesteps > 0
+
+
+@pytest.mark.soak
+@pytest.mark.skipif(not Path("/proc/self/statm").exists(), reason="reads Linux's memory figures")
+def test_memory_stays_flat(tmp_path, monkeypatch):
+    def note_memory(spent, win_rates):
+        sizes.append(int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE)
+
+    sizes = []
+    monkeypatch.setattr(run, "_SECONDS_A_CHECKPOINT", 0)
+    small(tmp_path, steps=100_000, games=48, progress=note_memory)
+    assert max(sizes) - sizes[len(sizes) // 4] < 15e6
 
 
 def test_a_time_budget_ends_the_run(tmp_path):
