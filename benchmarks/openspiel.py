@@ -38,8 +38,9 @@ class CompiledPlayouts(mcts.RandomRolloutEvaluator):  # type: ignore[misc]
 
     def __init__(self, game: Game, seed: int, *, is_guided: bool) -> None:
         super().__init__()
-        unguided = Guide(choose_at_random), np.zeros(1)
-        self._guide, self._styles = guide_for(game) if is_guided else unguided
+        self._guide, self._styles = guide_for(game)
+        if not is_guided:
+            self._guide, self._styles = Guide(choose_at_random), np.zeros(1)
         self._playouts = playouts_for(game.engine.rules, self._guide)  # type: ignore[arg-type]
         self._is_guided = is_guided
         self._dice, dice = Dice.blank()

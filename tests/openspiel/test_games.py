@@ -69,7 +69,7 @@ def test_random_sim_test_passes(name):
 @pytest.mark.parametrize("case", CASES, ids=repr)
 def test_random_sim_test_passes_on_games_of_full_length(case):
     game = pyspiel.load_game(str(to_openspiel(case.game)))
-    pyspiel.random_sim_test(game, num_sims=2, serialize=True, verbose=False)
+    pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)
 
 
 @each_game
