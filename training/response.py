@@ -14,6 +14,9 @@ from pastryzoo.envs.seeds import derive_seed
 from pastryzoo.training.config import PAST, SELF, make_config
 from pastryzoo.training.run import Progress, train
 
+# At the pace of a new run, a short budget unlearns more than it learns.
+_FROM_SHIPPED = {"start": SHIPPED, "learning_rate": 7e-4, "entropy": 0.008, "final_entropy": 0.002}
+
 
 @dataclass(frozen=True)
 class ExploitResult(Result):
@@ -49,7 +52,7 @@ def exploit(
     if loaded.num_players == 1:
         raise ValueError("a solo game has no rival to exploit")
     if shipped_path(loaded).is_file() and not {"policy", "layers"} & set(settings):
-        settings = {"start": SHIPPED} | settings
+        settings = _FROM_SHIPPED | settings
     config = make_config(game, None, settings)
     with tempfile.TemporaryDirectory() as scratch:
         weights = train(game, out or scratch, progress=progress, **settings)

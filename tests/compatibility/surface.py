@@ -11,6 +11,7 @@ from pathlib import Path
 
 import gymnasium
 import pydantic
+import pyspiel
 import typer
 
 from pastryzoo.agents import specs
@@ -21,7 +22,7 @@ from pastryzoo.agents.network.weights import layout_digest
 from pastryzoo.agents.play.lobby import Lobby
 from pastryzoo.app.cli import app
 from pastryzoo.app.web.routes import Games, make_app
-from pastryzoo.envs import Replay, load
+from pastryzoo.envs import Replay, load, openspiel
 from pastryzoo.envs.registry import GAMES
 from pastryzoo.training.config import Config
 
@@ -90,6 +91,9 @@ def python_names():
         module = importlib.import_module(f"pastryzoo.{path}")
         for name in module.__all__:
             yield from described(f"{path}.{name}", getattr(module, name))
+    spiel_game = openspiel.to_openspiel(load("patissier"))
+    yield from arguments("OpenSpiel game.wrap_state", spiel_game.wrap_state)
+    yield from (f"OpenSpiel id {id}" for id in pyspiel.registered_names() if "pastryzoo" in id)
     yield from arguments("network agent.assess", NetworkAgent.assess)
     yield from members("network agent's assessment", Assessment)
     for each in inspect.signature(LearnerGames).parameters.values():
