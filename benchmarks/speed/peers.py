@@ -20,6 +20,7 @@ HEARTS = "OpenSpiel Hearts"
 
 OBSERVATION_SIZES = {CONNECT_FOUR: 6 * 7 * 2, LEDUC: 34}
 _MODULES = {CONNECT_FOUR: "pygame", LEDUC: "pgx", HEARTS: "pyspiel"}
+_LEDUC_STEPS_A_CALL = 32_768
 SIMULATIONS = 1000
 """For each move, in their search and in ours."""
 
@@ -37,28 +38,31 @@ def connect_four() -> Work:
 
 
 def leduc(games: int) -> Work:
-    """Random actions, the step and the restarts in one jitted, vectorised function."""
+    """Random actions, steps and restarts, many in one jitted call."""
     jax, pgx = importlib.import_module("jax"), importlib.import_module("pgx")
     helpers = importlib.import_module("pgx.experimental")
     env = pgx.make("leduc_holdem")
     step_all = jax.vmap(helpers.auto_reset(env.step, env.init))
 
-    def advance(state: Any, key: Any) -> tuple[Any, Any]:
+    steps = min(max(_LEDUC_STEPS_A_CALL // games, 2), 256)
+
+    def advance_once(carried: tuple[Any, Any], _: None) -> tuple[tuple[Any, Any], None]:
+        state, key = carried
         key, for_actions, for_steps = jax.random.split(key, 3)
         actions = helpers.act_randomly(for_actions, state.legal_action_mask)
-        return step_all(state, actions, jax.random.split(for_steps, games)), key
+        return (step_all(state, actions, jax.random.split(for_steps, games)), key), None
 
-    advance = jax.jit(advance, donate_argnums=0)
+    advance = jax.jit(
+        lambda carried: jax.lax.scan(advance_once, carried, None, steps)[0], donate_argnums=0
+    )
     # Ours run on the CPU, so this does too, on as many cores as XLA chooses to use.
     key = jax.device_put(jax.random.PRNGKey(0), jax.devices("cpu")[0])
-    carried = [jax.jit(jax.vmap(env.init))(jax.random.split(key, games)), key]
+    carried = jax.jit(jax.vmap(env.init))(jax.random.split(key, games)), key
 
     def step() -> int:
-        # Several calls between waits, as in a training loop, so that dispatch overlaps the work.
-        for _ in range(4):
-            carried[:] = advance(*carried)
-        carried[0].observation.block_until_ready()
-        return 4 * games
+        nonlocal carried
+        carried = jax.block_until_ready(advance(carried))
+        return steps * games
 
     return step
 
