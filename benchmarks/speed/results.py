@@ -6,11 +6,12 @@ import platform
 import re
 import statistics
 from pathlib import Path
-from typing import Literal
+from typing import Final, Literal
 
 from pastryzoo.envs.checks import Stored
 from pastryzoo.envs.threads import usable_cores
 
+SPEED_FORMAT: Final = 1
 _PACKAGES = ("pastryzoo", "numba", "numpy", "pettingzoo", "pgx", "jax", "open-spiel", "torch")
 
 
@@ -91,7 +92,7 @@ class Machine(Stored):
 
 
 class SpeedResult(Stored):
-    format: Literal[1] = 1
+    format: Literal[1] = SPEED_FORMAT
     machine: Machine
     repeats: int
     rates: list[Rate]

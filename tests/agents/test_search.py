@@ -1,6 +1,7 @@
 """The generic searches: on a game that can be solved by eye, and on a real one."""
 
 import itertools
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import numpy as np
@@ -158,3 +159,16 @@ def test_rivals_sealed_bids_are_decided_again_by_the_policy():
 def test_bad_settings_are_refused(spec, cause):
     with pytest.raises(ValueError, match=cause):
         make_agent(spec, load("patissier"), 0)
+
+
+def test_searches_in_threads_give_the_same_moves():
+    game = load("patissier")
+
+    def play(seed):
+        agent, state = make_agent("ismcts:simulations=40", game, seed), game.new_state(seed)
+        for _ in range(30):
+            state.apply(agent.act(state.view(state.current_player)))
+        return state.to_dict()
+
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(play, range(3))) == list(map(play, range(3)))

@@ -1,11 +1,13 @@
 """The benchmark counts honestly and reports what it timed. No test here asserts a speed."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 from pastryzoo.app.cli import main
 from pastryzoo.benchmarks.speed import ours, peers, run, start_up, trials
+from pastryzoo.benchmarks.speed.results import SpeedResult
 from pastryzoo.envs import load, patissier_v0
 
 
@@ -58,6 +60,12 @@ def test_bench_writes_tables_json_and_a_plot(tmp_path, capsys, monkeypatch):
     assert {("batch", peers.LEDUC), ("fill", title), ("playouts", title)} < set(rates)
     assert (tmp_path / "speed.png").read_bytes().startswith(b"\x89PNG")
     assert f"{ratios['env()']:.2f}x" in capsys.readouterr().out
+
+
+def test_a_result_of_format_1_opens():
+    stored = Path(__file__).with_name("formats") / "speed-1.json"
+    result = SpeedResult.model_validate_json(stored.read_text())
+    assert {each.subject for each in result.ratios} == {"Proud Patissier", "Sweet Mess"}
 
 
 def test_a_missing_peer_is_named_and_the_rest_is_measured(monkeypatch):

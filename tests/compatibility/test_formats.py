@@ -9,6 +9,7 @@ import pytest
 from pastryzoo.agents.network import weights
 from pastryzoo.app.cli import main
 from pastryzoo.benchmarks.results import RESULTS_FORMAT
+from pastryzoo.benchmarks.speed.results import SPEED_FORMAT
 from pastryzoo.benchmarks.store import STORE_FORMAT
 from pastryzoo.benchmarks.suite.result import SUITE_FORMAT
 from pastryzoo.envs import load
@@ -26,6 +27,7 @@ FIXTURES = {
     "benchmarks/formats/replay-{}-*.json": REPLAY_FORMAT,
     "benchmarks/formats/arena-{}/games.sqlite": STORE_FORMAT,
     "benchmarks/formats/arena-{}/results.json": RESULTS_FORMAT,
+    "benchmarks/formats/speed-{}.json": SPEED_FORMAT,
     "compatibility/formats/*-{}.json": RESULTS_FORMAT,
     "training/formats/weights-{}.safetensors": weights.FORMAT,
     "training/formats/run-{}/run.json": folder.FORMAT,
