@@ -21,10 +21,15 @@ from pastryzoo.envs import Game, View, load
 from pastryzoo.envs.checks import in_range, unknown
 from pastryzoo.envs.core.chance import Dice
 from pastryzoo.envs.core.contract import MAX_SEATS
-from pastryzoo.envs.openspiel import to_openspiel
 from pastryzoo.envs.state import table_of
 
-# isort: split
+try:
+    from pastryzoo.envs.openspiel import to_openspiel
+except ModuleNotFoundError as error:
+    if __name__ == "__main__":
+        sys.exit(f"error: {error}")
+    raise
+
 # After the adapter, which says which extra to install.
 from open_spiel.python.algorithms import ismcts, mcts
 

@@ -220,3 +220,14 @@ def test_without_openspiel_the_adapter_names_its_extra():
     script = "import sys; sys.modules['pyspiel'] = None; import pastryzoo.envs.openspiel"
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "comes with the openspiel extra" in result.stderr.splitlines()[-1]
+
+
+def test_without_openspiel_the_duel_says_so_in_one_line():
+    script = (
+        "import runpy, sys; sys.modules['pyspiel'] = None; "
+        "runpy.run_module('pastryzoo.benchmarks.openspiel', run_name='__main__')"
+    )
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    (line,) = result.stderr.splitlines()
+    assert result.returncode == 1
+    assert "comes with the openspiel extra" in line
