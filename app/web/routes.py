@@ -1,4 +1,4 @@
-"""The page's requests. They are private to it, and may change in any release."""
+"""The page's requests. Their routes are pinned: see docs/compatibility.md."""
 
 import contextlib
 import json
