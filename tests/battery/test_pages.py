@@ -27,7 +27,7 @@ def test_a_stale_table_is_replaced_and_the_rest_is_kept(one_case):
         assert all(text in page for text in expected)
 
 
-@pytest.mark.parametrize("page", ["api", "patissier", "sweet_mess", "packs"])
+@pytest.mark.parametrize("page", ["api", "patissier", "sweet_mess", "packs", "playing"])
 def test_the_examples_of_a_page_run(page, tmp_path, monkeypatch):
     found = examples(f"docs/{page}.md")
     monkeypatch.chdir(tmp_path)
