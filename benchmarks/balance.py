@@ -12,6 +12,7 @@ from pastryzoo.benchmarks.schedule import MOST_GAMES, plan
 from pastryzoo.benchmarks.workers import Progress, play_blocks
 from pastryzoo.envs import Game
 from pastryzoo.envs.checks import in_range
+from pastryzoo.envs.picks import has_picks
 from pastryzoo.envs.seeds import as_seed
 
 _FALSE_DISCOVERY_RATE = 0.05
@@ -61,6 +62,8 @@ def measure_balance(
     progress: Progress | None = None,
 ) -> BalanceResult:
     """Play `games` deals with the agent in every seat; with `versus`, play them in that too."""
+    if not has_picks(game.name):
+        raise ValueError(f"{game.name} has no balance report: it has no picks module")
     games, seed = in_range(games, "the number of games", 2, MOST_GAMES), as_seed(seed)
     contests = [_contest(each, agent, games, seed) for each in (game, versus) if each is not None]
     if versus is not None and versus.name != game.name:

@@ -1,6 +1,7 @@
 """Which cards each seat picked, counted by playing recorded games again at compiled speed."""
 
 import importlib
+import importlib.util
 from typing import Any, NamedTuple, Protocol, cast
 
 import numpy as np
@@ -33,6 +34,10 @@ class PickRules(Protocol):
 
     def count_note(self, table: Any, content: Any, note: Any, offered: Any, picked: Any) -> None:
         """Called for each row of the journal, after the deal or the move that wrote it."""
+
+
+def has_picks(game: str) -> bool:
+    return importlib.util.find_spec(f"pastryzoo.envs.{game}.picks") is not None
 
 
 class Picks(NamedTuple):

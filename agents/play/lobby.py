@@ -10,7 +10,7 @@ from pastryzoo.agents.play.sitting import USUAL_OPPONENT, Sitting, opponents_for
 from pastryzoo.agents.specs import built_in_agents, make_agent
 from pastryzoo.envs import Game, load
 from pastryzoo.envs.checks import Stored, in_range, unknown
-from pastryzoo.envs.drawing.contract import drawing_for
+from pastryzoo.envs.drawing.contract import drawing_for, has_drawing
 from pastryzoo.envs.registry import GAMES
 from pastryzoo.envs.seeds import as_seed, derive_seed
 
@@ -34,6 +34,7 @@ class Lobby:
     def __init__(
         self, game: Game, seat: int = 0, opponents: Sequence[str] = (), seed: int | None = None
     ) -> None:
+        drawing_for(game.name)  # Refuse a game that cannot be shown, before a server starts.
         self._game = game
         self._seat = in_range(seat, "the seat", 0, game.num_players - 1)
         self._opponents = opponents_for(game, opponents)
@@ -48,7 +49,7 @@ class Lobby:
     def menu(self) -> dict[str, Any]:
         keys = {spec: key for key, spec in self._guests.items()}
         return {
-            "games": {name: self._listing(name) for name in GAMES},
+            "games": {name: self._listing(name) for name in GAMES if has_drawing(name)},
             "usual_opponent": USUAL_OPPONENT,
             "suggested": {
                 "game": self._game.name,

@@ -7,7 +7,7 @@ from pastryzoo.agents.play.review import Review
 from pastryzoo.agents.play.sitting import Sitting
 from pastryzoo.envs import Event, Game, Replay, View
 from pastryzoo.envs.drawing.canvas import SEAT_COLOURS
-from pastryzoo.envs.drawing.contract import Control, Prompt, drawing_for
+from pastryzoo.envs.drawing.contract import Control, Prompt, ScoreSheet, drawing_for, has_drawing
 from pastryzoo.envs.history import seat_name
 from pastryzoo.envs.state import moves_of
 
@@ -47,12 +47,19 @@ def position(sitting: Sitting) -> Sheet:
 
 
 def prompt_for(view: View) -> Prompt:
+    if not has_drawing(view.game.name):
+        return Prompt("Your move", "")
     return drawing_for(view.game.name).prompt(view.to_dict(), _legal(view))
 
 
 def ending(replay: Replay) -> Sheet:
-    state = replay.state()
-    sheet = drawing_for(replay.game.name).score_sheet(state.to_dict(0), state.scores())
+    state, game = replay.state(), replay.game
+    if has_drawing(game.name):
+        sheet = drawing_for(game.name).score_sheet(state.to_dict(0), state.scores())
+    else:
+        sheet = ScoreSheet(
+            list(map(seat_name, range(game.num_players))), {"Points": state.scores()}
+        )
     totals = [sum(column) for column in zip(*sheet.lines.values(), strict=True)]
     return {
         "verdict": replay._verdict(),

@@ -28,7 +28,8 @@ def opponents_for(game: Game, specs: Sequence[str]) -> list[str]:
         raise ValueError(
             f"{game.num_players} seats need {amount(wanted, 'opponent')}, not {len(specs)}"
         )
-    return list(specs or [USUAL_OPPONENT]) * wanted
+    usual = USUAL_OPPONENT if USUAL_OPPONENT in built_in_agents(game) else "greedy"
+    return list(specs or [usual]) * wanted
 
 
 class Sitting:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Protocol
 
+from pastryzoo.agents.baselines import heuristics_for
 from pastryzoo.benchmarks.speed import ours, peers, start_up
 from pastryzoo.benchmarks.speed.results import (
     Footprint,
@@ -63,6 +64,9 @@ def measure_speed(
         for trials in _rounds(loaded, parts)
     ]
     left_out = [f"{peer}: it needs the bench extra" for peer in missing]
+    if "search" in parts:
+        unguided = [game.title for game in loaded if not heuristics_for(game)]
+        left_out += [f"search in {title}: it needs a heuristic" for title in unguided]
     if trainers is None and {"training", "learning"} & set(parts):
         left_out.append("training: it needs the train extra")
     if trainers and "training" in parts:
@@ -112,7 +116,7 @@ def _rounds(games: list[Game], parts: Sequence[str]) -> Iterator[list[Trial]]:
         trials += [Trial("playouts", game.title, partial(ours.playouts, game)) for game in games]
     if "search" in parts:
         trials.append(Trial("search", peers.HEARTS, peers.hearts_searches))
-        for game in games:
+        for game in filter(heuristics_for, games):
             same_budget = partial(ours.searches, game, f"ismcts:simulations={peers.SIMULATIONS}")
             trials.append(Trial("search", game.title, same_budget))
             trials.append(Trial(_OWN_BUDGET, game.title, partial(ours.searches, game)))

@@ -1,6 +1,7 @@
 """What a game provides to be seen and played: its package `pastryzoo.envs.<game>.drawing`."""
 
 import importlib
+import importlib.util
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, cast
 
@@ -62,7 +63,13 @@ class Drawing(Protocol):
         """Where the final scores come from."""
 
 
+def has_drawing(game: str) -> bool:
+    return importlib.util.find_spec(f"pastryzoo.envs.{game}.drawing") is not None
+
+
 def drawing_for(game: str) -> Drawing:
+    if not has_drawing(game):
+        raise ValueError(f"{game} has no pictures or browser table: it has no drawing package")
     return cast(Drawing, importlib.import_module(f"pastryzoo.envs.{game}.drawing"))
 
 

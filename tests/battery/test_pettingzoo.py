@@ -8,6 +8,7 @@ from pettingzoo.test.state_test import test_state as check_state
 from pettingzoo.test.state_test import test_state_space as check_state_space
 
 from pastryzoo.envs import GAMES
+from pastryzoo.envs.drawing.contract import has_drawing
 from tests.battery.cases import CASES
 from tests.battery.sampling import LONGEST_GAME, games
 
@@ -55,7 +56,8 @@ def test_state(case):
 
 
 def test_render(one_case, capsys):
-    render_test(one_case.env)
+    if has_drawing(one_case.name):
+        render_test(one_case.env)
     capsys.readouterr()
     human, ansi = one_case.env(render_mode="human"), one_case.env(render_mode="ansi")
     human.reset(seed=1)

@@ -118,16 +118,18 @@ def test_seeds_give_different_deals_and_no_seed_an_unforeseeable_one(case):
 
 def test_deals_do_not_depend_on_any_other_randomness(case):
     seed, moves = games(case)[0]
+    # Never the last move, on which the batch would deal again.
+    moves = moves[:-1][:40]
     state, agent = case.game.new_state(seed), make_agent("random", case.game)
     batch = started(case.game, 1, [seed])
     global_states = pickle.dumps((random.getstate(), np.random.get_state()))  # noqa: NPY002
-    for action in moves[:40]:
+    for action in moves:
         sample = state.resample(state.current_player)
         sample.apply(agent.act(state.view(state.current_player)))
         batch.random_actions()
         batch.step([action])
         state.apply(action)
-    undisturbed = after(case.game.new_state(seed), moves[:40])
+    undisturbed = after(case.game.new_state(seed), moves)
     assert record(state) == record(batch.state(0)) == record(undisturbed)
     assert pickle.dumps((random.getstate(), np.random.get_state())) == global_states  # noqa: NPY002
 

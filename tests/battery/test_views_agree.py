@@ -95,6 +95,8 @@ def test_a_finished_game_restarts_at_once_on_a_real_decision(case):
 
 def test_without_auto_reset_a_finished_game_stays_over(one_case):
     (seed, moves), (other_seed, other_moves) = games(one_case)[0], games(one_case)[-1]
+    if len(moves) == len(other_moves):
+        pytest.skip("no game ends before another")
     batch = one_case.load(reward="margin").batch(2, [seed, other_seed], auto_reset=False)
     batch.reset()
     for pair in zip(moves, other_moves, strict=False):

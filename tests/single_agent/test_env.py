@@ -6,6 +6,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from pastryzoo.envs import IllegalActionError
+from pastryzoo.envs.drawing.contract import has_drawing
 from pastryzoo.envs.state import history_of
 from tests.single_agent import bots
 from tests.single_agent.helpers import (
@@ -22,7 +23,7 @@ from tests.single_agent.helpers import (
 @every_table
 @pytest.mark.filterwarnings("error")
 def test_gymnasiums_checker_passes(name, num_players):
-    check_env(make(name, num_players))
+    check_env(make(name, num_players), skip_render_check=not has_drawing(name))
 
 
 @every_table

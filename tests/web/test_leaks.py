@@ -7,6 +7,7 @@ import pytest
 from pastryzoo.agents.play.lobby import Lobby
 from pastryzoo.agents.play.review import Review
 from pastryzoo.envs import Replay, load
+from pastryzoo.envs.drawing.contract import has_drawing
 from tests.battery.cases import CASES, ONE_PER_GAME
 from tests.battery.sampling import seated_positions
 from tests.battery.test_hidden import disguised
@@ -14,7 +15,8 @@ from tests.web.serving import serving
 from tests.web.test_server import deal
 from tests.words.positions import auction
 
-some_cases = pytest.mark.parametrize("case", [CASES[0], *ONE_PER_GAME], ids=repr)
+DRAWN = [case for case in (CASES[0], *ONE_PER_GAME) if has_drawing(case.name)]
+some_cases = pytest.mark.parametrize("case", DRAWN, ids=repr)
 
 
 def replies(served, state, seat):

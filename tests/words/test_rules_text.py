@@ -7,12 +7,12 @@ from pastryzoo.envs import GAMES, load
 from pastryzoo.envs.sweet_mess.pack.reader import read_pack
 
 MODULES = {"super_leftovers": True, "hands": True, "bench_benefits": True}
-FULLEST = {"patissier": {}, "sweet_mess": {"num_players": 1, **MODULES}}
+FULLEST = {"sweet_mess": {"num_players": 1, **MODULES}}
 
 
 @pytest.fixture(params=GAMES)
 def game(request):
-    return load(request.param, **FULLEST[request.param])
+    return load(request.param, **FULLEST.get(request.param, {}))
 
 
 def test_every_kind_of_action_is_named(game):
