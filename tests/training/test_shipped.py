@@ -65,7 +65,7 @@ def test_sealed_bids_are_taken_back_for_the_network_to_make():
         state.apply(generator.choice(state.legal_actions()))
     before = table_of(state).tobytes()
     state.apply(game.parse_action("bid 3"))
-    state.apply(game.parse_action("bid 5"))
+    state.apply(game.parse_action("bid 2"))
     assert table_of(state).tobytes() != before
     take_back(table_of(state)[0], game.engine.contents[0])
     assert table_of(state).tobytes() == before

@@ -1,5 +1,6 @@
 """The page, in a real headless Chromium."""
 
+import contextlib
 import random
 import threading
 
@@ -48,6 +49,14 @@ def page(window, served):
     assert page.faults == []
 
 
+@contextlib.contextmanager
+def serving_to(page, lobby=None, review=None):
+    """The page is left first, since a request that the server's end cuts off is a console error."""
+    with serving(lobby, review) as served:
+        yield served
+        page.goto("about:blank")
+
+
 def sit_at(page, served, state):
     key = served.seat_at(state, max(state.current_player, 0))
     page.goto("about:blank")
@@ -86,7 +95,7 @@ def wait_for_frame(page, moves, seat="mover"):
     [("patissier", "random", {}), ("sweet_mess", "heuristic", MODULES)],
 )
 def test_a_whole_game_is_played_by_clicking(page, name, opponent, options, tmp_path):
-    with serving(Lobby(load("patissier"), seed=3)) as served:
+    with serving_to(page, Lobby(load("patissier"), seed=3)) as served:
         page.goto(served.address)
         page.check(f'[name="game"][value="{name}"]')
         page.select_option("#players", "2")
@@ -229,7 +238,7 @@ def test_the_replay_viewer(page):
     state = load("patissier", num_players=2).new_state(0)
     play_out(state, random.Random(0))
     replay, network = Replay(state), make_agent("ppo", state.game)
-    with serving(review=Review(replay)) as served:
+    with serving_to(page, review=Review(replay)) as served:
         page.goto(served.address)
         wait_for_frame(page, 0)
         page.keyboard.press("ArrowRight")
@@ -273,7 +282,7 @@ def test_names_from_packs_and_replays_stay_text(page, monkeypatch):
     monkeypatch.setattr(reviews, "USUAL_NETWORK", "none such")
     hostile, state = HOSTILE_NAMES[0], load("sweet_mess", pack=hostile_pack()).new_state(0)
     replay = Replay(state, agents=[hostile] * 4, forfeit=(1, hostile))
-    with serving(review=Review(Replay.from_dict(replay.to_dict()))) as served:
+    with serving_to(page, review=Review(Replay.from_dict(replay.to_dict()))) as served:
         page.goto(served.address)
         page.click("#replay-scores")
         assert "no trained network" in page.inner_text("#graph-title")
