@@ -117,6 +117,8 @@ def add_then_stop(store, block):
     if block.stop > 600:
         {stop}
 Store.add = add_then_stop
+# Tests that a shell started in the background inherit an ignored Ctrl-C.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 sys.exit(main(sys.argv[1:]))
 """
 FULL_DISK = "resource.setrlimit(resource.RLIMIT_FSIZE, (store.path.stat().st_size + 5000,) * 2)"
