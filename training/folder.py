@@ -73,7 +73,7 @@ def claimed(folder: Path, record: dict[str, Any]) -> Iterator[None]:
         raise ValueError(f"another process is training in {folder}") from None
     with lock:
         if (stored := read_record(folder)) is not None:
-            _check_same(folder, stored, record)
+            check_same(folder, stored, record)
         elif taken := [name for name in _FILES if (folder / name).exists()]:
             raise ValueError(f"{folder} holds no run, but has a {taken[0]}; choose another folder")
         else:
@@ -84,7 +84,7 @@ def claimed(folder: Path, record: dict[str, Any]) -> Iterator[None]:
         yield
 
 
-def _check_same(folder: Path, stored: dict[str, Any], record: dict[str, Any]) -> None:
+def check_same(folder: Path, stored: dict[str, Any], record: dict[str, Any]) -> None:
     # A setting that the stored run lacks was added later, and its default plays as before.
     pairs = [(key, old, record["config"].get(key)) for key, old in stored["config"].items()]
     pairs += [(key, stored.get(key), record[key]) for key in ("version", "pack_hash")]

@@ -41,8 +41,8 @@ class League:
         self._game, self._config = game, config
         league = config.league if game.num_players > 1 else {SELF: 1.0}
         outsiders = [spec for spec, weight in league.items() if weight and spec not in (SELF, PAST)]
-        self._names = [SELF, PAST, *outsiders]
-        weights = np.array([league.get(name, 0.0) for name in self._names])
+        self.names = [SELF, PAST, *outsiders]
+        weights = np.array([league.get(name, 0.0) for name in self.names])
         self._odds = weights / weights.sum()
         self._outsiders = [_kept(entrant, game) for entrant in enter(game, outsiders)]
         self._teacher = _teacher_for(config, game)
@@ -94,7 +94,7 @@ class League:
             return {ROBOT: (float(wins.sum()), len(wins))}
         tables = {
             name: (lineups == index).sum(axis=1) == rivals
-            for index, name in enumerate(self._names)
+            for index, name in enumerate(self.names)
             if index != _LEARNER and self._odds[index]
         }
         return {name: (float(wins[rows].sum()), int(rows.sum())) for name, rows in tables.items()}

@@ -126,7 +126,7 @@ class _Leg(BaseCallback):
     def _on_training_start(self) -> None:
         self._begun_at = self.model.progress
         # For the log, which should not show where a rival's file lay on the node.
-        rivals = self.model.league._names
+        rivals = self.model.league.names
         rivals[:] = [self._names.get(name, name) for name in rivals]
 
     def _on_step(self) -> bool:

@@ -91,7 +91,7 @@ def _check_alike(earlier: dict[Path, dict[str, Any]], wanted: dict[str, Any]) ->
     """Seeds may be added later, but their runs must differ in nothing else."""
     for folder, record in earlier.items():
         config = wanted["config"] | {"seed": record["config"].get("seed")}
-        files._check_same(folder, record, wanted | {"config": config})
+        files.check_same(folder, record, wanted | {"config": config})
 
 
 def _here(runs: dict[Path, Config], shared: Config, workers: int | None) -> Generator[Path]:
