@@ -93,7 +93,7 @@ class SweetMess(Game):
             # A copy, since the caller may go on to edit its dictionary for another game.
             self._options = options.model_copy(update={"pack": pack.to_dict()})
         else:
-            pack = read_pack(options.pack)
+            pack = read_pack(options.pack, name_folder=True)
         self._catalogue = Catalogue(pack)
         contents, content = Content.blank()
         self._content = content

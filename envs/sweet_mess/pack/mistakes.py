@@ -19,11 +19,12 @@ class PackError(ValueError):
 
 
 class Mistakes:
-    def __init__(self) -> None:
+    def __init__(self, prefix: str = "") -> None:
+        self._prefix = prefix
         self.lines: list[str] = []
 
     def add(self, place: str, cause: str) -> None:
-        self.lines.append(f"{place}: {cause}")
+        self.lines.append(f"{self._prefix}{place}: {cause}")
 
     def attempt(self, place: str, parse: Callable[[Any], Value], source: object) -> Value | None:
         """`parse(source)`, or None once its objections are noted."""

@@ -20,16 +20,17 @@ HOUSE_FOLDER = Path(__file__).with_name(HOUSE)
 BOARD_FILE = "board.toml"
 
 
-def read_pack(source: str | os.PathLike[str] = HOUSE) -> Pack:
+def read_pack(source: str | os.PathLike[str] = HOUSE, *, name_folder: bool = False) -> Pack:
     """The built-in pack for "house", or else the pack in that folder, read afresh.
 
-    Raises `PackError` with every mistake. A folder that is itself called house is "./house".
+    Raises `PackError` with every mistake; `name_folder` puts the folder before each one's file.
+    A folder that is itself called house is "./house".
     """
     if source == HOUSE:
         return _house()
     if not isinstance(source, str | os.PathLike) or source == "":
         raise PackError(f"a pack is {HOUSE!r} or a folder, not {source!r}")
-    return _read_folder(Path(os.path.expanduser(source)))
+    return _read_folder(Path(os.path.expanduser(source)), name_folder)
 
 
 @cache
@@ -37,7 +38,7 @@ def _house() -> Pack:
     return _read_folder(HOUSE_FOLDER)
 
 
-def _read_folder(folder: Path) -> Pack:
+def _read_folder(folder: Path, name_folder: bool = False) -> Pack:
     try:
         present = sorted(folder.iterdir())
     except (OSError, ValueError) as error:
@@ -45,7 +46,7 @@ def _read_folder(folder: Path) -> Pack:
         raise PackError(
             f"cannot read the pack {str(folder)!r}: {cause}; a pack is {HOUSE!r} or a folder"
         ) from error
-    mistakes = Mistakes()
+    mistakes = Mistakes(os.path.join(folder, "") if name_folder else "")
 
     def text_of(name: str, most_bytes: int) -> str:
         return read_text(find_file(name, present), most_bytes)

@@ -1,6 +1,7 @@
 import pytest
 from typer.testing import CliRunner
 
+from pastryzoo.app.cli import main
 from pastryzoo.app.pack import app
 from pastryzoo.envs.sweet_mess.pack.reader import PackError, read_pack
 from tests.sweet_mess.pack.editing import set_cell
@@ -43,6 +44,16 @@ def test_check_raises_the_mistakes(folder):
     set_cell(folder / "chefs.csv", 2, "favourite", "candi")
     with pytest.raises(PackError, match="row 2, column favourite"):
         run("check", folder)
+
+
+def test_a_comparison_says_which_pack_has_the_mistake(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for name in ("before", "after"):
+        run("new", name)
+    set_cell(tmp_path / "after" / "chefs.csv", 2, "favourite", "candi")
+    assert main(["balance", "sweet_mess", "--option", "pack=before", "--versus", "pack=after"]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert line.startswith("pastryzoo: after/chefs.csv, row 2, column favourite")
 
 
 def test_names_are_printed_as_text_on_any_terminal(folder):
