@@ -145,6 +145,11 @@ class Game(abc.ABC):
         entries = [entry.restored() for entry in history]
         return State(self, table, History(duplicate(table), entries))
 
+    def _has_drawing(self) -> bool:
+        from pastryzoo.envs.drawing.contract import has_drawing
+
+        return has_drawing(self.name)
+
     def _draw(self, table: Records, seat: int | None) -> str:
         from pastryzoo.envs.drawing.contract import drawing_for
 

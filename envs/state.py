@@ -71,8 +71,9 @@ class State:
     def __str__(self) -> str:
         return self.to_text()
 
-    def _repr_svg_(self) -> str:
-        return self.to_svg()
+    def _repr_svg_(self) -> str | None:
+        """None has a notebook show the text."""
+        return self.to_svg() if self.game._has_drawing() else None
 
     @property
     def current_player(self) -> int:
@@ -192,7 +193,8 @@ class View:
     def to_svg(self) -> str:
         return self._stand_in.to_svg(self.seat)
 
-    _repr_svg_ = to_svg
+    def _repr_svg_(self) -> str | None:
+        return self.to_svg() if self.game._has_drawing() else None
 
     def to_dict(self) -> dict[str, Any]:
         return self._stand_in.to_dict(self.seat)

@@ -8,7 +8,7 @@ import pytest
 from pastryzoo.agents.play.lobby import Lobby
 from pastryzoo.app.cli import main
 from pastryzoo.benchmarks.speed import peers, run
-from pastryzoo.envs import GAMES, Replay, load
+from pastryzoo.envs import GAMES, Replay, load, patissier_v0
 from pastryzoo.envs.drawing.contract import has_drawing
 from pastryzoo.envs.picks import has_picks
 
@@ -56,6 +56,14 @@ def test_the_terminal_needs_no_optional_part(stripped, monkeypatch, capsys):
     assert "player_1 is greedy" in printed
     assert "Your move:" in printed
     assert printed.splitlines()[-2].split() == ["Total", *map(str, stripped.new_state(0).scores())]
+
+
+def test_a_notebook_and_the_human_mode_show_the_text(stripped, capsys):
+    env = patissier_v0.env(num_players=2, render_mode="human")
+    env.reset(seed=0)
+    state = env.unwrapped.game_state
+    assert capsys.readouterr().out == state.to_text() + "\n\n"
+    assert state._repr_svg_() is state.view(0)._repr_svg_() is None
 
 
 def test_the_benchmark_leaves_out_the_search(stripped, monkeypatch):

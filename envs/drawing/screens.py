@@ -5,6 +5,7 @@ import sys
 import time
 from typing import Any
 
+from pastryzoo.envs.drawing.contract import has_drawing
 from pastryzoo.envs.drawing.raster import to_image
 from pastryzoo.envs.state import State
 
@@ -12,7 +13,7 @@ _DOTS_PER_INCH = 100
 
 
 class Screen:
-    """The last resort, for a machine that can show no picture."""
+    """The last resort, for a machine that can show no picture or a game that has none."""
 
     def show(self, state: State, seat: int | None, seconds: float) -> None:
         print(state.to_text(seat), end="\n\n")
@@ -67,7 +68,9 @@ class _Window(Screen):
         self._pyplot.close(self._figure)
 
 
-def open_screen() -> Screen:
+def open_screen(game: str) -> Screen:
+    if not has_drawing(game):
+        return Screen()
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if hasattr(shell, "kernel"):
         return _Cell(shell)
