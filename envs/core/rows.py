@@ -5,7 +5,7 @@ time. These do what such a loop would, on the first `count` integers of two cont
 any widths and shapes. `count` is a number or a plain global name.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, cast
 
 from llvmlite import ir
@@ -14,27 +14,37 @@ from numba.extending import intrinsic
 
 RowOperation = Callable[[Any, Any, int], None]
 
+_CARDS_AT_ONCE = 12
 
-def _pointer(context: Any, builder: Any, kind: Any, value: Any, count: int) -> Any:
+
+def _pieces(context: Any, builder: Any, kind: Any, value: Any, count: int) -> Iterator[Any]:
+    """Pointers to a row as vectors of 2**k numbers. LLVM takes other lengths apart at branches."""
     array = context.make_array(kind)(context, builder, value)
     if context.enable_boundscheck:
         cgutils.do_boundscheck(context, builder, cgutils.intp_t(count - 1), array.nitems, 0)
-    row = ir.VectorType(ir.IntType(kind.dtype.bitwidth), count)
-    return builder.bitcast(array.data, row.as_pointer()), row
+    first = 0
+    while first < count:
+        length = 1 << (count - first).bit_length() - 1
+        piece = ir.VectorType(ir.IntType(kind.dtype.bitwidth), length)
+        start = builder.gep(array.data, [cgutils.intp_t(first)])
+        yield builder.bitcast(start, piece.as_pointer()), piece
+        first += length
 
 
 def _row_operation(combine: Callable[[Any, Any, Any], Any]) -> RowOperation:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         target_kind, source_kind, count = signature.args
-        target, wanted = _pointer(context, builder, target_kind, args[0], count.literal_value)
-        source, found = _pointer(context, builder, source_kind, args[1], count.literal_value)
-        values = builder.load(source, align=1, typ=found)
-        if found.element.width < wanted.element.width:
-            values = (builder.sext if source_kind.dtype.signed else builder.zext)(values, wanted)
-        elif found.element.width > wanted.element.width:
-            values = builder.trunc(values, wanted)
-        old = builder.load(target, align=1, typ=wanted)
-        builder.store(combine(builder, old, values), target, align=1)
+        targets = _pieces(context, builder, target_kind, args[0], count.literal_value)
+        sources = _pieces(context, builder, source_kind, args[1], count.literal_value)
+        for (target, wanted), (source, found) in zip(targets, sources, strict=True):
+            values = builder.load(source, align=1, typ=found)
+            if found.element.width < wanted.element.width:
+                widen = builder.sext if source_kind.dtype.signed else builder.zext
+                values = widen(values, wanted)
+            elif found.element.width > wanted.element.width:
+                values = builder.trunc(values, wanted)
+            old = builder.load(target, align=1, typ=wanted)
+            builder.store(combine(builder, old, values), target, align=1)
         return context.get_dummy_value()
 
     def operation(typing_context: Any, target: Any, source: Any, count: Any) -> Any:
@@ -48,59 +58,95 @@ def _row_operation(combine: Callable[[Any, Any, Any], Any]) -> RowOperation:
     return cast(RowOperation, intrinsic(prefer_literal=True)(operation))
 
 
-def _repeated(builder: Any, vector: Any, lane: int, count: int) -> Any:
-    lanes = ir.Constant(ir.VectorType(cgutils.int32_t, count), [lane] * count)
-    return builder.shuffle_vector(vector, vector, lanes)
+def _lanes(builder: Any, vector: Any, lanes: list[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.VectorType(cgutils.int32_t, len(lanes))(lanes))
 
 
-def _load_some(builder: Any, start: Any, left: Any, most: int) -> Any:
-    """`most` bytes, or only the `left` that there are and then -1."""
-    chunk, flags = ir.VectorType(cgutils.int8_t, most), ir.VectorType(cgutils.bool_t, most)
-    one, limit = left.type(1), left.type(most)
-    wanted = builder.select(builder.icmp_signed("<", left, limit), left, limit)
-    mask = builder.trunc(builder.sub(builder.shl(one, wanted), one), ir.IntType(most))
-    arguments = [start, cgutils.int32_t(1), builder.bitcast(mask, flags), chunk([-1] * most)]
-    kind = ir.FunctionType(chunk, [argument.type for argument in arguments])
-    load = cgutils.get_or_insert_function(builder.module, kind, f"llvm.masked.load.v{most}i8.p0")
-    return builder.call(load, arguments)
+def _repeated(builder: Any, number: Any, times: int) -> Any:
+    one = ir.VectorType(cgutils.int8_t, 1)
+    return _lanes(builder, builder.bitcast(builder.trunc(number, cgutils.int8_t), one), [0] * times)
 
 
-def _card_counter(at_once: int) -> RowOperation:
+class _Counts:
+    """Code that counts cards of `count` kinds, in one vector of bytes."""
+
+    def __init__(self, builder: Any, count: int) -> None:
+        self.builder, self.count = builder, count
+        self.row = ir.VectorType(cgutils.int8_t, 1 << (count - 1).bit_length())
+        self.total = cgutils.alloca_once_value(builder, self.row(None))
+
+    def add(self, cards: Any) -> None:
+        builder, row = self.builder, self.row
+        total, kinds = builder.load(self.total), row(list(range(row.count)))
+        for lane in range(cards.type.count):
+            is_kind = builder.icmp_signed("==", _lanes(builder, cards, [lane] * row.count), kinds)
+            total = builder.add(total, builder.zext(is_kind, row))
+        builder.store(total, self.total)
+
+    def write(self, context: Any, kind: Any, value: Any) -> None:
+        builder, first = self.builder, 0
+        total = builder.load(self.total)
+        for target, piece in _pieces(context, builder, kind, value, self.count):
+            counts = _lanes(builder, total, list(range(first, first + piece.count)))
+            builder.store(builder.zext(counts, piece), target, align=1)
+            first += piece.count
+
+
+def _load_cards(builder: Any, cards: Any, first: Any, count: int) -> Any:
+    kind = ir.VectorType(cgutils.int8_t, count)
+    start = builder.bitcast(builder.gep(cards.data, [first]), kind.as_pointer())
+    return builder.load(start, align=1, typ=kind)
+
+
+def _can_count(target: Any, cards: Any, count: Any) -> bool:
+    fit = target.layout == cards.layout == "C" and cards.dtype == types.int8
+    return fit and isinstance(count, types.IntegerLiteral)
+
+
+def _count_hand(typing_context: Any, target: Any, hand: Any, count: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        target_kind, cards_kind, count = signature.args
-        target, wanted = _pointer(context, builder, target_kind, args[0], count.literal_value)
-        cards = context.make_array(cards_kind)(context, builder, args[1])
-        row = ir.VectorType(cgutils.int8_t, wanted.count)
-        kinds, counts = row(list(range(row.count))), cgutils.alloca_once_value(builder, row(None))
-        zero, step = cgutils.intp_t(0), cgutils.intp_t(at_once)
-        # At least once, so that an empty pile takes no other branch.
-        stop = builder.select(cgutils.is_null(builder, cards.nitems), step, cards.nitems)
-        with cgutils.for_range_slice(builder, zero, stop, step) as (first, _):
-            start, left = builder.gep(cards.data, [first]), builder.sub(cards.nitems, first)
-            some, total = _load_some(builder, start, left, at_once), builder.load(counts)
-            for lane in range(at_once):
-                is_kind = builder.icmp_signed(
-                    "==", _repeated(builder, some, lane, row.count), kinds
-                )
-                total = builder.add(total, builder.zext(is_kind, row))
-            builder.store(total, counts)
-        builder.store(builder.zext(builder.load(counts), wanted), target, align=1)
+        cards = context.make_array(hand)(context, builder, args[1])
+        counts = _Counts(builder, count.literal_value)
+        with cgutils.for_range(builder, cards.nitems) as loop:
+            counts.add(_load_cards(builder, cards, loop.index, 1))
+        counts.write(context, target, args[0])
         return context.get_dummy_value()
 
-    def operation(typing_context: Any, target: Any, cards: Any, count: Any) -> Any:
-        fit = target.layout == cards.layout == "C" and cards.dtype == types.int8
-        if not fit or not isinstance(count, types.IntegerLiteral):
-            return None
-        return types.none(target, cards, count), generate
-
-    return cast(RowOperation, intrinsic(prefer_literal=True)(operation))
+    return (types.none(target, hand, count), generate) if _can_count(target, hand, count) else None
 
 
-count_pile = _card_counter(12)
-"""`count_pile(target, cards, count)` writes how many of the 8-bit `cards` are 0, 1 and so on."""
+def _count_pile(typing_context: Any, target: Any, deck: Any, size: Any, count: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        cards = context.make_array(deck)(context, builder, args[1])
+        counts = _Counts(builder, count.literal_value)
+        zero, one, step = map(cgutils.intp_t, (0, 1, _CARDS_AT_ONCE))
+        chunk = ir.VectorType(cgutils.int8_t, _CARDS_AT_ONCE)
+        # At least once, so that an empty pile takes no other branch.
+        stop = builder.select(cgutils.is_null(builder, args[2]), one, args[2])
+        with cgutils.for_range_slice(builder, zero, stop, step) as (counted, _):
+            first = builder.sub(builder.sub(cards.nitems, counted), step)
+            if context.enable_boundscheck:
+                cgutils.do_boundscheck(context, builder, first, cards.nitems, 0)
+            # Without AVX-512, a masked load would branch at each card.
+            left = _repeated(builder, builder.sub(args[2], counted), chunk.count)
+            is_in_pile = builder.icmp_signed("<", chunk(list(range(chunk.count))[::-1]), left)
+            some = _load_cards(builder, cards, first, chunk.count)
+            counts.add(builder.select(is_in_pile, some, chunk([-1] * chunk.count)))
+        counts.write(context, target, args[0])
+        return context.get_dummy_value()
 
-count_hand = _card_counter(3)
-"""The same, where there are only a few cards."""
+    fits = _can_count(target, deck, count)
+    return (types.none(target, deck, types.int64, count), generate) if fits else None
+
+
+count_hand: RowOperation = intrinsic(prefer_literal=True)(_count_hand)
+"""`count_hand(target, cards, count)` writes how many of a few 8-bit `cards` are 0, 1 and so on."""
+
+count_pile: Callable[[Any, Any, int, int], None] = intrinsic(prefer_literal=True)(_count_pile)
+"""`count_pile(target, deck, size, count)` does so for the last `size` cards of a deck.
+
+The deck's length is a multiple of 12, up to 120.
+"""
 
 copy_row = _row_operation(lambda builder, old, new: new)
 """`copy_row(target, source, count)`"""

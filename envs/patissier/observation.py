@@ -167,7 +167,7 @@ def _observe_player(table: Table, observer: int, seat: int, seen: PlayerFeatures
         seen.sweets[sweet] = table.sweets[seat, sweet]
     seen.hand_size = table.hand_size[seat]
     seen.stack_size = table.stack_size[seat]
-    count_pile(seen.discard, table.deck[seat][DECK_SIZE - table.discard_size[seat] :], KINDS)
+    count_pile(seen.discard, table.deck[seat], table.discard_size[seat], KINDS)
     is_shown = table.phase == REMOVING and observer == table.host and seat == table.target
     if seat == observer or is_shown:
         count_hand(seen.hand, table.hand[seat], KINDS)
