@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from pastryzoo.envs.checks import ResetNeededError, as_integer, in_range
 from pastryzoo.envs.core.kernels import advance_seeds, first_illegal, random_actions
 from pastryzoo.envs.core.records import Records, duplicate
+from pastryzoo.envs.core.streaming import is_worth_streaming
 from pastryzoo.envs.history import History
 from pastryzoo.envs.seeds import as_seed, derive_seed, derive_seeds
 from pastryzoo.envs.state import State, refusal
@@ -95,7 +96,8 @@ class Batch:
             error = refusal(self.game, tables[row:], int(checked[row]))
             raise type(error)(f"game {row} of the batch: {error}")
         step = self._reused or self._new_step()
-        settings = (self._seeds, checked, engine.reward, self._auto_reset)
+        is_streamed = is_worth_streaming(tables, step.observation)
+        settings = (self._seeds, checked, engine.reward, self._auto_reset, is_streamed)
         arguments = (tables, engine.contents, *settings, *step)
         share_out(engine.kernels.step, self.num_games, self._threads, *arguments)
         return step

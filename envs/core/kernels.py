@@ -20,6 +20,7 @@ from pastryzoo.envs.core.contract import MAX_SEATS, NOBODY, Rules
 from pastryzoo.envs.core.legal import is_legal, next_legal, random_legal, write_mask
 from pastryzoo.envs.core.memory import clear_record, prefetch, scratch_counts, scratch_floats
 from pastryzoo.envs.core.records import Records
+from pastryzoo.envs.core.streaming import stream_scaled
 
 REWARDS = ("win", "rank", "margin")
 WIN, RANK, MARGIN = range(3)
@@ -95,6 +96,14 @@ class Kernels:
             write_mask(table.legal, mask)
             if seat != table.current_player:
                 mask[:] = 0
+
+        @compiled
+        def stream(table: Any, content: Any, observation: Any, mask: Any) -> None:
+            """`show` for the current player, with the observation written past the cache."""
+            counts = scratch_counts(observation_size)
+            rules.observe(table, content, table.current_player, counts)
+            stream_scaled(observation, counts, rules.SCALE)
+            write_mask(table.legal, mask)
 
         @compiled
         def compare(table: Any, content: Any, seat: int) -> tuple[int, int]:
@@ -195,6 +204,7 @@ class Kernels:
             actions: Any,
             reward: int,
             auto_reset: bool,
+            is_streamed: bool,
             observations: Any,
             masks: Any,
             players: Any,
@@ -210,7 +220,8 @@ class Kernels:
                 table = tables[row]
                 # These arrive while the rules are at work.
                 prefetch(tables[min(row + 1, stop - 1)])
-                prefetch(observations[row])
+                if not is_streamed:
+                    prefetch(observations[row])
                 for seat in range(seats):
                     rewards[row, seat] = 0
                     final_scores[row, seat] = 0
@@ -234,6 +245,8 @@ class Kernels:
                 if table.current_player == NOBODY:
                     observations[row, :] = np.float32(0)
                     masks[row, :] = 0
+                elif is_streamed:
+                    stream(table, content, observations[row], masks[row])
                 else:
                     show(table, content, table.current_player, observations[row], masks[row])
 

@@ -15,7 +15,7 @@ from numba.np.arrayobj import populate_array
 
 from pastryzoo.envs.core.records import AnyRecord, Row, Vector
 
-_CACHE_LINE = 64
+CACHE_LINE = 64
 
 
 def _stack_array(size: Any, element: Any) -> Any:
@@ -77,7 +77,7 @@ def _prefetch(typing_context: Any, item: Any) -> Any:
         kind = ir.FunctionType(ir.VoidType(), [start.type, *[cgutils.int32_t] * 3])
         prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         to_write, to_keep, as_data = map(cgutils.int32_t, (1, 3, 1))
-        first, step = cgutils.intp_t(0), cgutils.intp_t(_CACHE_LINE)
+        first, step = cgutils.intp_t(0), cgutils.intp_t(CACHE_LINE)
         with cgutils.for_range_slice(builder, first, size, step) as (offset, _):
             builder.call(prefetch, [builder.gep(start, [offset]), to_write, to_keep, as_data])
         return context.get_dummy_value()
