@@ -22,7 +22,8 @@ def combine(source, copied, subtracted, raised):
 
 
 def test_cards_are_counted_in_piles_of_any_size_and_nothing_else_is_touched():
-    deck = np.random.default_rng(0).integers(-1, KINDS, 60, np.int8)
+    # Other cards lie on both sides, so that reading too far shows.
+    deck = np.random.default_rng(0).integers(-1, KINDS, 70, np.int8)[3:63]
     for size in range(61):
         cards = deck[60 - size :]
         rows = np.full(KINDS + 1, 99, np.int16), np.full(KINDS + 1, 99, np.int32)
