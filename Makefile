@@ -26,10 +26,10 @@ test: $(VENV)/dev.stamp
 
 # Ray probes outside addresses, so its tests get a network with nothing but loopback.
 cluster: $(VENV)/dev.stamp
-	OMP_NUM_THREADS=1 "$(BIN)/python" tools/loopback_only.py "$(BIN)/pytest" tests/cluster
+	OMP_NUM_THREADS=1 "$(BIN)/python" tools/loopback_only.py "$(BIN)/pytest" tests/benchmarks/execution/cluster
 
 trainers: $(TRAINERS)/trainers.stamp
-	OMP_NUM_THREADS=1 "$(BIN)/python" tools/loopback_only.py "$(TRAINERS)/bin/pytest" tests/trainers
+	OMP_NUM_THREADS=1 "$(BIN)/python" tools/loopback_only.py "$(TRAINERS)/bin/pytest" tests/docs/trainers
 
 notebooks: $(VENV)/dev.stamp
 	OMP_NUM_THREADS=1 "$(BIN)/jupyter-execute" notebooks/*.ipynb
@@ -71,9 +71,9 @@ $(VENV)/dev.stamp: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
 	$(INSTALL) -e ".[train,llm,ray,openspiel,bench,dev]"
 	touch $@ $(VENV)/core.stamp
 
-$(TRAINERS)/trainers.stamp: pyproject.toml constraints.txt tests/trainers/constraints.txt | $(VENV)/pyvenv.cfg
+$(TRAINERS)/trainers.stamp: pyproject.toml constraints.txt tests/docs/trainers/constraints.txt | $(VENV)/pyvenv.cfg
 	$(PYTHON) -m venv $(TRAINERS)
-	grep -v '^gymnasium==' constraints.txt | cat - tests/trainers/constraints.txt > $(TRAINERS)/constraints.txt
+	grep -v '^gymnasium==' constraints.txt | cat - tests/docs/trainers/constraints.txt > $(TRAINERS)/constraints.txt
 	"$(TRAINERS)/bin/python" -m pip install --quiet --disable-pip-version-check \
 		-c $(TRAINERS)/constraints.txt -e . "ray[rllib]" torch torchrl pytest
 	touch $@

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from pastryzoo.envs import Game, View
 from pastryzoo.envs.core.records import Records
 from pastryzoo.envs.history import seat_name
-from pastryzoo.envs.seeds import as_seed
 from pastryzoo.envs.state import table_of
+from pastryzoo.envs.util.seeds import as_seed
 
 Streams = NDArray[np.uint64]
 """An agent's random state for each game and seat. Every decision moves one of them on."""

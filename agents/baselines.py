@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pastryzoo.agents.base import BuiltInAgent, Streams
-from pastryzoo.agents.lookup import agent_module
 from pastryzoo.agents.policies import Policy, choose_at_random, over_rows
 from pastryzoo.envs import Game
 from pastryzoo.envs.core.records import Record, Records
@@ -17,7 +16,7 @@ Parameter = float | tuple[float, ...]
 
 
 class Heuristics(Protocol):
-    """The module `pastryzoo.agents.<game>.styles`."""
+    """A game's part `heuristic`: a module."""
 
     Style: type[Record]
     STYLES: Mapping[str, Mapping[str, Parameter]]
@@ -27,7 +26,7 @@ class Heuristics(Protocol):
 
 def heuristics_for(game: Game) -> Heuristics | None:
     """None for a game that has no heuristic."""
-    heuristics: Heuristics | None = agent_module(game, "styles")
+    heuristics: Heuristics | None = game.parts.load("heuristic")
     return heuristics
 
 

@@ -11,14 +11,14 @@ from pastryzoo.agents.opponents import Opponent, Rows, seat_opponents
 from pastryzoo.agents.turns import list_movers, list_waiting, settler, write_masks
 from pastryzoo.envs import IllegalActionError, State, load
 from pastryzoo.envs.aec import illegal_loses
-from pastryzoo.envs.checks import ResetNeededError, in_range
 from pastryzoo.envs.core.contract import NOBODY
 from pastryzoo.envs.core.kernels import advance_seeds
 from pastryzoo.envs.core.records import duplicate
 from pastryzoo.envs.history import History
 from pastryzoo.envs.rendering import Renderer
-from pastryzoo.envs.seeds import as_seed, derive_seeds
 from pastryzoo.envs.state import ending_info, refusal
+from pastryzoo.envs.util.checks import ResetNeededError, in_range
+from pastryzoo.envs.util.seeds import as_seed, derive_seeds
 
 Endings = dict[int, dict[str, Any]]
 """For each game that has just ended, what its `info` says of that."""

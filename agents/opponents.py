@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from pastryzoo.agents.base import Agent, BuiltInAgent
 from pastryzoo.agents.specs import make_agent
 from pastryzoo.envs import Game
-from pastryzoo.envs.checks import WrongTypeError, in_range
-from pastryzoo.envs.seeds import derive_seed
+from pastryzoo.envs.util.checks import WrongTypeError, in_range
+from pastryzoo.envs.util.seeds import derive_seed
 
 if TYPE_CHECKING:
     from pastryzoo.agents.learner import LearnerGames

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from pastryzoo.agents.learner import LearnerGames
 from pastryzoo.envs import State
-from pastryzoo.envs.checks import ResetNeededError, in_range
 from pastryzoo.envs.rendering import RENDER_FPS, RENDER_MODES
-from pastryzoo.envs.seeds import as_seed
+from pastryzoo.envs.util.checks import ResetNeededError, in_range
+from pastryzoo.envs.util.seeds import as_seed
 
 Observation = NDArray[np.float32]
 

@@ -14,31 +14,31 @@ import pydantic
 
 from pastryzoo.agents.base import Agent
 from pastryzoo.agents.baselines import heuristics_for, random_agent, style_agent
-from pastryzoo.agents.llm import llm_agent
-from pastryzoo.agents.network.makers import champion_agent, ppo_agent, sb3_agent, weights_agent
+from pastryzoo.agents.llm.agent import llm_agent
+from pastryzoo.agents.network.factories import champion_agent, ppo_agent, sb3_agent, weights_agent
 from pastryzoo.agents.network.shipped import shipped_path
-from pastryzoo.agents.search.racing import Seconds, Simulations
+from pastryzoo.agents.search.halving import Seconds, Simulations
 from pastryzoo.envs import Game
-from pastryzoo.envs.checks import WrongTypeError, unknown, validated
-from pastryzoo.envs.seeds import as_seed
+from pastryzoo.envs.util.checks import WrongTypeError, unknown, validated
+from pastryzoo.envs.util.seeds import as_seed
 
-Maker = Callable[..., Agent]
-"""`maker(game, seed, *, setting=…)`. The settings' annotations say how their text is read."""
+Factory = Callable[..., Agent]
+"""`factory(game, seed, *, setting=…)`. The settings' annotations say how their text is read."""
 
 _USER_CLASS = re.compile(r"(?P<module>\w+(\.\w+)*):(?P<name>\w+)")
-_FROM_OUTSIDE: dict[str, Maker] = {"weights": weights_agent, "sb3": sb3_agent, "llm": llm_agent}
+_FROM_OUTSIDE: dict[str, Factory] = {"weights": weights_agent, "sb3": sb3_agent, "llm": llm_agent}
 """These open files or URLs. The built-in agents' names are safe to take from a stranger."""
 
 
-def built_in_agents(game: Game) -> dict[str, Maker]:
-    makers: dict[str, Maker] = {"random": random_agent}
+def built_in_agents(game: Game) -> dict[str, Factory]:
+    factories: dict[str, Factory] = {"random": random_agent}
     if heuristics := heuristics_for(game):
         for name in heuristics.STYLES:
-            makers[name] = functools.partial(style_agent, heuristics, name)
-    makers |= {"greedy": _greedy, "ismcts": _ismcts}
-    if shipped_path(game).is_file():
-        makers |= {"ppo": ppo_agent, "champion": champion_agent}
-    return makers
+            factories[name] = functools.partial(style_agent, heuristics, name)
+    factories |= {"greedy": _greedy, "ismcts": _ismcts}
+    if shipped_path(game):
+        factories |= {"ppo": ppo_agent, "champion": champion_agent}
+    return factories
 
 
 # The searches are imported on first use, so that no other agent waits for them.
@@ -66,10 +66,10 @@ def make_agent(spec: str, game: Game, seed: int | None = None) -> Agent:
         raise WrongTypeError(f'an agent spec must be text such as "heuristic", not {spec!r}')
     if not isinstance(game, Game):
         raise WrongTypeError(f"an agent needs a game from load(), not {game!r}")
-    seed, makers = as_seed(seed), built_in_agents(game) | _FROM_OUTSIDE
+    seed, factories = as_seed(seed), built_in_agents(game) | _FROM_OUTSIDE
     name, _, settings = spec.partition(":")
-    if name in makers:
-        return makers[name](game, seed, **_read_settings(name, makers[name], settings))
+    if name in factories:
+        return factories[name](game, seed, **_read_settings(name, factories[name], settings))
     if name.endswith(".py") and settings.isidentifier():
         raise ValueError(
             f"name the module and not its file, as in {Path(name).stem}:{settings}, "
@@ -79,11 +79,11 @@ def make_agent(spec: str, game: Game, seed: int | None = None) -> Agent:
         return _user_agent(match["module"], match["name"], game, seed)
     if spec.endswith((".safetensors", ".zip")) or os.sep in name or os.path.isfile(spec):
         return weights_agent(game, seed, path=Path(spec))
-    raise unknown(f"{game.name} agent", name, makers)
+    raise unknown(f"{game.name} agent", name, factories)
 
 
-def _read_settings(name: str, maker: Maker, text: str) -> dict[str, Any]:
-    parameters = inspect.signature(maker, eval_str=True).parameters.values()
+def _read_settings(name: str, factory: Factory, text: str) -> dict[str, Any]:
+    parameters = inspect.signature(factory, eval_str=True).parameters.values()
     fields: dict[str, Any] = {
         each.name: (each.annotation, ... if each.default is each.empty else each.default)
         for each in parameters
@@ -91,7 +91,7 @@ def _read_settings(name: str, maker: Maker, text: str) -> dict[str, Any]:
     }
     given: dict[str, str] = {}
     # A mistyped setting of llm may be a key, or part of a URL's password, so none is quoted.
-    is_private = maker is llm_agent
+    is_private = factory is llm_agent
     for place, item in enumerate(filter(str.strip, text.split(",")), 1):
         key, equals, value = (part.strip() for part in item.partition("="))
         if is_private and not (equals and key in fields):

@@ -4,8 +4,8 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from pastryzoo.envs.core.compiling import compiled
 from pastryzoo.envs.core.contract import NOBODY
+from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.legal import is_legal, write_mask
 from pastryzoo.envs.core.records import Records
 

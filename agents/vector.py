@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from pastryzoo.agents.learner import LearnerGames
 from pastryzoo.agents.single_agent import SingleAgentEnv
 from pastryzoo.envs.batch import as_actions
-from pastryzoo.envs.checks import unknown
-from pastryzoo.envs.seeds import as_seed
+from pastryzoo.envs.util.checks import unknown
+from pastryzoo.envs.util.seeds import as_seed
 
 Array = NDArray[Any]
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from pastryzoo.app import arena, balance, bench, match, pack, play, replay, suite, train
-from pastryzoo.app.terminal import say
+from pastryzoo.app.commands import arena, balance, bench, match, pack, play, replay, suite, train
+from pastryzoo.app.commands.terminal import say
 
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
 

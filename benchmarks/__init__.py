@@ -4,11 +4,12 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from pastryzoo.benchmarks.match import MatchResult, play_match
+from pastryzoo.envs.util.moved import keep_old_path
 
 if TYPE_CHECKING:
-    from pastryzoo.benchmarks.arena import arena_replay, run_arena
-    from pastryzoo.benchmarks.balance import BalanceResult, measure_balance
-    from pastryzoo.benchmarks.standings import ArenaResult
+    from pastryzoo.benchmarks.arena.run import arena_replay, run_arena
+    from pastryzoo.benchmarks.balance.run import BalanceResult, measure_balance
+    from pastryzoo.benchmarks.stats.standings import ArenaResult
 
 __all__ = [
     "ArenaResult",
@@ -22,12 +23,15 @@ __all__ = [
 
 # These need SciPy, which a match and a worker process should not wait for.
 _ON_DEMAND = {
-    "ArenaResult": "standings",
-    "arena_replay": "arena",
-    "run_arena": "arena",
-    "BalanceResult": "balance",
-    "measure_balance": "balance",
+    "ArenaResult": "stats.standings",
+    "arena_replay": "arena.run",
+    "run_arena": "arena.run",
+    "BalanceResult": "balance.run",
+    "measure_balance": "balance.run",
 }
+
+keep_old_path("pastryzoo.benchmarks.outcomes", "pastryzoo.benchmarks.stats.outcomes")
+keep_old_path("pastryzoo.benchmarks.standings", "pastryzoo.benchmarks.stats.standings")
 
 
 def __getattr__(name: str) -> Any:

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from pastryzoo.benchmarks.contest import Agents, Contest, enter
-from pastryzoo.benchmarks.outcomes import AgentResult, Outcomes
+from pastryzoo.benchmarks.execution.contest import Agents, Contest, enter
+from pastryzoo.benchmarks.execution.schedule import plan
+from pastryzoo.benchmarks.execution.workers import Progress, play_blocks
 from pastryzoo.benchmarks.results import Result, result_fields
-from pastryzoo.benchmarks.schedule import plan
-from pastryzoo.benchmarks.workers import Progress, play_blocks
+from pastryzoo.benchmarks.stats.outcomes import AgentResult, Outcomes
 from pastryzoo.envs import Game
-from pastryzoo.envs.words import amount
+from pastryzoo.envs.util.formatting import amount
 
 
 @dataclass(frozen=True)

@@ -14,14 +14,15 @@ import typer
 from pastryzoo.agents.policies import choose_at_random
 from pastryzoo.agents.search.base import guide_for
 from pastryzoo.agents.search.guide import Guide
-from pastryzoo.agents.search.playouts import playouts_for
-from pastryzoo.benchmarks import MatchResult, play_match, wording
-from pastryzoo.benchmarks.contest import distinct
+from pastryzoo.agents.search.rollouts import playouts_for
+from pastryzoo.benchmarks import MatchResult, play_match
+from pastryzoo.benchmarks.execution.contest import distinct
+from pastryzoo.benchmarks.reporting import formatting
 from pastryzoo.envs import Game, View, load
-from pastryzoo.envs.checks import in_range, unknown
-from pastryzoo.envs.core.chance import Dice
 from pastryzoo.envs.core.contract import MAX_SEATS
+from pastryzoo.envs.core.rng import RNG
 from pastryzoo.envs.state import table_of
+from pastryzoo.envs.util.checks import in_range, unknown
 
 try:
     from pastryzoo.envs.openspiel import to_openspiel
@@ -48,14 +49,14 @@ class CompiledPlayouts(mcts.RandomRolloutEvaluator):  # type: ignore[misc]
             self._guide, self._styles = Guide(choose_at_random), np.zeros(1)
         self._playouts = playouts_for(game.engine.rules, self._guide)  # type: ignore[arg-type]
         self._is_guided = is_guided
-        self._dice, dice = Dice.blank()
-        dice.state = seed
+        self._rng, rng = RNG.blank()
+        rng.state = seed
 
     def evaluate(self, state: Any) -> Any:
         world = state.unwrapped.clone()
         engine, guide = world.game.engine, self._guide
         position = table_of(world)[0], engine.contents[0], self._styles[0]
-        self._playouts.play_on(*position, self._dice[0], guide.horizon)
+        self._playouts.play_on(*position, self._rng[0], guide.horizon)
         if not self._is_guided:
             return engine.outcomes(table_of(world)).returns[0]
         chances, seats = np.zeros(MAX_SEATS), engine.num_players
@@ -142,10 +143,10 @@ def _command(
 ) -> None:
     """Play OpenSpiel's Python ISMCTS bot against ismcts, with the seats rotated."""
     result = duel(load(game, num_players=players), simulations, playouts, games, uct_c, final, seed)
-    print(wording.headline(result))
-    for name, win_rate, interval, score in wording.agents_table(result.agents).rows:
+    print(formatting.headline(result))
+    for name, win_rate, interval, score in formatting.agents_table(result.agents).rows:
         print(f"{name}: won {win_rate} ({interval}), mean score {score}")
-    for note in wording.agent_notes(result.agents):
+    for note in formatting.agent_notes(result.agents):
         print(note)
 
 

@@ -7,8 +7,8 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
-from pastryzoo.benchmarks.contest import Contest
-from pastryzoo.envs.files import replacing
+from pastryzoo.benchmarks.execution.contest import Contest
+from pastryzoo.envs.util.files import replacing
 
 RESULTS_FORMAT = 1
 

@@ -23,10 +23,10 @@ from pastryzoo.agents.baselines import (
     style_record,
     style_values,
 )
-from pastryzoo.benchmarks.sparring import player_for
+from pastryzoo.benchmarks.execution.sparring import player_for
 from pastryzoo.envs import Game, load
-from pastryzoo.envs.checks import in_range, unknown
-from pastryzoo.envs.seeds import as_seed, derive_seed, derive_seeds
+from pastryzoo.envs.util.checks import in_range, unknown
+from pastryzoo.envs.util.seeds import as_seed, derive_seed, derive_seeds
 
 Values = Mapping[str, float]
 

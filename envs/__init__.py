@@ -10,6 +10,7 @@ from pastryzoo.envs.history import Event
 from pastryzoo.envs.registry import GAMES, gymnasium_id, load
 from pastryzoo.envs.replay import Replay
 from pastryzoo.envs.state import IllegalActionError, State, View
+from pastryzoo.envs.util.moved import keep_old_path
 
 __all__ = [
     "Batch",
@@ -44,3 +45,4 @@ def _register() -> None:
 
 
 _register()
+keep_old_path("pastryzoo.envs.moves", "pastryzoo.envs.util.moves")

@@ -12,14 +12,14 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from pastryzoo.envs.checks import ResetNeededError, unknown
 from pastryzoo.envs.core.contract import NOBODY
 from pastryzoo.envs.core.kernels import MARGIN, advance_seeds
 from pastryzoo.envs.history import seat_name
 from pastryzoo.envs.registry import load
 from pastryzoo.envs.rendering import RENDER_FPS, RENDER_MODES, Renderer
-from pastryzoo.envs.seeds import as_seed
 from pastryzoo.envs.state import IllegalActionError, State, ending_info, table_of
+from pastryzoo.envs.util.checks import ResetNeededError, unknown
+from pastryzoo.envs.util.seeds import as_seed
 
 Observation = dict[str, NDArray[Any]]
 

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pastryzoo.envs.checks import ResetNeededError, as_integer, in_range
+from pastryzoo.envs.core.jit.streaming import is_worth_streaming
 from pastryzoo.envs.core.kernels import advance_seeds, first_illegal, random_actions
 from pastryzoo.envs.core.records import Records, duplicate
-from pastryzoo.envs.core.streaming import is_worth_streaming
+from pastryzoo.envs.core.threads import share_out
 from pastryzoo.envs.history import History
-from pastryzoo.envs.seeds import as_seed, derive_seed, derive_seeds
 from pastryzoo.envs.state import State, refusal
-from pastryzoo.envs.threads import share_out
+from pastryzoo.envs.util.checks import ResetNeededError, as_integer, in_range
+from pastryzoo.envs.util.seeds import as_seed, derive_seed, derive_seeds
 
 if TYPE_CHECKING:
     from pastryzoo.envs.game import Game

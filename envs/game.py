@@ -12,14 +12,15 @@ import pydantic
 from numpy.typing import NDArray
 
 from pastryzoo.envs.batch import Batch
-from pastryzoo.envs.checks import Stored, WrongTypeError, in_range, unknown, validated
 from pastryzoo.envs.core.engine import Engine
 from pastryzoo.envs.core.features import Section
+from pastryzoo.envs.core.parts import Parts
 from pastryzoo.envs.core.records import Records, duplicate
 from pastryzoo.envs.history import Entry, History, Note, StoredEntry
-from pastryzoo.envs.moves import Move
-from pastryzoo.envs.seeds import as_seed
 from pastryzoo.envs.state import STATE_FORMAT, State, View
+from pastryzoo.envs.util.checks import Stored, WrongTypeError, in_range, unknown, validated
+from pastryzoo.envs.util.moves import Move
+from pastryzoo.envs.util.seeds import as_seed
 
 
 class BaseOptions(pydantic.BaseModel):
@@ -45,6 +46,8 @@ class Game(abc.ABC):
     title: ClassVar[str]
     version: ClassVar[int]
     """It changes only when the same seed and moves would give another game."""
+    parts: ClassVar[Parts] = Parts()
+    """The optional parts that the game has."""
 
     _action_names: ClassVar[Sequence[str]]
     _options_model: ClassVar[type[BaseOptions]]
@@ -145,15 +148,14 @@ class Game(abc.ABC):
         entries = [entry.restored() for entry in history]
         return State(self, table, History(duplicate(table), entries))
 
-    def _has_drawing(self) -> bool:
-        from pastryzoo.envs.drawing.contract import has_drawing
-
-        return has_drawing(self.name)
+    def _drawing(self) -> Any:
+        if self.parts.drawing is None:
+            raise ValueError(f"{self.name} has no pictures or browser table: it has no drawing")
+        return self.parts.load("drawing")
 
     def _draw(self, table: Records, seat: int | None) -> str:
-        from pastryzoo.envs.drawing.contract import drawing_for
-
-        return drawing_for(self.name).draw(self._describe(table, seat), seat)
+        svg: str = self._drawing().draw(self._describe(table, seat), seat)
+        return svg
 
     @functools.cached_property
     def _rules_key(self) -> tuple[str, bytes]:

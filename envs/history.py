@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from pastryzoo.envs.checks import Stored
 from pastryzoo.envs.core.contract import BaseContent
 from pastryzoo.envs.core.records import Records, duplicate
+from pastryzoo.envs.util.checks import Stored
 
 if TYPE_CHECKING:
     from pastryzoo.envs.game import Game

@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from pastryzoo.envs.checks import WrongTypeError, in_range
 from pastryzoo.envs.game import Game
 from pastryzoo.envs.history import seat_name
 from pastryzoo.envs.registry import GAMES, load
 from pastryzoo.envs.state import State, table_of
+from pastryzoo.envs.util.checks import WrongTypeError, in_range
 
 try:
     import pyspiel

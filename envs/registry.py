@@ -3,8 +3,8 @@
 import pkgutil
 from typing import Any, NamedTuple
 
-from pastryzoo.envs.checks import unknown
 from pastryzoo.envs.game import Game
+from pastryzoo.envs.util.checks import unknown
 
 
 class Listing(NamedTuple):

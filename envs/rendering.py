@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 import gymnasium
 import numpy as np
 
-from pastryzoo.envs.checks import unknown
 from pastryzoo.envs.state import State
+from pastryzoo.envs.util.checks import unknown
 
 if TYPE_CHECKING:
     from pastryzoo.envs.drawing.screens import Screen
@@ -41,7 +41,7 @@ class Renderer:
         if self._mode == "human":
             from pastryzoo.envs.drawing.screens import open_screen
 
-            self._screen = self._screen or open_screen(state.game.name)
+            self._screen = self._screen or open_screen(state.game)
             self._screen.show(state, seat, 1 / RENDER_FPS)
         else:
             gymnasium.logger.warn("render() needs a render_mode when the environment is made")

@@ -8,14 +8,14 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
-from pastryzoo.envs.checks import Stored, WrongTypeError, in_range, validated
 from pastryzoo.envs.core.records import duplicate
-from pastryzoo.envs.files import replacing
 from pastryzoo.envs.game import Game
 from pastryzoo.envs.history import History, seat_name
 from pastryzoo.envs.registry import load
-from pastryzoo.envs.seeds import as_seed
 from pastryzoo.envs.state import State, ending_info, history_of, table_of
+from pastryzoo.envs.util.checks import Stored, WrongTypeError, in_range, validated
+from pastryzoo.envs.util.files import replacing
+from pastryzoo.envs.util.seeds import as_seed
 
 __all__ = ["Replay"]
 

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pastryzoo.envs.checks import WrongTypeError, as_integer, in_range
 from pastryzoo.envs.core.contract import NOBODY
 from pastryzoo.envs.core.kernels import ILLEGAL, list_legal
 from pastryzoo.envs.core.records import Records, duplicate
 from pastryzoo.envs.history import Event, History, entry_to_dict, seat_name
-from pastryzoo.envs.moves import Move, find_move, list_moves
-from pastryzoo.envs.seeds import as_seed
+from pastryzoo.envs.util.checks import WrongTypeError, as_integer, in_range
+from pastryzoo.envs.util.moves import Move, find_move, list_moves
+from pastryzoo.envs.util.seeds import as_seed
 
 if TYPE_CHECKING:
     from pastryzoo.envs.game import Game
@@ -73,7 +73,7 @@ class State:
 
     def _repr_svg_(self) -> str | None:
         """None has a notebook show the text."""
-        return self.to_svg() if self.game._has_drawing() else None
+        return self.to_svg() if self.game.parts.drawing else None
 
     @property
     def current_player(self) -> int:
@@ -194,7 +194,7 @@ class View:
         return self._stand_in.to_svg(self.seat)
 
     def _repr_svg_(self) -> str | None:
-        return self.to_svg() if self.game._has_drawing() else None
+        return self.to_svg() if self.game.parts.drawing else None
 
     def to_dict(self) -> dict[str, Any]:
         return self._stand_in.to_dict(self.seat)

@@ -1,15 +1,17 @@
-"""An editable install finds files that a wheel would lack, so the lists are checked here."""
+"""An editable install finds files that a wheel would lack, so a real wheel is checked here."""
 
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
-from pathlib import Path
+import zipfile
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-ROOT = Path(__file__).parents[1]
+from tests.support.paths import ROOT
+
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 SETUPTOOLS = PYPROJECT["tool"]["setuptools"]
 FOLDERS = sorted({path.parent.name for path in ROOT.glob("*/__init__.py")} - {"tests"})
@@ -21,22 +23,18 @@ FILES = [
 ]
 
 
-def package_of(path):
-    return ".".join(("pastryzoo", *path.parent.relative_to(ROOT).parts))
-
-
-def test_every_package_is_listed():
-    assert sorted(SETUPTOOLS["packages"]) == sorted({package_of(path) for path in FILES})
-    assert SETUPTOOLS["package-dir"] == {f"pastryzoo.{folder}": folder for folder in FOLDERS}
-
-
-def test_every_data_file_is_listed():
-    patterns = SETUPTOOLS["package-data"]
-    data = [path for path in FILES if path.suffix != ".py"]
-    assert {ROOT / folder / "py.typed" for folder in FOLDERS} < set(data)
-    for path in data:
-        own = patterns["*"] + patterns.get(package_of(path), [])
-        assert any(path.match(pattern) for pattern in own), f"a wheel would lack {path}"
+def test_a_wheel_holds_every_file_and_nothing_else(tmp_path):
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, tmp_path)
+    for folder in (*FOLDERS, "tools"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    build = "from setuptools import build_meta; build_meta.build_wheel('dist')"
+    subprocess.run([sys.executable, "-c", build], cwd=tmp_path, check=True, capture_output=True)
+    (wheel,) = (tmp_path / "dist").glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        held = {name for name in archive.namelist() if ".dist-info/" not in name}
+    assert held == {f"pastryzoo/{path.relative_to(ROOT).as_posix()}" for path in FILES}
+    assert {f"pastryzoo/{folder}/py.typed" for folder in FOLDERS} < held
 
 
 def test_every_folder_is_linted():

@@ -9,12 +9,11 @@ from typing import Annotated, Any, Literal, Self
 import pydantic
 from pydantic import Field
 
-from pastryzoo.agents.baselines import heuristics_for
 from pastryzoo.agents.network.shipped import find_weights
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.envs import Game, load
-from pastryzoo.envs.checks import Whole, unknown, validated
-from pastryzoo.envs.threads import usable_cores
+from pastryzoo.envs.core.threads import usable_cores
+from pastryzoo.envs.util.checks import Whole, unknown, validated
 
 SELF, PAST = "self", "past"
 """In a league: the policy that is learning, and its earlier snapshots."""
@@ -26,7 +25,6 @@ Layers = Annotated[list[Annotated[Whole, Field(ge=1, le=4096)]], Field(max_lengt
 _DEFAULT_MINUTES = 10
 _MOST_DEFAULT_THREADS = 4
 _WHICH_RUN = ("game", "num_players", "options", "seed", "steps", "minutes", "start", "device")
-_TUNED = Path(__file__).with_name("defaults.toml")
 
 
 class Config(pydantic.BaseModel):
@@ -136,7 +134,7 @@ def _shape_of(weights: Weights) -> dict[str, Any]:
 
 
 def _tuned_for(game: str) -> dict[str, Any]:
-    has_heuristic = heuristics_for(load(game)) is not None
-    rivals = {SELF: 5, PAST: 1, "heuristic": 4 * has_heuristic, "random": 0.3}
-    tuned: dict[str, Any] = read_toml(_TUNED).get(game, {})
+    parts = load(game).parts
+    rivals = {SELF: 5, PAST: 1, "heuristic": 4 if parts.heuristic else 0, "random": 0.3}
+    tuned: dict[str, Any] = parts.load("training") or {}
     return {"league": {spec: weight for spec, weight in rivals.items() if weight}} | tuned

@@ -15,12 +15,12 @@ import safetensors
 import safetensors.numpy
 
 from pastryzoo.agents.network.weights import Weights
-from pastryzoo.benchmarks.fingerprints import fingerprint
+from pastryzoo.benchmarks.execution.fingerprints import fingerprint
 from pastryzoo.envs import Game
-from pastryzoo.envs.files import remove_drafts, replacing
+from pastryzoo.envs.util.files import remove_drafts, replacing
 from pastryzoo.training.config import Config
 from pastryzoo.training.policy import adopt, export
-from pastryzoo.training.ppo import LeaguePPO
+from pastryzoo.training.ppo.update import LeaguePPO
 
 FORMAT = 1
 RECORD, CHECKPOINT = "run.json", "checkpoint.safetensors"

@@ -13,7 +13,7 @@ from stable_baselines3.common.logger import (
     TensorBoardOutputFormat,
 )
 
-from pastryzoo.envs.files import replacing
+from pastryzoo.envs.util.files import replacing
 from pastryzoo.training.folder import LOG, Row
 
 STEPS, WIN_RATE, SCORE = "time/total_timesteps", "win_rate/", "rollout/score"

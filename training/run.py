@@ -16,13 +16,13 @@ from stable_baselines3.common.callbacks import BaseCallback, ConvertCallback
 from stable_baselines3.common.type_aliases import MaybeCallback
 
 from pastryzoo.agents.network.shipped import find_weights
-from pastryzoo.envs.files import replacing
-from pastryzoo.envs.words import amount
+from pastryzoo.envs.util.files import replacing
+from pastryzoo.envs.util.formatting import amount
 from pastryzoo.training import folder as files
 from pastryzoo.training import logs
 from pastryzoo.training.config import make_config
 from pastryzoo.training.policy import adopt, export
-from pastryzoo.training.ppo import LeaguePPO
+from pastryzoo.training.ppo.update import LeaguePPO
 
 Progress = Callable[[float, dict[str, float]], None]
 """Is told the share of the budget that is spent, and the recent win rate against each rival."""

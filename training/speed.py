@@ -15,7 +15,7 @@ from stable_baselines3.common.logger import Logger
 
 from pastryzoo.agents.network import NetworkAgent
 from pastryzoo.benchmarks import play_match
-from pastryzoo.benchmarks.contest import Agents
+from pastryzoo.benchmarks.execution.contest import Agents
 from pastryzoo.benchmarks.speed.results import Learning
 from pastryzoo.benchmarks.speed.run import POLICIES, STOCK, TRAINER
 from pastryzoo.benchmarks.speed.trials import Trial, Work
@@ -23,7 +23,7 @@ from pastryzoo.envs import Game, load
 from pastryzoo.envs.registry import gymnasium_id
 from pastryzoo.training.config import make_config
 from pastryzoo.training.policy import export
-from pastryzoo.training.ppo import LeaguePPO, policy_for
+from pastryzoo.training.ppo.update import LeaguePPO, policy_for
 from pastryzoo.training.run import torch_threads
 
 _GOAL, _TEST_GAMES = 0.9, 400

@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from pastryzoo.agents.network.shipped import find_weights
-from pastryzoo.benchmarks.workers import checked_workers, process_pool
-from pastryzoo.envs.checks import WrongTypeError, in_range
-from pastryzoo.envs.threads import usable_cores
+from pastryzoo.benchmarks.execution.workers import checked_workers, process_pool
+from pastryzoo.envs.core.threads import usable_cores
+from pastryzoo.envs.util.checks import WrongTypeError, in_range
 from pastryzoo.training import folder as files
 from pastryzoo.training.config import Config, make_config
-from pastryzoo.training.legs import train_in_legs
 from pastryzoo.training.policy import adopt
-from pastryzoo.training.ppo import LeaguePPO
+from pastryzoo.training.ppo.update import LeaguePPO
 from pastryzoo.training.run import train
+from pastryzoo.training.segments import train_in_segments
 
 _PREFIX = "seed-"
 
@@ -105,7 +105,7 @@ def _here(runs: dict[Path, Config], shared: Config, workers: int | None) -> Gene
 
 
 def _on_cluster(runs: dict[Path, Config], model: LeaguePPO, address: str) -> Generator[Path]:
-    with contextlib.closing(train_in_legs(runs, model, address)) as finished:
+    with contextlib.closing(train_in_segments(runs, model, address)) as finished:
         for folder in finished:
             # With the budget spent, this only writes the other files from the checkpoint.
             yield _train(folder, runs[folder])

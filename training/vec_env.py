@@ -11,8 +11,8 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvS
 
 from pastryzoo.agents.learner import LearnerGames
 from pastryzoo.envs.batch import as_actions
-from pastryzoo.envs.checks import in_range
-from pastryzoo.envs.seeds import as_seed
+from pastryzoo.envs.util.checks import in_range
+from pastryzoo.envs.util.seeds import as_seed
 
 _METHODS = ("action_masks", "render")
 _ATTRIBUTES = ("game", "render_mode", "observation_space", "action_space")

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from pastryzoo.agents.network.encoding import Encoding
 from pastryzoo.agents.network.terms import MOST_TERMS, Term, Terms
 from pastryzoo.envs import Game
-from pastryzoo.envs.core.compiling import compiled
 from pastryzoo.envs.core.contract import Rules
+from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.memory import copy_record, scratch_counts
 from pastryzoo.envs.core.legal import Legal, words_for
-from pastryzoo.envs.core.memory import copy_record, scratch_counts
 from pastryzoo.envs.core.records import Records
 
 _USUAL_TERMS = 64

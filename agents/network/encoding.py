@@ -6,8 +6,6 @@ one that they were trained with: never change a released encoding, but add one w
 
 import dataclasses
 import functools
-import importlib
-import importlib.util
 from collections.abc import Callable
 from typing import Any
 
@@ -15,8 +13,8 @@ import numpy as np
 
 from pastryzoo.agents.network.terms import Terms, add
 from pastryzoo.envs import Game
-from pastryzoo.envs.core.compiling import compiled
 from pastryzoo.envs.core.contract import Rules
+from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.legal import Legal, next_legal
 
 PLAIN = "plain"
@@ -33,11 +31,9 @@ class Encoding:
 
 
 def encodings_for(game: Game) -> dict[str, Encoding]:
-    """By name. The last is the best: the game's own, from `pastryzoo.agents.<game>.encoding`."""
+    """By name. The last is the best: the game's own, if it has one."""
     found = [_plain(game.engine.rules, game.num_actions)]  # type: ignore[arg-type]
-    package = f"pastryzoo.agents.{game.name}"
-    if importlib.util.find_spec(package) and importlib.util.find_spec(f"{package}.encoding"):
-        found += importlib.import_module(f"{package}.encoding").ENCODINGS
+    found += game.parts.load("encodings") or []
     return {encoding.name: encoding for encoding in found}
 
 

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pastryzoo.envs.core.chance import Dice, roll_fraction
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.legal import Legal, next_legal
+from pastryzoo.envs.core.rng import RNG, random_fraction
 
 SOURCE, INPUTS, TARGET, OUTPUTS, FIRST_NUMBER, ACTIVATION = range(6)
 """The columns of `Network.layers`. `SOURCE` and `TARGET` are places in the activations, and a
@@ -126,13 +126,13 @@ def _total_odds(work: Workspace, legal: Legal, best: int, temperature: float) ->
 
 
 @compiled
-def pick(work: Workspace, legal: Legal, temperature: float, dice: Dice) -> tuple[int, float]:
+def pick(work: Workspace, legal: Legal, temperature: float, rng: RNG) -> tuple[int, float]:
     """A legal action and the chance that it had. At temperature 0, the likeliest."""
     best = likeliest(work, legal)
     if temperature == 0:
         return best, 1.0
     total = _total_odds(work, legal, best, temperature)
-    left, action = roll_fraction(dice) * total, next_legal(legal, 0)
+    left, action = random_fraction(rng) * total, next_legal(legal, 0)
     while action >= 0:
         odds = _odds(work, action, best, temperature)
         left -= odds

@@ -12,10 +12,10 @@ from pastryzoo.agents.network.forward import (
     write_probabilities,
     write_wins,
 )
-from pastryzoo.agents.policies import draw_dice
-from pastryzoo.envs.core.chance import new_dice
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.agents.policies import next_rng
+from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.records import Record, Records, float32, int32
+from pastryzoo.envs.core.rng import new_rng
 
 
 class Choice(Record):
@@ -44,12 +44,12 @@ def choose_rows(
     choices: Records,
 ) -> None:
     """`choices[k]` is for the decision `first + k`, which `seats[k]` has in the game `rows[k]`."""
-    dice = new_dice()
+    rng = new_rng()
     for place in range(len(rows)):
-        draw_dice(dice, streams, rows[place], seats[place])
+        next_rng(rng, streams, rows[place], seats[place])
         _think(network, work, encoded, first + place)
         choice = choices[place]
-        choice.action, choice.chance = pick(work, encoded.legal[first + place], temperature, dice)
+        choice.action, choice.chance = pick(work, encoded.legal[first + place], temperature, rng)
         choice.value = value_of(network, work)
 
 

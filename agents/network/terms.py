@@ -4,7 +4,7 @@ An action's logit is the sum of `output * value` over its terms, where a value i
 move. So one output, such as the wish for a cheaper recipe, scores every move that would serve it.
 """
 
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.records import Record, Row, float32, int16, int32, nested
 
 MOST_TERMS = 8192

@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 from pastryzoo.agents.network.encoding import Encoding, encodings_for
 from pastryzoo.agents.network.forward import ENCODED, LINEAR, RELU, TANH, Network
 from pastryzoo.envs import Game
-from pastryzoo.envs.checks import Stored, validated
 from pastryzoo.envs.core.contract import MAX_SEATS
-from pastryzoo.envs.files import replacing
+from pastryzoo.envs.util.checks import Stored, validated
+from pastryzoo.envs.util.files import replacing
 
 FORMAT = 1
 VALUE_OUTPUTS = 1 + MAX_SEATS

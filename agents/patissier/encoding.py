@@ -10,15 +10,15 @@ import numpy as np
 
 from pastryzoo.agents.network.encoding import Encoding
 from pastryzoo.agents.network.terms import Outputs, Terms, add
-from pastryzoo.envs.core.compiling import compiled
 from pastryzoo.envs.core.contract import MAX_SEATS
+from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.memory import overlay, scratch_record
 from pastryzoo.envs.core.legal import Legal, next_legal
-from pastryzoo.envs.core.memory import overlay, scratch_record
 from pastryzoo.envs.core.records import Record, Row, Vector, float32, int32, nested
-from pastryzoo.envs.patissier import actions, cards
-from pastryzoo.envs.patissier.cards import KINDS, SWEET_CARDS, SWEETS
-from pastryzoo.envs.patissier.observation import Observation, PlayerFeatures
-from pastryzoo.envs.patissier.table import IN_CIRCUIT, OVER
+from pastryzoo.envs.patissier.model import actions, cards
+from pastryzoo.envs.patissier.model.cards import KINDS, SWEET_CARDS, SWEETS
+from pastryzoo.envs.patissier.model.state import IN_CIRCUIT, OVER
+from pastryzoo.envs.patissier.observation.tensor import Observation, PlayerFeatures
 
 _KNOTS = (0, 1, 2, 3, 4, 6, 8, 10, 12, 14, 16, 18, 21, 24, 28, 33, 40, 50, 64)
 _KNOT_BELOW = np.searchsorted(_KNOTS, np.arange(actions.BID_STEP), "right") - 1

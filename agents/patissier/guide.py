@@ -1,15 +1,15 @@
 """What the search is told about Proud Patissier."""
 
-from pastryzoo.agents.patissier import worth
-from pastryzoo.agents.patissier.bidding import sealed_bid, step_towards, sure_bid
-from pastryzoo.agents.patissier.heuristic import choose
-from pastryzoo.agents.patissier.style import Style
+from pastryzoo.agents.patissier.heuristic import worth
+from pastryzoo.agents.patissier.heuristic.bidding import sealed_bid, step_towards, sure_bid
+from pastryzoo.agents.patissier.heuristic.policy import choose
+from pastryzoo.agents.patissier.heuristic.style import Style
 from pastryzoo.agents.search.guide import Candidates, Guide, propose, propose_any
-from pastryzoo.envs.core.chance import Dice
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.records import Row
-from pastryzoo.envs.patissier import actions, cards
-from pastryzoo.envs.patissier.table import (
+from pastryzoo.envs.core.rng import RNG
+from pastryzoo.envs.patissier.model import actions, cards
+from pastryzoo.envs.patissier.model.state import (
     EFFECT,
     IN_CIRCUIT,
     IN_SEALED,
@@ -28,7 +28,7 @@ _BID_CHANGES = (-2, 2, -4, 4, -1, 1, -7, 7)
 
 
 @compiled
-def widen(table: Table, content: Content, style: Style, dice: Dice, candidates: Candidates) -> None:
+def widen(table: Table, content: Content, style: Style, rng: RNG, candidates: Candidates) -> None:
     if table.phase == IN_CIRCUIT or table.phase == IN_SEALED:
         _propose_bids(table, candidates)
     elif table.phase == EFFECT and table.played == cards.EXCHANGE:
@@ -38,7 +38,7 @@ def widen(table: Table, content: Content, style: Style, dice: Dice, candidates: 
             bought = max(most * quarters // 4, 1)
             propose(candidates, table.legal, actions.EXCHANGE_ONE + bought - 1)
     elif not _is_plain(table):
-        propose_any(table, content, style, dice, candidates)
+        propose_any(table, content, style, rng, candidates)
 
 
 @compiled
@@ -98,11 +98,11 @@ def is_secret(table: Table) -> bool:
 
 
 @compiled
-def redecide(table: Table, content: Content, style: Style, dice: Dice) -> None:
+def redecide(table: Table, content: Content, style: Style, rng: RNG) -> None:
     if table.phase == IN_SEALED:
         for rival in range(table.num_players):
             if has_bid(table, rival):
-                table.bids[rival] = sealed_bid(table, style, rival, dice)
+                table.bids[rival] = sealed_bid(table, style, rival, rng)
 
 
 GUIDE = Guide(choose, widen, evaluate, is_settled, is_secret, redecide, simulations=300)

@@ -7,12 +7,11 @@ from numpy.typing import NDArray
 
 from pastryzoo.agents.base import BuiltInAgent, Streams
 from pastryzoo.agents.baselines import heuristics_for, style_record, style_values
-from pastryzoo.agents.lookup import agent_module
 from pastryzoo.agents.policies import choose_at_random
 from pastryzoo.agents.search.guide import Guide
 from pastryzoo.envs import Game
 from pastryzoo.envs.core.records import Records, duplicate
-from pastryzoo.envs.seeds import derive_seed
+from pastryzoo.envs.util.seeds import derive_seed
 
 
 def guide_for(game: Game) -> tuple[Guide, Records]:
@@ -21,8 +20,7 @@ def guide_for(game: Game) -> tuple[Guide, Records]:
     if heuristics is None:
         return Guide(choose_at_random), np.zeros(1)
     styles = style_record(heuristics.Style, style_values(heuristics, "heuristic", game))
-    module = agent_module(game, "guide")
-    return module.GUIDE if module else Guide(heuristics.choose), styles
+    return game.parts.load("search_guide") or Guide(heuristics.choose), styles
 
 
 class SearchAgent(BuiltInAgent):

@@ -3,8 +3,8 @@
 import numpy as np
 
 from pastryzoo.agents.search.base import SearchAgent
-from pastryzoo.agents.search.glance import glance_for
 from pastryzoo.agents.search.guide import Guide
+from pastryzoo.agents.search.one_ply import glance_for
 from pastryzoo.envs import Game
 from pastryzoo.envs.core.records import Records
 

@@ -1,6 +1,6 @@
 """What a game may tell the search about itself, and the defaults for what it leaves out.
 
-A game gives its `GUIDE` in `pastryzoo.agents.<game>.guide`. Every hook is compiled, and is only
+A game declares a `Guide` as its part `search_guide`. Every hook is compiled, and is only
 ever shown resampled tables. `style` is the policy's record of parameters.
 """
 
@@ -9,11 +9,11 @@ from collections.abc import Callable
 from typing import Any
 
 from pastryzoo.agents.policies import Policy
-from pastryzoo.envs.core.chance import Dice, roll
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.memory import scratch_record
 from pastryzoo.envs.core.legal import Legal, is_legal, next_legal
-from pastryzoo.envs.core.memory import scratch_record
 from pastryzoo.envs.core.records import Record, Vector, int16
+from pastryzoo.envs.core.rng import RNG, random_int
 
 MOST_CANDIDATES = 32
 TO_THE_END = 2**31 - 1
@@ -43,7 +43,7 @@ def propose(candidates: Candidates, legal: Legal, move: int) -> bool:
 
 
 @compiled
-def propose_any(table: Any, content: Any, style: Any, dice: Dice, candidates: Candidates) -> None:
+def propose_any(table: Any, content: Any, style: Any, rng: RNG, candidates: Candidates) -> None:
     """Add the other legal moves in a random order; a fair sample, if they are too many."""
     first, seen = candidates.count, candidates.count
     move = next_legal(table.legal, 0)
@@ -52,7 +52,7 @@ def propose_any(table: Any, content: Any, style: Any, dice: Dice, candidates: Ca
         for place in range(first):
             is_new = is_new and candidates.moves[place] != move
         if is_new:
-            place = first + roll(dice, seen - first + 1)
+            place = first + random_int(rng, seen - first + 1)
             if seen < MOST_CANDIDATES:
                 candidates.moves[seen] = candidates.moves[place]
             if place < MOST_CANDIDATES:
@@ -73,7 +73,7 @@ def _never(table: Any) -> bool:
 
 
 @compiled
-def _leave_as_drawn(table: Any, content: Any, style: Any, dice: Dice) -> None:
+def _leave_as_drawn(table: Any, content: Any, style: Any, rng: RNG) -> None:
     return
 
 
@@ -82,8 +82,8 @@ class Guide:
     policy: Policy
     """Plays every seat in the play-outs. Its move is the one that the search has to beat."""
 
-    widen: Callable[[Any, Any, Any, Dice, Candidates], None] = propose_any
-    """`widen(table, content, style, dice, candidates)` adds alternatives to the policy's move,
+    widen: Callable[[Any, Any, Any, RNG, Candidates], None] = propose_any
+    """`widen(table, content, style, rng, candidates)` adds alternatives to the policy's move,
     which is the first candidate. Where it adds none, nothing is searched."""
 
     evaluate: Callable[[Any, Any, Any, Any], None] | None = None
@@ -96,8 +96,8 @@ class Guide:
     is_secret: Callable[[Any], bool] = _never
     """`is_secret(table)`: whether the move about to be made is hidden from the other seats."""
 
-    redecide: Callable[[Any, Any, Any, Dice], None] = _leave_as_drawn
-    """`redecide(table, content, style, dice)` replaces the rivals' secret moves, which `resample`
+    redecide: Callable[[Any, Any, Any, RNG], None] = _leave_as_drawn
+    """`redecide(table, content, style, rng)` replaces the rivals' secret moves, which `resample`
     draws blindly, with those that the policy would have made."""
 
     simulations: int = 200

@@ -9,7 +9,7 @@ import numpy as np
 
 from pastryzoo.agents.search.base import SearchAgent
 from pastryzoo.agents.search.guide import MOST_CANDIDATES, Guide
-from pastryzoo.agents.search.racing import Budget, race
+from pastryzoo.agents.search.halving import Budget, race
 from pastryzoo.agents.search.simulation import simulator_for
 from pastryzoo.agents.search.tree import new_tree
 from pastryzoo.envs import Game

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from pastryzoo.agents.search.guide import Candidates
-from pastryzoo.envs.core.chance import new_dice, roll_bits
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.records import Record, Records, float32, int32, uint64
+from pastryzoo.envs.core.rng import new_rng, random_bits
 
 ABSENT = -1
 
@@ -45,9 +45,9 @@ def new_tree(simulations: int) -> Records:
 @compiled
 def extend(key: int, step: int) -> int:
     """The key of what follows `key` by one step."""
-    dice = new_dice()
-    dice.state = np.uint64(key) + np.uint64(step)
-    return np.int64(roll_bits(dice) >> np.uint64(1))  # type: ignore[return-value]
+    rng = new_rng()
+    rng.state = np.uint64(key) + np.uint64(step)
+    return np.int64(random_bits(rng) >> np.uint64(1))  # type: ignore[return-value]
 
 
 @compiled

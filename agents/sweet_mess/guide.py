@@ -1,25 +1,25 @@
 """What the search is told about Sweet Mess."""
 
 from pastryzoo.agents.search.guide import Candidates, Guide, propose, propose_any
-from pastryzoo.agents.sweet_mess.gains import best_source
-from pastryzoo.agents.sweet_mess.heuristic import choose
-from pastryzoo.agents.sweet_mess.masks import legal_among
-from pastryzoo.agents.sweet_mess.outlook import new_outlook, survey
-from pastryzoo.agents.sweet_mess.prospects import evaluate
-from pastryzoo.agents.sweet_mess.style import Style
-from pastryzoo.envs.core.chance import Dice
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.agents.sweet_mess.heuristic.gains import best_source
+from pastryzoo.agents.sweet_mess.heuristic.masks import legal_among
+from pastryzoo.agents.sweet_mess.heuristic.outlook import new_outlook, survey
+from pastryzoo.agents.sweet_mess.heuristic.policy import choose
+from pastryzoo.agents.sweet_mess.heuristic.prospects import evaluate
+from pastryzoo.agents.sweet_mess.heuristic.style import Style
+from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.legal import next_legal
-from pastryzoo.envs.sweet_mess import actions
-from pastryzoo.envs.sweet_mess.components import BOWLS, LEVELS, ROW_SIZE
-from pastryzoo.envs.sweet_mess.content import Content
-from pastryzoo.envs.sweet_mess.table import BEFORE_ACTION, Table
+from pastryzoo.envs.core.rng import RNG
+from pastryzoo.envs.sweet_mess.model import actions
+from pastryzoo.envs.sweet_mess.model.components import BOWLS, LEVELS, ROW_SIZE
+from pastryzoo.envs.sweet_mess.model.content import Content
+from pastryzoo.envs.sweet_mess.model.state import BEFORE_ACTION, Table
 
 _OTHER_BOWLS = 5
 
 
 @compiled
-def widen(table: Table, content: Content, style: Style, dice: Dice, candidates: Candidates) -> None:
+def widen(table: Table, content: Content, style: Style, rng: RNG, candidates: Candidates) -> None:
     legal, first = table.legal, next_legal(table.legal, 0)
     if _is_small(first):
         return
@@ -37,7 +37,7 @@ def widen(table: Table, content: Content, style: Style, dice: Dice, candidates: 
     for level in range(LEVELS):
         # The right-most place gives a golden token.
         propose(candidates, legal, actions.RECIPE + (level + 1) * ROW_SIZE - 1)
-    propose_any(table, content, style, dice, candidates)
+    propose_any(table, content, style, rng, candidates)
 
 
 @compiled

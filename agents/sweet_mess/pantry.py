@@ -6,12 +6,19 @@ outlandish pack a plan is only an estimate. The legal actions always have the la
 
 import numpy as np
 
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.legal import count_bits, lowest_bit
 from pastryzoo.envs.core.records import Field, Record, Vector
-from pastryzoo.envs.sweet_mess.components import ANY_BASIC, BASICS, NONE, SIDE_A, SIDE_B, SUPER
-from pastryzoo.envs.sweet_mess.content import Card
-from pastryzoo.envs.sweet_mess.table import Player
+from pastryzoo.envs.sweet_mess.model.components import (
+    ANY_BASIC,
+    BASICS,
+    NONE,
+    SIDE_A,
+    SIDE_B,
+    SUPER,
+)
+from pastryzoo.envs.sweet_mess.model.content import Card
+from pastryzoo.envs.sweet_mess.model.state import Player
 
 MOST = 7
 _COLUMN = sum(1 << 8 * layer for layer in range(MOST))

@@ -7,7 +7,7 @@ import re
 from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
-from pastryzoo.envs.checks import Model, validated
+from pastryzoo.envs.util.checks import Model, validated
 
 MOST_BYTES = 4096
 

@@ -12,15 +12,15 @@ from dataclasses import dataclass, field
 
 from flask import Flask, Response, abort, request, send_file
 
-from pastryzoo.agents.play import sheets
-from pastryzoo.agents.play.lobby import Lobby, Order
-from pastryzoo.agents.play.review import Review
-from pastryzoo.agents.play.sheets import Sheet
-from pastryzoo.agents.play.sitting import Sitting, advise
+from pastryzoo.app.web import payloads
 from pastryzoo.app.web.guards import guard, read_body
-from pastryzoo.envs.checks import Stored
+from pastryzoo.app.web.lobby import Lobby, Order
+from pastryzoo.app.web.payloads import Sheet
+from pastryzoo.app.web.review import Review
+from pastryzoo.app.web.session import Session, advise
 from pastryzoo.envs.drawing.lettering import font_file
 from pastryzoo.envs.state import moves_of
+from pastryzoo.envs.util.checks import Stored
 
 MOST_GAMES = 64
 GIVEN_REPLAY = "file"
@@ -37,7 +37,7 @@ class _Move(_Step):
 
 @dataclass
 class _Kept:
-    sitting: Sitting
+    session: Session
     review: Review | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -50,30 +50,30 @@ class Games:
         self._kept: OrderedDict[str, _Kept] = OrderedDict()
         self._lock = threading.Lock()
 
-    def add(self, sitting: Sitting) -> str:
+    def add(self, session: Session) -> str:
         key = secrets.token_urlsafe(16)
         with self._lock:
-            self._kept[key] = _Kept(sitting)
+            self._kept[key] = _Kept(session)
             if len(self._kept) > MOST_GAMES:
                 self._kept.popitem(last=False)
         return key
 
     @contextlib.contextmanager
-    def sitting(self, key: str, asked: _Step | None = None) -> Iterator[Sitting]:
+    def session(self, key: str, asked: _Step | None = None) -> Iterator[Session]:
         kept = self._find(key)
         with kept.lock:
-            if asked and asked.step != kept.sitting.step:
+            if asked and asked.step != kept.session.step:
                 abort(409, "the game has moved on since this page was drawn")
-            yield kept.sitting
+            yield kept.session
 
     def review(self, key: str) -> Review:
         if self.given and key == GIVEN_REPLAY:
             return self.given
         kept = self._find(key)
         with kept.lock:
-            if not kept.sitting.is_over:
+            if not kept.session.is_over:
                 abort(409, "a replay shows the hidden cards, so finish the game or give up first")
-            kept.review = kept.review or Review(kept.sitting.replay())
+            kept.review = kept.review or Review(kept.session.replay())
             return kept.review
 
     def _find(self, key: str) -> _Kept:
@@ -115,36 +115,36 @@ def make_app(lobby: Lobby, games: Games, host: str) -> Flask:
 def _add_playing(app: Flask, games: Games) -> None:
     @app.get("/api/games/<key>")
     def game(key: str) -> Sheet:
-        with games.sitting(key) as sitting:
-            cover = sheets.cover(sitting.game, sitting.names)
-            return {"cover": cover, "position": sheets.position(sitting)}
+        with games.session(key) as session:
+            cover = payloads.cover(session.game, session.names)
+            return {"cover": cover, "position": payloads.position(session)}
 
     @app.post("/api/games/<key>/move")
     def move(key: str) -> Sheet:
         asked = read_body(_Move)
-        with games.sitting(key, asked) as sitting:
-            legal = {each.name: each.actions for each in moves_of(sitting.decision())}
+        with games.session(key, asked) as session:
+            legal = {each.name: each.actions for each in moves_of(session.decision())}
             if asked.move not in legal:
                 raise ValueError(f"{reprlib.repr(asked.move)} is not a legal move now")
-            sitting.play(legal[asked.move])
-            return sheets.position(sitting)
+            session.play(legal[asked.move])
+            return payloads.position(session)
 
     @app.post("/api/games/<key>/opponent")
     def opponent(key: str) -> Sheet:
-        with games.sitting(key, read_body(_Step)) as sitting:
-            sitting.let_opponent_move()
-            return sheets.position(sitting)
+        with games.session(key, read_body(_Step)) as session:
+            session.let_opponent_move()
+            return payloads.position(session)
 
     @app.post("/api/games/<key>/give-up")
     def give_up(key: str) -> Sheet:
-        with games.sitting(key, read_body(_Step)) as sitting:
-            sitting.give_up()
-            return sheets.position(sitting)
+        with games.session(key, read_body(_Step)) as session:
+            session.give_up()
+            return payloads.position(session)
 
     @app.post("/api/games/<key>/hint")
     def hint(key: str) -> Sheet:
-        with games.sitting(key, read_body(_Step)) as sitting:
-            view, adviser = sitting.decision(), sitting.adviser
+        with games.session(key, read_body(_Step)) as session:
+            view, adviser = session.decision(), session.adviser
         # Outside the lock, so that the person need not wait for it.
         return {"adviser": adviser, "move": advise(view, adviser).name}
 
@@ -154,7 +154,7 @@ def _add_reviewing(app: Flask, games: Games) -> None:
     def replay(key: str) -> Sheet:
         review = games.review(key)
         return {
-            "cover": sheets.cover(review.game, review.replay.agents),
+            "cover": payloads.cover(review.game, review.replay.agents),
             "moves": len(review.moves),
             "network": review.network,
         }
@@ -164,7 +164,7 @@ def _add_reviewing(app: Flask, games: Games) -> None:
         review = games.review(key)
         seats: dict[str, int | None] = {str(seat): seat for seat in range(review.game.num_players)}
         seats |= {"mover": max(review.state(moves).current_player, 0), "spectator": None}
-        return sheets.frame(review, moves, _asked_seat(seats))
+        return payloads.frame(review, moves, _asked_seat(seats))
 
     @app.get("/api/replays/<key>/estimates/<int:seat>")
     def estimates(key: str, seat: int) -> Sheet:

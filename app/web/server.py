@@ -9,10 +9,10 @@ import webbrowser
 
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
-from pastryzoo.agents.play.lobby import Lobby
-from pastryzoo.app.terminal import say
+from pastryzoo.app.commands.terminal import say
+from pastryzoo.app.web.lobby import Lobby
 from pastryzoo.app.web.routes import Games, make_app
-from pastryzoo.envs.checks import in_range
+from pastryzoo.envs.util.checks import in_range
 
 LOOPBACK = "127.0.0.1"
 

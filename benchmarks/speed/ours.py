@@ -13,12 +13,12 @@ from pastryzoo.agents.search.ismcts import Ismcts
 from pastryzoo.benchmarks.speed.trials import Work
 from pastryzoo.envs import Game, View
 from pastryzoo.envs.batch import tables_of
-from pastryzoo.envs.core.chance import AGENT_STREAM, new_dice, seed_dice
-from pastryzoo.envs.core.compiling import compiled
 from pastryzoo.envs.core.contract import NOBODY, Rules
+from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.legal import random_legal
 from pastryzoo.envs.core.records import Records
-from pastryzoo.envs.seeds import derive_seeds
+from pastryzoo.envs.core.rng import AGENT_STREAM, new_rng, seed_rng
+from pastryzoo.envs.util.seeds import derive_seeds
 
 _SPREAD_GAMES = 256
 _SPREAD_STEPS = 3000
@@ -90,12 +90,12 @@ def array_fills(game: Game, games: int) -> Work:
 def _play_out_for(rules: Rules) -> Callable[[Records, Records], int]:
     @compiled
     def play_out(tables: Records, contents: Records) -> int:
-        dice, decisions = new_dice(), 0
+        rng, decisions = new_rng(), 0
         for row in range(len(tables)):
             table = tables[row]
-            seed_dice(dice, table.seed, AGENT_STREAM, 0)
+            seed_rng(rng, table.seed, AGENT_STREAM, 0)
             while table.current_player != NOBODY:
-                rules.apply(table, contents[0], random_legal(table.legal, dice))
+                rules.apply(table, contents[0], random_legal(table.legal, rng))
                 decisions += 1
         return decisions
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+from pastryzoo.benchmarks.reporting.formatting import TextTable
 from pastryzoo.benchmarks.speed.results import Rate, SpeedResult, Spread
-from pastryzoo.benchmarks.wording import Table
-from pastryzoo.envs.words import amount
+from pastryzoo.envs.util.formatting import amount
 
 
 def _cells(spread: Spread, form: str, unit: str = "") -> list[str]:
@@ -20,14 +20,14 @@ def _series(rate: Rate) -> tuple[str, str, int]:
     return rate.measure, rate.subject, rate.threads
 
 
-def report(result: SpeedResult) -> Iterator[str | Table]:
+def report(result: SpeedResult) -> Iterator[str | TextTable]:
     machine = result.machine
     yield f"{machine.processor}, {amount(machine.cores, 'core')}, {machine.system}"
     yield ", ".join(f"{name} {version}" for name, version in machine.versions.items())
     yield f"Medians of {amount(result.repeats, 'repeat')}, at 4 players. Peers play other games."
     yield from (f"Left out {reason}." for reason in result.left_out)
     tables = [
-        Table(
+        TextTable(
             ["measure", "games", "threads", "observation", "steps/s", "range"],
             [
                 [
@@ -40,14 +40,14 @@ def report(result: SpeedResult) -> Iterator[str | Table]:
                 for rate in sorted(result.rates, key=lambda rate: (*_series(rate), rate.games))
             ],
         ),
-        Table(
+        TextTable(
             ["measure", "against", "ratio", "range"],
             [
                 [f"{each.subject}: {each.measure}", each.against, *_cells(each.ratio, ".2f", "x")]
                 for each in result.ratios
             ],
         ),
-        Table(
+        TextTable(
             ["from python to the first step", "warm", "range", "with compiling"],
             [
                 [
@@ -58,7 +58,7 @@ def report(result: SpeedResult) -> Iterator[str | Table]:
                 for each in result.start_ups
             ],
         ),
-        Table(
+        TextTable(
             ["to 90% against random, 2 players", "time", "decisions"],
             [
                 [
@@ -69,7 +69,7 @@ def report(result: SpeedResult) -> Iterator[str | Table]:
                 for each in result.learnings
             ],
         ),
-        Table(
+        TextTable(
             ["bytes a game", "state", "outputs of a step"],
             [[each.subject, f"{each.state:,}", f"{each.outputs:,}"] for each in result.footprints],
         ),

@@ -8,8 +8,8 @@ import statistics
 from pathlib import Path
 from typing import Final, Literal
 
-from pastryzoo.envs.checks import Stored
-from pastryzoo.envs.threads import usable_cores
+from pastryzoo.envs.core.threads import usable_cores
+from pastryzoo.envs.util.checks import Stored
 
 SPEED_FORMAT: Final = 1
 _PACKAGES = ("pastryzoo", "numba", "numpy", "pettingzoo", "pgx", "jax", "open-spiel", "torch")

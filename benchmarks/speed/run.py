@@ -20,8 +20,8 @@ from pastryzoo.benchmarks.speed.results import (
 from pastryzoo.benchmarks.speed.trials import Timing, Trial, time_in_turns
 from pastryzoo.envs import Game, load
 from pastryzoo.envs.aec import GameEnv
-from pastryzoo.envs.checks import in_range, unknown
-from pastryzoo.envs.threads import usable_cores
+from pastryzoo.envs.core.threads import usable_cores
+from pastryzoo.envs.util.checks import in_range, unknown
 
 PARTS = ("aec", "batch", "sizes", "playouts", "search", "start", "compile", "training", "learning")
 TRAINER, STOCK = "pastryzoo train", "stock MaskablePPO"

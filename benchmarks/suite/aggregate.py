@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pastryzoo.benchmarks.intervals import Estimate, Values
+from pastryzoo.benchmarks.stats.intervals import Estimate, Values
 from pastryzoo.benchmarks.suite.scoring import mean_of
 
 _DRAWS = 10_000

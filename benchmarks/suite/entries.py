@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pastryzoo.benchmarks.intervals import Estimate, Z
+from pastryzoo.benchmarks.stats.intervals import Estimate, Z
 from pastryzoo.benchmarks.suite.aggregate import aggregate
 from pastryzoo.benchmarks.suite.protocol import TRACKS, Size
 from pastryzoo.benchmarks.suite.result import Deals, SuiteResult, TrackResult
 from pastryzoo.benchmarks.suite.scoring import mean_of
-from pastryzoo.envs.words import amount
+from pastryzoo.envs.util.formatting import amount
 
 _RUNS_FOR_A_FAIR_INTERVAL = 10
 _ERRORS_TO_SUSPECT = 3

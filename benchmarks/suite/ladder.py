@@ -17,9 +17,9 @@ from pastryzoo.agents.base import BuiltInAgent, Streams
 from pastryzoo.agents.baselines import PolicyAgent, heuristics_for, random_agent, style_record
 from pastryzoo.agents.network.agent import NetworkAgent
 from pastryzoo.agents.network.weights import Weights
-from pastryzoo.benchmarks.contest import Contest, Entrant, Way
-from pastryzoo.benchmarks.runner import play_block
-from pastryzoo.benchmarks.schedule import plan
+from pastryzoo.benchmarks.execution.block import play_block
+from pastryzoo.benchmarks.execution.contest import Contest, Entrant, Way
+from pastryzoo.benchmarks.execution.schedule import plan
 from pastryzoo.benchmarks.suite.protocol import FROZEN, PROTOCOL, Bout, game_of
 from pastryzoo.envs import Game
 from pastryzoo.envs.core.records import Records

@@ -12,14 +12,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pastryzoo.benchmarks.games_csv import as_text
+from pastryzoo.benchmarks.arena.games_csv import as_text
+from pastryzoo.benchmarks.execution.workers import Progress
 from pastryzoo.benchmarks.suite.entries import Entry, cautions, entries_of
+from pastryzoo.benchmarks.suite.formatting import LEGEND, boards
 from pastryzoo.benchmarks.suite.result import PathLike, SuiteResult, as_result
 from pastryzoo.benchmarks.suite.verify import verify_suite
-from pastryzoo.benchmarks.suite.wording import LEGEND, boards
-from pastryzoo.benchmarks.workers import Progress
-from pastryzoo.envs.checks import WrongTypeError
-from pastryzoo.envs.files import replacing
+from pastryzoo.envs.util.checks import WrongTypeError
+from pastryzoo.envs.util.files import replacing
 
 LEADERBOARD_FORMAT = 1
 BASELINES = Path(__file__).with_name("baselines")

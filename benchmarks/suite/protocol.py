@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from pastryzoo.benchmarks.schedule import Numbers, Schedule, plan
+from pastryzoo.benchmarks.execution.schedule import Numbers, Schedule, plan
 from pastryzoo.envs import Game, load
-from pastryzoo.envs.checks import WrongTypeError, as_integer, unknown
 from pastryzoo.envs.sweet_mess.pack.reader import read_pack
+from pastryzoo.envs.util.checks import WrongTypeError, as_integer, unknown
 
 PROTOCOL = 1
 FROZEN = Path(__file__).with_name("v1")

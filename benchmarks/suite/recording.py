@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pastryzoo.benchmarks.contest import Entrant, Way
-from pastryzoo.benchmarks.lockstep import Lockstep
-from pastryzoo.benchmarks.players import PLAYERS, Player
-from pastryzoo.benchmarks.runner import Block, play_games
-from pastryzoo.benchmarks.schedule import Numbers
+from pastryzoo.benchmarks.execution.block import Block, play_games
+from pastryzoo.benchmarks.execution.contest import Entrant, Way
+from pastryzoo.benchmarks.execution.lockstep import Lockstep
+from pastryzoo.benchmarks.execution.players import PLAYERS, Player
+from pastryzoo.benchmarks.execution.schedule import Numbers
 from pastryzoo.benchmarks.suite.ladder import rivals_of
 from pastryzoo.benchmarks.suite.protocol import Bout
 

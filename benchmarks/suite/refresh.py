@@ -17,7 +17,7 @@ from pastryzoo.benchmarks.suite import ladder
 from pastryzoo.benchmarks.suite.leaderboard import BASELINES, suite_table
 from pastryzoo.benchmarks.suite.protocol import TRACKS, game_of
 from pastryzoo.benchmarks.suite.run import run_suite
-from pastryzoo.envs.files import replacing
+from pastryzoo.envs.util.files import replacing
 
 LEADERBOARD_PAGE = Path(__file__).parents[2] / "docs" / "leaderboard.md"
 
@@ -49,7 +49,7 @@ def freeze() -> None:
     for track in TRACKS.values():
         game = game_of(track.name, track.rungs[0])
         if track.players > 1 and (heuristics := heuristics_for(game)):
-            shutil.copyfile(shipped_path(game), ladder.weights_file(game))
+            shutil.copyfile(str(shipped_path(game)), ladder.weights_file(game))
             styles[ladder.ladder_key(game)] = {
                 "specialist": style_values(heuristics, _SPECIALISTS[game.name], game),
                 "heuristic": style_values(heuristics, "heuristic", game),

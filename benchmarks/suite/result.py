@@ -10,8 +10,8 @@ import pydantic
 from pydantic import Field
 
 from pastryzoo.benchmarks.suite.protocol import TRACKS, Size, check_protocol
-from pastryzoo.envs.checks import Stored, WrongTypeError, one_of, validated
-from pastryzoo.envs.files import replacing
+from pastryzoo.envs.util.checks import Stored, WrongTypeError, one_of, validated
+from pastryzoo.envs.util.files import replacing
 
 SUITE_FORMAT = 1
 _MOST_BYTES = 16 * 2**20

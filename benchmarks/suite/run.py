@@ -9,10 +9,11 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pastryzoo.benchmarks.contest import AgentSource, Contest, Entrant, enter, spec_of
-from pastryzoo.benchmarks.fingerprints import fingerprint
-from pastryzoo.benchmarks.outcomes import Outcomes
-from pastryzoo.benchmarks.runner import Block
+from pastryzoo.benchmarks.execution.block import Block
+from pastryzoo.benchmarks.execution.contest import AgentSource, Contest, Entrant, enter, spec_of
+from pastryzoo.benchmarks.execution.fingerprints import fingerprint
+from pastryzoo.benchmarks.execution.workers import Progress, checked_workers, play_contests
+from pastryzoo.benchmarks.stats.outcomes import Outcomes
 from pastryzoo.benchmarks.suite.ladder import check_pin, rivals_of
 from pastryzoo.benchmarks.suite.protocol import (
     AGENT,
@@ -34,9 +35,8 @@ from pastryzoo.benchmarks.suite.result import (
     checked_name,
 )
 from pastryzoo.benchmarks.suite.scoring import overall_fields, rung_fields, track_fields
-from pastryzoo.benchmarks.workers import Progress, checked_workers, play_contests
-from pastryzoo.envs.checks import WrongTypeError
-from pastryzoo.envs.seeds import as_seed
+from pastryzoo.envs.util.checks import WrongTypeError
+from pastryzoo.envs.util.seeds import as_seed
 
 _URL = re.compile(r"\b[a-z][a-z0-9+]*://[^\s,'\"]+", re.IGNORECASE)
 _PATH_BEGINS = r"(?<![^\s=:,'\"(\[])"

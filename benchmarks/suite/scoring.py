@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pastryzoo.benchmarks.intervals import Estimate, Values, rate
+from pastryzoo.benchmarks.stats.intervals import Estimate, Values, rate
 from pastryzoo.benchmarks.suite.ladder import pin_of
 from pastryzoo.benchmarks.suite.protocol import TRACKS, Bout
 from pastryzoo.benchmarks.suite.recording import Recording

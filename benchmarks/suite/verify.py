@@ -7,6 +7,7 @@ import reprlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from pastryzoo.benchmarks.execution.workers import Progress
 from pastryzoo.benchmarks.suite.ladder import check_pin
 from pastryzoo.benchmarks.suite.protocol import TRACKS, Bout, bouts_of
 from pastryzoo.benchmarks.suite.recording import Recording, play_again, unpack
@@ -18,9 +19,8 @@ from pastryzoo.benchmarks.suite.result import (
     as_result,
 )
 from pastryzoo.benchmarks.suite.scoring import overall_fields, rung_fields, track_fields
-from pastryzoo.benchmarks.workers import Progress
 from pastryzoo.envs import Replay
-from pastryzoo.envs.checks import in_range, unknown
+from pastryzoo.envs.util.checks import in_range, unknown
 
 _ROUNDING = 1e-12
 """Another NumPy may add in another order."""

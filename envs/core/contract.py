@@ -54,8 +54,8 @@ class Rules(Protocol):
     def observe(self, table: Any, content: Any, seat: int, out: Any) -> None:
         """Write what `seat` knows into a zeroed vector of 16-bit counts."""
 
-    def resample(self, table: Any, content: Any, seat: int, dice: Any) -> None:
-        """Redraw all that `seat` does not know, from nothing but what it knows and the dice."""
+    def resample(self, table: Any, content: Any, seat: int, rng: Any) -> None:
+        """Redraw all that `seat` does not know, from nothing but what it knows and the rng."""
 
     def score(self, table: Any, content: Any, side: int) -> int:
         """The points that a side would have if the game ended now."""

@@ -11,7 +11,7 @@ from pastryzoo.envs.core.kernels import REWARDS, kernels_for
 from pastryzoo.envs.core.records import Records
 
 
-class Outcomes(NamedTuple):
+class Payoffs(NamedTuple):
     """How games stand. Each array is (games, seats)."""
 
     scores: NDArray[np.int32]
@@ -64,8 +64,8 @@ class Engine:
         self.kernels.show_rows(tables, self.contents, rows, seats, observations, masks)
         return observations, masks
 
-    def outcomes(self, tables: Records) -> Outcomes:
+    def outcomes(self, tables: Records) -> Payoffs:
         shape = (len(tables), self.num_players)
-        result = Outcomes(np.empty(shape, np.int32), np.empty(shape), np.empty(shape))
+        result = Payoffs(np.empty(shape, np.int32), np.empty(shape), np.empty(shape))
         self.kernels.outcomes(tables, self.contents, self.reward, *result)
         return result

@@ -4,7 +4,7 @@ It is part of a game's content, and switched off. Only a state that is asked for
 replays its moves with a copy that is switched on, so batches and search do not pay for it.
 """
 
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.records import Matrix, Record, flag, int16
 
 _MOST_NOTES = 4096

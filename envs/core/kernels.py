@@ -8,19 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from pastryzoo.envs.core.chance import (
+from pastryzoo.envs.core.contract import MAX_SEATS, NOBODY, Rules
+from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.memory import clear_record, prefetch, scratch_counts, scratch_floats
+from pastryzoo.envs.core.jit.streaming import stream_scaled
+from pastryzoo.envs.core.legal import is_legal, next_legal, random_legal, write_mask
+from pastryzoo.envs.core.records import Records
+from pastryzoo.envs.core.rng import (
     AGENT_STREAM,
     RESAMPLE_STREAM,
-    new_dice,
+    new_rng,
     next_deal,
-    seed_dice,
+    seed_rng,
 )
-from pastryzoo.envs.core.compiling import compiled
-from pastryzoo.envs.core.contract import MAX_SEATS, NOBODY, Rules
-from pastryzoo.envs.core.legal import is_legal, next_legal, random_legal, write_mask
-from pastryzoo.envs.core.memory import clear_record, prefetch, scratch_counts, scratch_floats
-from pastryzoo.envs.core.records import Records
-from pastryzoo.envs.core.streaming import stream_scaled
 
 REWARDS = ("win", "rank", "margin")
 WIN, RANK, MARGIN = range(3)
@@ -54,10 +54,10 @@ def first_illegal(tables: Records, actions: Any) -> int:
 @compiled
 def random_actions(tables: Records, seed: Any, draw: int, actions: Any) -> None:
     """A random legal action for each game in play, and -1 for the others."""
-    dice = new_dice()
-    seed_dice(dice, seed, AGENT_STREAM, draw)
+    rng = new_rng()
+    seed_rng(rng, seed, AGENT_STREAM, draw)
     for row in range(len(tables)):
-        actions[row] = random_legal(tables[row].legal, dice)
+        actions[row] = random_legal(tables[row].legal, rng)
 
 
 @compiled
@@ -170,9 +170,9 @@ class Kernels:
 
         @compiled
         def resample_one(tables: Records, contents: Records, seat: int, seed: Any) -> None:
-            dice = new_dice()
-            seed_dice(dice, seed, RESAMPLE_STREAM, 0)
-            rules.resample(tables[0], contents[0], seat, dice)
+            rng = new_rng()
+            seed_rng(rng, seed, RESAMPLE_STREAM, 0)
+            rules.resample(tables[0], contents[0], seat, rng)
 
         @compiled
         def outcomes(

@@ -8,8 +8,8 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from pastryzoo.envs.core.chance import Dice, roll
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.rng import RNG, random_int
 
 Legal = Any
 """An array of unsigned 64-bit words."""
@@ -109,11 +109,11 @@ def next_legal(legal: Legal, start: int) -> int:
 
 
 @compiled
-def random_legal(legal: Legal, dice: Dice) -> int:
+def random_legal(legal: Legal, rng: RNG) -> int:
     """A legal action, each as likely as any other; -1 if there is none."""
     count = count_legal(legal)
-    # No branch depends on the roll, since the processor could never guess one.
-    skip, word = roll(dice, count), 0
+    # No branch depends on the random_int, since the processor could never guess one.
+    skip, word = random_int(rng, count), 0
     for earlier in range(len(legal) - 1):
         is_beyond = (word == earlier) & (skip >= count_bits(legal[earlier]))
         skip -= count_bits(legal[earlier]) * is_beyond

@@ -1,10 +1,9 @@
-"""What a game provides to be seen and played: its package `pastryzoo.envs.<game>.drawing`."""
+"""What a game provides to be seen and played: the part `drawing`."""
 
-import importlib
-import importlib.util
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, cast
 
+from pastryzoo.envs.game import Game
 from pastryzoo.envs.history import seat_name
 
 Known = dict[str, Any]
@@ -63,14 +62,8 @@ class Drawing(Protocol):
         """Where the final scores come from."""
 
 
-def has_drawing(game: str) -> bool:
-    return importlib.util.find_spec(f"pastryzoo.envs.{game}.drawing") is not None
-
-
-def drawing_for(game: str) -> Drawing:
-    if not has_drawing(game):
-        raise ValueError(f"{game} has no pictures or browser table: it has no drawing package")
-    return cast(Drawing, importlib.import_module(f"pastryzoo.envs.{game}.drawing"))
+def drawing_for(game: Game) -> Drawing:
+    return cast(Drawing, game._drawing())
 
 
 def seats_from(seat: int | None, count: int) -> list[int]:

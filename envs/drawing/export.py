@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
-from pastryzoo.envs.checks import in_range, unknown
 from pastryzoo.envs.drawing.raster import to_image, to_png
-from pastryzoo.envs.files import check_writable, replacing
+from pastryzoo.envs.util.checks import in_range, unknown
+from pastryzoo.envs.util.files import check_writable, replacing
 
 if TYPE_CHECKING:
     from pastryzoo.envs.replay import Replay

@@ -5,8 +5,8 @@ import sys
 import time
 from typing import Any
 
-from pastryzoo.envs.drawing.contract import has_drawing
 from pastryzoo.envs.drawing.raster import to_image
+from pastryzoo.envs.game import Game
 from pastryzoo.envs.state import State
 
 _DOTS_PER_INCH = 100
@@ -68,8 +68,8 @@ class _Window(Screen):
         self._pyplot.close(self._figure)
 
 
-def open_screen(game: str) -> Screen:
-    if not has_drawing(game):
+def open_screen(game: Game) -> Screen:
+    if not game.parts.drawing:
         return Screen()
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if hasattr(shell, "kernel"):

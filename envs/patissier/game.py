@@ -4,22 +4,24 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from pastryzoo.envs.checks import Whole
 from pastryzoo.envs.core.engine import Engine
+from pastryzoo.envs.core.parts import Parts
 from pastryzoo.envs.core.records import Records
 from pastryzoo.envs.game import BaseOptions, Game
 from pastryzoo.envs.history import Entry, Note
-from pastryzoo.envs.moves import Move
-from pastryzoo.envs.patissier import engine, saving
-from pastryzoo.envs.patissier.actions import ACTION_NAMES
-from pastryzoo.envs.patissier.description import describe
-from pastryzoo.envs.patissier.moves import legal_moves
-from pastryzoo.envs.patissier.narration import narrate
-from pastryzoo.envs.patissier.observation import LAYOUT
-from pastryzoo.envs.patissier.rules_text import write_rules
-from pastryzoo.envs.patissier.table import Content, Table
-from pastryzoo.envs.patissier.text import write_text
+from pastryzoo.envs.patissier import engine
+from pastryzoo.envs.patissier.model.actions import ACTION_NAMES
+from pastryzoo.envs.patissier.model.state import Content, Table
+from pastryzoo.envs.patissier.observation.description import describe
+from pastryzoo.envs.patissier.observation.tensor import LAYOUT
+from pastryzoo.envs.patissier.serialization import saving
+from pastryzoo.envs.patissier.text.moves import legal_moves
+from pastryzoo.envs.patissier.text.narration import narrate
+from pastryzoo.envs.patissier.text.rules import write_rules
+from pastryzoo.envs.patissier.text.view import write_text
 from pastryzoo.envs.state import View
+from pastryzoo.envs.util.checks import Whole
+from pastryzoo.envs.util.moves import Move
 
 
 class Options(BaseOptions):
@@ -32,6 +34,16 @@ class Patissier(Game):
     name = "patissier"
     title = "Proud Patissier"
     version = 0
+    parts = Parts(
+        drawing="pastryzoo.envs.patissier.drawing",
+        picks="pastryzoo.envs.patissier.picks",
+        heuristic="pastryzoo.agents.patissier.heuristic.styles",
+        search_guide="pastryzoo.agents.patissier.guide:GUIDE",
+        encodings="pastryzoo.agents.patissier.encoding:ENCODINGS",
+        weights="pastryzoo.agents.network.shipped:FOLDER",
+        champion="pastryzoo.agents.patissier.champion:CONFIG",
+        training="pastryzoo.agents.patissier:TRAINING",
+    )
     _action_names = ACTION_NAMES
     _options_model = Options
     _options: Options

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.records import Matrix, Records, Vector
-from pastryzoo.envs.patissier.actions import TAKE_OLD
-from pastryzoo.envs.patissier.cards import CARD_NAMES, KINDS
-from pastryzoo.envs.patissier.table import TAKING, Content, Table
+from pastryzoo.envs.patissier.model.actions import TAKE_OLD
+from pastryzoo.envs.patissier.model.cards import CARD_NAMES, KINDS
+from pastryzoo.envs.patissier.model.state import TAKING, Content, Table
 
 LENGTH_UNIT = "turns"
 

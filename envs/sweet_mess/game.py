@@ -5,28 +5,30 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
-from pastryzoo.envs.checks import Whole
 from pastryzoo.envs.core.engine import Engine
+from pastryzoo.envs.core.parts import Parts
 from pastryzoo.envs.core.records import Records
 from pastryzoo.envs.game import BaseOptions, Game
 from pastryzoo.envs.history import Entry, Note
-from pastryzoo.envs.moves import Move
 from pastryzoo.envs.state import View
-from pastryzoo.envs.sweet_mess import engine, saving
-from pastryzoo.envs.sweet_mess.actions import ACTION_NAMES
-from pastryzoo.envs.sweet_mess.components import MOST_ROUNDS
-from pastryzoo.envs.sweet_mess.content import Content
-from pastryzoo.envs.sweet_mess.description import describe
-from pastryzoo.envs.sweet_mess.labels import Catalogue
-from pastryzoo.envs.sweet_mess.loading import load_pack
-from pastryzoo.envs.sweet_mess.moves import legal_moves
-from pastryzoo.envs.sweet_mess.narration import narrate
-from pastryzoo.envs.sweet_mess.observation import LAYOUT
+from pastryzoo.envs.sweet_mess import engine
+from pastryzoo.envs.sweet_mess.model.actions import ACTION_NAMES
+from pastryzoo.envs.sweet_mess.model.components import MOST_ROUNDS
+from pastryzoo.envs.sweet_mess.model.content import Content
+from pastryzoo.envs.sweet_mess.model.state import Table
+from pastryzoo.envs.sweet_mess.observation.description import describe
+from pastryzoo.envs.sweet_mess.observation.labels import Catalogue
+from pastryzoo.envs.sweet_mess.observation.tensor import LAYOUT
+from pastryzoo.envs.sweet_mess.pack.loading import load_pack
 from pastryzoo.envs.sweet_mess.pack.model import Pack
 from pastryzoo.envs.sweet_mess.pack.reader import HOUSE, read_pack
-from pastryzoo.envs.sweet_mess.rules_text import MODULES, write_rules
-from pastryzoo.envs.sweet_mess.table import Table
-from pastryzoo.envs.sweet_mess.text import write_text
+from pastryzoo.envs.sweet_mess.serialization import saving
+from pastryzoo.envs.sweet_mess.text.moves import legal_moves
+from pastryzoo.envs.sweet_mess.text.narration import narrate
+from pastryzoo.envs.sweet_mess.text.rules import MODULES, write_rules
+from pastryzoo.envs.sweet_mess.text.view import write_text
+from pastryzoo.envs.util.checks import Whole
+from pastryzoo.envs.util.moves import Move
 
 
 class Options(BaseOptions):
@@ -51,6 +53,15 @@ class SweetMess(Game):
     name = "sweet_mess"
     title = "Sweet Mess"
     version = 0
+    parts = Parts(
+        drawing="pastryzoo.envs.sweet_mess.drawing",
+        picks="pastryzoo.envs.sweet_mess.picks",
+        heuristic="pastryzoo.agents.sweet_mess.heuristic.styles",
+        search_guide="pastryzoo.agents.sweet_mess.guide:GUIDE",
+        encodings="pastryzoo.agents.sweet_mess.encoding:ENCODINGS",
+        weights="pastryzoo.agents.network.shipped:FOLDER",
+        training="pastryzoo.agents.sweet_mess:TRAINING",
+    )
     _action_names = ACTION_NAMES
     _options_model = Options
     _options: Options

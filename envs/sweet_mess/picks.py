@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.records import Matrix, Records, Vector
-from pastryzoo.envs.sweet_mess import notes
-from pastryzoo.envs.sweet_mess.components import CHEF_SIDE_NAMES
-from pastryzoo.envs.sweet_mess.content import Content
+from pastryzoo.envs.sweet_mess.model import notes
+from pastryzoo.envs.sweet_mess.model.components import CHEF_SIDE_NAMES
+from pastryzoo.envs.sweet_mess.model.content import Content
+from pastryzoo.envs.sweet_mess.model.state import Table
 from pastryzoo.envs.sweet_mess.pack.model import Pack
-from pastryzoo.envs.sweet_mess.table import Table
 
 LENGTH_UNIT = "rounds"
 

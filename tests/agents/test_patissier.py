@@ -5,11 +5,11 @@ import pytest
 
 from pastryzoo.agents import make_agent
 from pastryzoo.agents.baselines import PolicyAgent, style_record
-from pastryzoo.agents.patissier.styles import PLANS, STYLES, Style, choose
+from pastryzoo.agents.patissier.heuristic.styles import PLANS, STYLES, Style, choose
 from pastryzoo.benchmarks.match import play_match
 from pastryzoo.envs import load
 from pastryzoo.envs.batch import tables_of
-from pastryzoo.envs.patissier import actions, table
+from pastryzoo.envs.patissier.model import actions, state
 
 PLAYER_COUNTS = [2, 3, 4]
 OTHER_STYLES = [name for name in STYLES if name != "heuristic"]
@@ -22,7 +22,7 @@ def random_positions(game, livres=None):
     tables = tables_of(batch)
     for _ in range(40 * game.num_players):
         if livres:
-            taking = tables["phase"] == table.TAKING
+            taking = tables["phase"] == state.TAKING
             tables["livres"][taking] = rng.integers(livres, size=(taking.sum(), 4))
         step = batch.step(batch.random_actions())
         yield tables, step.action_mask

@@ -7,13 +7,13 @@ from pastryzoo.agents import make_agent
 from pastryzoo.agents.baselines import PolicyAgent, style_record
 from pastryzoo.agents.sweet_mess import pantry
 from pastryzoo.agents.sweet_mess.guide import GUIDE
-from pastryzoo.agents.sweet_mess.styles import PLANS, STYLES, Style, choose
+from pastryzoo.agents.sweet_mess.heuristic.styles import PLANS, STYLES, Style, choose
 from pastryzoo.benchmarks import measure_balance, play_match
 from pastryzoo.envs import load
 from pastryzoo.envs.batch import tables_of
-from pastryzoo.envs.sweet_mess.components import BOTTOM_SHELF, NONE
-from pastryzoo.envs.sweet_mess.payment import missing_from
-from pastryzoo.envs.sweet_mess.tallies import tally_of
+from pastryzoo.envs.sweet_mess.model.components import BOTTOM_SHELF, NONE
+from pastryzoo.envs.sweet_mess.model.tallies import tally_of
+from pastryzoo.envs.sweet_mess.rules.payment import missing_from
 
 MODULES = {"super_leftovers": True, "hands": True, "bench_benefits": True}
 

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import stats
 
-from pastryzoo.benchmarks.outcomes import Outcomes
-from pastryzoo.benchmarks.runner import Block
-from pastryzoo.benchmarks.schedule import balanced_tables, plan
+from pastryzoo.benchmarks.execution.block import Block
+from pastryzoo.benchmarks.execution.schedule import balanced_tables, plan
+from pastryzoo.benchmarks.stats.outcomes import Outcomes
 
 
 def schedule_for(agents, seats, games, seed=0):

@@ -15,12 +15,11 @@ import pytest
 
 from pastryzoo.app.cli import main
 from pastryzoo.benchmarks import arena_replay, run_arena
-from pastryzoo.benchmarks.store import Store
+from pastryzoo.benchmarks.arena.store import Store
 from pastryzoo.envs import GAMES, Replay, load
 from tests.benchmarks import bots
+from tests.support.paths import FORMATS, ROOT
 
-ROOT = Path(__file__).parents[2]
-FORMATS = Path(__file__).with_name("formats")
 FIELD = ["heuristic", "random", "tests.benchmarks.bots:DiceyInBatches"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 
@@ -110,7 +109,7 @@ def test_two_workers_write_the_same_games(duel, tmp_path):
 STOPPED = """
 import os, resource, signal, sys
 from pastryzoo.app.cli import main
-from pastryzoo.benchmarks.store import Store
+from pastryzoo.benchmarks.arena.store import Store
 add = Store.add
 def add_then_stop(store, block):
     add(store, block)

@@ -6,12 +6,12 @@ import pytest
 
 from pastryzoo.app.cli import main
 from pastryzoo.benchmarks import measure_balance
-from pastryzoo.benchmarks.contest import Contest, enter
-from pastryzoo.benchmarks.measures import Series, paired_change
-from pastryzoo.benchmarks.runner import play_block
-from pastryzoo.benchmarks.schedule import plan
+from pastryzoo.benchmarks.balance.measures import Series, paired_change
+from pastryzoo.benchmarks.balance.picks import PickCounter
+from pastryzoo.benchmarks.execution.block import play_block
+from pastryzoo.benchmarks.execution.contest import Contest, enter
+from pastryzoo.benchmarks.execution.schedule import plan
 from pastryzoo.envs import GAMES, load
-from pastryzoo.envs.picks import PickCounter, has_picks
 from tests.benchmarks import bots
 
 
@@ -43,7 +43,7 @@ def test_patissiers_picks_are_the_cards_that_its_history_says_were_taken():
 
 
 @pytest.mark.bounds
-@pytest.mark.parametrize("name", list(filter(has_picks, GAMES)))
+@pytest.mark.parametrize("name", [name for name in GAMES if load(name).parts.picks])
 def test_figures_are_those_of_the_games(name):
     game = load(name, num_players=3)
     block, items, picks, states = replayed(game, 20)
@@ -63,7 +63,7 @@ def test_figures_are_those_of_the_games(name):
         assert figures[*item, "win_rate"] == pytest.approx(wins.mean() if len(wins) else None)
 
 
-@pytest.mark.parametrize("name", list(filter(has_picks, GAMES)))
+@pytest.mark.parametrize("name", [name for name in GAMES if load(name).parts.picks])
 def test_a_game_compared_with_itself_does_not_change(name):
     result = measure_balance(load(name), versus=load(name, reward="rank"), agent="random", games=30)
     assert result.figures == result.versus.figures

@@ -1,7 +1,6 @@
 """The benchmark counts honestly and reports what it timed. No test here asserts a speed."""
 
 import json
-from pathlib import Path
 
 import pytest
 
@@ -9,6 +8,7 @@ from pastryzoo.app.cli import main
 from pastryzoo.benchmarks.speed import ours, peers, run, start_up, trials
 from pastryzoo.benchmarks.speed.results import SpeedResult
 from pastryzoo.envs import load, patissier_v0
+from tests.support.paths import FORMATS
 
 
 def test_trials_take_turns_and_a_rate_is_steps_over_time(monkeypatch):
@@ -63,7 +63,7 @@ def test_bench_writes_tables_json_and_a_plot(tmp_path, capsys, monkeypatch):
 
 
 def test_a_result_of_format_1_opens():
-    stored = Path(__file__).with_name("formats") / "speed-1.json"
+    stored = FORMATS / "speed-1.json"
     result = SpeedResult.model_validate_json(stored.read_text())
     assert {each.subject for each in result.ratios} == {"Proud Patissier", "Sweet Mess"}
 

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from scipy import optimize, special, stats
 
-from pastryzoo.benchmarks.intervals import rate
-from pastryzoo.benchmarks.ratings import ELO, Ratings
-from pastryzoo.benchmarks.runner import Forfeit
-from pastryzoo.benchmarks.standings import standings_fields
+from pastryzoo.benchmarks.execution.block import Forfeit
+from pastryzoo.benchmarks.stats.intervals import rate
+from pastryzoo.benchmarks.stats.ratings import ELO, Ratings
+from pastryzoo.benchmarks.stats.standings import standings_fields
 from tests.benchmarks.simulated import outcomes_of, schedule_for, simulate, true_win_rates
 
 STRENGTHS = [0.0, 0.3, 0.3, 1.0, -0.8]

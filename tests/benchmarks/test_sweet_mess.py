@@ -13,8 +13,8 @@ from pastryzoo.envs.sweet_mess.pack.writer import copy_house
 from tests.benchmarks import bots
 from tests.benchmarks.test_arena import rows_in
 from tests.benchmarks.test_balance import replayed, values
-from tests.benchmarks.test_replay import played
-from tests.sweet_mess.pack.editing import set_cell
+from tests.envs.sweet_mess.pack.editing import set_cell
+from tests.envs.test_replay import played
 
 
 @pytest.fixture

@@ -19,8 +19,8 @@ from pastryzoo.agents.learner import LearnerGames
 from pastryzoo.agents.network.agent import Assessment, NetworkAgent
 from pastryzoo.agents.network.encoding import encodings_for
 from pastryzoo.agents.network.weights import layout_digest
-from pastryzoo.agents.play.lobby import Lobby
 from pastryzoo.app.cli import app
+from pastryzoo.app.web.lobby import Lobby
 from pastryzoo.app.web.routes import Games, make_app
 from pastryzoo.envs import Replay, load, openspiel
 from pastryzoo.envs.registry import GAMES
@@ -120,9 +120,9 @@ def games():
         yield f"game {name} has the pack {game.pack_hash}"
         yield from (f"game {name} option {key}={value!r}" for key, value in game.options.items())
         yield from (f"game {name} encoding {encoding}" for encoding in encodings_for(game))
-        for agent, maker in (specs.built_in_agents(game) | specs._FROM_OUTSIDE).items():
+        for agent, factory in (specs.built_in_agents(game) | specs._FROM_OUTSIDE).items():
             yield f"game {name} agent {agent}"
-            for each in inspect.signature(maker).parameters.values():
+            for each in inspect.signature(factory).parameters.values():
                 if each.kind is each.KEYWORD_ONLY:
                     yield f"agent {agent} setting {each.name}"
 

@@ -1,37 +1,35 @@
 """Every stored format has a committed file of each number. The files are opened by the tests
-that lie beside them, and those of results and packs here."""
+of what reads them, and those of results and packs here."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 from pastryzoo.agents.network import weights
 from pastryzoo.app.cli import main
+from pastryzoo.benchmarks.arena.store import STORE_FORMAT
 from pastryzoo.benchmarks.results import RESULTS_FORMAT
 from pastryzoo.benchmarks.speed.results import SPEED_FORMAT
-from pastryzoo.benchmarks.store import STORE_FORMAT
 from pastryzoo.benchmarks.suite.result import SUITE_FORMAT
 from pastryzoo.envs import load
 from pastryzoo.envs.replay import REPLAY_FORMAT
 from pastryzoo.envs.state import STATE_FORMAT
-from pastryzoo.envs.sweet_mess.pack import vocabulary
+from pastryzoo.envs.sweet_mess.model import vocabulary
 from pastryzoo.training import folder
-from tests.sweet_mess.frozen import FROZEN_FOLDER
+from tests.support.frozen import FROZEN_FOLDER
+from tests.support.paths import FORMATS
 
-TESTS = Path(__file__).parents[1]
-FORMATS = Path(__file__).with_name("formats")
 FIXTURES = {
     "playthroughs/states/format-{}-patissier-*.json": STATE_FORMAT,
     "playthroughs/states/format-{}-sweet_mess-*.json": STATE_FORMAT,
-    "benchmarks/formats/replay-{}-*.json": REPLAY_FORMAT,
-    "benchmarks/formats/arena-{}/games.sqlite": STORE_FORMAT,
-    "benchmarks/formats/arena-{}/results.json": RESULTS_FORMAT,
-    "benchmarks/formats/speed-{}.json": SPEED_FORMAT,
-    "compatibility/formats/*-{}.json": RESULTS_FORMAT,
-    "training/formats/weights-{}.safetensors": weights.FORMAT,
-    "training/formats/run-{}/run.json": folder.FORMAT,
-    "suite/formats/suite-{}.json": SUITE_FORMAT,
+    "formats/replay-{}-*.json": REPLAY_FORMAT,
+    "formats/arena-{}/games.sqlite": STORE_FORMAT,
+    "formats/arena-{}/results.json": RESULTS_FORMAT,
+    "formats/speed-{}.json": SPEED_FORMAT,
+    **{f"formats/{name}-{{}}.json": RESULTS_FORMAT for name in ("match", "balance", "exploit")},
+    "formats/weights-{}.safetensors": weights.FORMAT,
+    "formats/run-{}/run.json": folder.FORMAT,
+    "formats/suite-{}.json": SUITE_FORMAT,
 }
 PACKS = {1: (FROZEN_FOLDER, "6a158c563bf8da10")}
 COMMANDS = {
@@ -44,7 +42,7 @@ COMMANDS = {
 @pytest.mark.parametrize("pattern", FIXTURES)
 def test_each_number_of_each_format_has_a_file(pattern):
     for number in range(1, FIXTURES[pattern] + 1):
-        assert list(TESTS.glob(pattern.format(number)))
+        assert list(FORMATS.parent.glob(pattern.format(number)))
 
 
 def fields(value, path=""):

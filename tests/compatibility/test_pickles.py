@@ -2,13 +2,13 @@
 
 import json
 import pickle
-from pathlib import Path
 
 import pytest
 
 from tests.compatibility.pickles import CASES, how_it_goes_on
+from tests.support.paths import FORMATS
 
-FOLDER = Path(__file__).with_name("formats") / "pickles-1"
+FOLDER = FORMATS / "pickles-1"
 EXPECTED = json.loads((FOLDER / "expected.json").read_text())
 
 

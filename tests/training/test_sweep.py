@@ -3,7 +3,7 @@
 import pytest
 
 from pastryzoo.app.cli import main
-from pastryzoo.training import legs, run, run_sweep, train
+from pastryzoo.training import run, run_sweep, segments, train
 from pastryzoo.training.config import make_config
 
 SMALL = {"num_players": 2, "steps": 300, "games": 4, "layers": [8]}
@@ -49,9 +49,9 @@ def test_legs_spend_a_budget_in_minutes_however_short_they_are(monkeypatch):
     monkeypatch.setattr(run, "_SECONDS_A_CHECKPOINT", 0)
     monkeypatch.setattr(run.logs, "draw_curve", lambda *arguments: None)
     config = make_config("patissier", None, SMALL | {"steps": None, "minutes": 1e-9, "threads": 1})
-    assert legs._run_leg(config, {}, {}, None)[1]
+    assert segments._run_leg(config, {}, {}, None)[1]
 
 
 def test_a_node_with_another_pytorch_is_refused():
     with pytest.raises(ValueError, match=r"it has torch .*, but the run needs 1\.0"):
-        legs._run_leg(make_config("patissier", None, SMALL), {}, {"torch": "1.0"}, None)
+        segments._run_leg(make_config("patissier", None, SMALL), {}, {"torch": "1.0"}, None)

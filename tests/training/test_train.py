@@ -19,7 +19,8 @@ from pastryzoo.agents.network.weights import Weights
 from pastryzoo.benchmarks import play_match
 from pastryzoo.envs import load
 from pastryzoo.training import make_vec_env, run, train
-from tests.training.networks import some_views
+from tests.support.networks import some_views
+from tests.support.paths import FORMATS
 
 GAME = load("patissier", num_players=2)
 SMALL = {
@@ -30,7 +31,7 @@ SMALL = {
     "batch_size": 128,
     "threads": 1,
 }
-FORMAT_1 = Path(__file__).parent / "formats" / "run-1"
+FORMAT_1 = FORMATS / "run-1"
 
 
 def small(folder, **settings):

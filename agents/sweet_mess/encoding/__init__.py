@@ -13,10 +13,10 @@ from pastryzoo.agents.sweet_mess.encoding.leavings import weigh
 from pastryzoo.agents.sweet_mess.encoding.moves import OUTPUTS, describe_move
 from pastryzoo.agents.sweet_mess.encoding.reading import Reading, read
 from pastryzoo.agents.sweet_mess.encoding.sources import Hauls
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.memory import overlay, scratch_record
 from pastryzoo.envs.core.legal import Legal, next_legal
-from pastryzoo.envs.core.memory import overlay, scratch_record
-from pastryzoo.envs.sweet_mess.observation import Observation
+from pastryzoo.envs.sweet_mess.observation.tensor import Observation
 
 _as_observation, _as_inputs = overlay(Observation), overlay(Inputs)
 _new_reading, _new_hauls = scratch_record(Reading), scratch_record(Hauls)

@@ -3,16 +3,16 @@
 They only have to be a fair guess. The network makes each of these choices itself when it comes.
 """
 
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.memory import scratch_ints, scratch_record
 from pastryzoo.envs.core.legal import lowest_bit
-from pastryzoo.envs.core.memory import scratch_ints, scratch_record
 from pastryzoo.envs.core.records import Record, Row, Vector, flag, int32
-from pastryzoo.envs.sweet_mess import components as parts
-from pastryzoo.envs.sweet_mess.components import BASICS, NONE, QUAD, SINGLE, SUPER, TOKENS
-from pastryzoo.envs.sweet_mess.content import Card
-from pastryzoo.envs.sweet_mess.pack.vocabulary import MAX_COST
-from pastryzoo.envs.sweet_mess.storage import anywhere, give_back, payable, storable, store
-from pastryzoo.envs.sweet_mess.table import Player, Storage
+from pastryzoo.envs.sweet_mess.model import components as parts
+from pastryzoo.envs.sweet_mess.model.components import BASICS, NONE, QUAD, SINGLE, SUPER, TOKENS
+from pastryzoo.envs.sweet_mess.model.content import Card
+from pastryzoo.envs.sweet_mess.model.state import Player, Storage
+from pastryzoo.envs.sweet_mess.model.vocabulary import MAX_COST
+from pastryzoo.envs.sweet_mess.rules.storage import anywhere, give_back, payable, storable, store
 
 SLOT_OFFSET = parts.SINGLES - 1
 """From a place other than the singles to its slot."""

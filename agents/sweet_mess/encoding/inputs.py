@@ -3,15 +3,15 @@
 from pastryzoo.agents.sweet_mess.encoding.leavings import BEST, Spread
 from pastryzoo.agents.sweet_mess.encoding.reading import FACTS, RECIPES, SOLO, Reading
 from pastryzoo.agents.sweet_mess.encoding.trophies import Icons, count_icons, promise_of
-from pastryzoo.envs.core.compiling import compiled
 from pastryzoo.envs.core.contract import MAX_SEATS
-from pastryzoo.envs.core.memory import scratch_record
+from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.memory import scratch_record
 from pastryzoo.envs.core.records import Record, Row, float32, nested
-from pastryzoo.envs.sweet_mess import components as parts
-from pastryzoo.envs.sweet_mess import tasks
-from pastryzoo.envs.sweet_mess.components import BASICS, BENCH_SLOTS, ICONS, SUPER, TOKENS
-from pastryzoo.envs.sweet_mess.observation import Observation, PlayerFeatures
-from pastryzoo.envs.sweet_mess.table import CLAIMING
+from pastryzoo.envs.sweet_mess.model import components as parts
+from pastryzoo.envs.sweet_mess.model import tasks
+from pastryzoo.envs.sweet_mess.model.components import BASICS, BENCH_SLOTS, ICONS, SUPER, TOKENS
+from pastryzoo.envs.sweet_mess.model.state import CLAIMING
+from pastryzoo.envs.sweet_mess.observation.tensor import Observation, PlayerFeatures
 
 PREPARING = parts.BOX_ACTION_NAMES.index("prepare")
 _STEPS = CLAIMING + 1

@@ -1,12 +1,12 @@
 """What a pick and its mess leave on the table: for the next player, and for the observer."""
 
 from pastryzoo.agents.sweet_mess.encoding.reading import Reading
-from pastryzoo.envs.core.compiling import compiled
-from pastryzoo.envs.core.memory import copy_record, scratch_record
+from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.memory import copy_record, scratch_record
 from pastryzoo.envs.core.records import Record, Row, Vector, float32, int8, nested
-from pastryzoo.envs.sweet_mess import components as parts
-from pastryzoo.envs.sweet_mess.components import BOWLS, DISPLAY_SPACES, NONE, SPACES, TOKENS
-from pastryzoo.envs.sweet_mess.observation import Observation
+from pastryzoo.envs.sweet_mess.model import components as parts
+from pastryzoo.envs.sweet_mess.model.components import BOWLS, DISPLAY_SPACES, NONE, SPACES, TOKENS
+from pastryzoo.envs.sweet_mess.observation.tensor import Observation
 
 SOURCES = BOWLS + parts.DISPLAYS
 """The bowls, then the displays."""

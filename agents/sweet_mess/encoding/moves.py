@@ -12,17 +12,17 @@ from pastryzoo.agents.sweet_mess.encoding.reading import (
     Reading,
     foresee,
 )
-from pastryzoo.envs.core.compiling import compiled
-from pastryzoo.envs.core.memory import copy_record, scratch_counts, scratch_record
+from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.memory import copy_record, scratch_counts, scratch_record
 from pastryzoo.envs.core.records import Record, flag, int32, nested
-from pastryzoo.envs.sweet_mess import actions, tasks
-from pastryzoo.envs.sweet_mess import components as parts
-from pastryzoo.envs.sweet_mess.bowls import bowls_at, displays_at
-from pastryzoo.envs.sweet_mess.card_features import EffectFeatures
-from pastryzoo.envs.sweet_mess.components import BASICS, BOWLS, ICONS, NONE, SUPER, TOKENS
-from pastryzoo.envs.sweet_mess.observation import Observation
-from pastryzoo.envs.sweet_mess.storage import storable, store
-from pastryzoo.envs.sweet_mess.table import Player
+from pastryzoo.envs.sweet_mess.model import actions, tasks
+from pastryzoo.envs.sweet_mess.model import components as parts
+from pastryzoo.envs.sweet_mess.model.card_features import EffectFeatures
+from pastryzoo.envs.sweet_mess.model.components import BASICS, BOWLS, ICONS, NONE, SUPER, TOKENS
+from pastryzoo.envs.sweet_mess.model.state import Player
+from pastryzoo.envs.sweet_mess.observation.tensor import Observation
+from pastryzoo.envs.sweet_mess.rules.bowls import bowls_at, displays_at
+from pastryzoo.envs.sweet_mess.rules.storage import storable, store
 
 _OTHER_EFFECTS = tasks.FIRST_STEP_KIND - 1
 _EFFECT_FACTS = 3 + _OTHER_EFFECTS

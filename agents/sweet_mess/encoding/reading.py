@@ -6,18 +6,25 @@ from pastryzoo.agents.sweet_mess import pantry
 from pastryzoo.agents.sweet_mess.encoding import habits
 from pastryzoo.agents.sweet_mess.encoding.habits import SLOT_OFFSET, Debt
 from pastryzoo.agents.sweet_mess.encoding.trophies import Icons, count_icons, gain_from
-from pastryzoo.envs.core.compiling import compiled
 from pastryzoo.envs.core.contract import MAX_SEATS
-from pastryzoo.envs.core.memory import copy_record, scratch_floats, scratch_record
+from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.memory import copy_record, scratch_floats, scratch_record
 from pastryzoo.envs.core.records import Grid, Record, Row, Vector, flag, float32, int32, nested
-from pastryzoo.envs.sweet_mess import components as parts
-from pastryzoo.envs.sweet_mess import tasks
-from pastryzoo.envs.sweet_mess.card_features import CostFeatures
-from pastryzoo.envs.sweet_mess.components import BASICS, MARKET_SIZE, NONE, ROW_SIZE, SUPER, TOKENS
-from pastryzoo.envs.sweet_mess.content import Card
-from pastryzoo.envs.sweet_mess.observation import Observation, PlayerFeatures
-from pastryzoo.envs.sweet_mess.storage import store
-from pastryzoo.envs.sweet_mess.table import Player, Storage
+from pastryzoo.envs.sweet_mess.model import components as parts
+from pastryzoo.envs.sweet_mess.model import tasks
+from pastryzoo.envs.sweet_mess.model.card_features import CostFeatures
+from pastryzoo.envs.sweet_mess.model.components import (
+    BASICS,
+    MARKET_SIZE,
+    NONE,
+    ROW_SIZE,
+    SUPER,
+    TOKENS,
+)
+from pastryzoo.envs.sweet_mess.model.content import Card
+from pastryzoo.envs.sweet_mess.model.state import Player, Storage
+from pastryzoo.envs.sweet_mess.observation.tensor import Observation, PlayerFeatures
+from pastryzoo.envs.sweet_mess.rules.storage import store
 
 SUPER_LEFTOVERS, SOLO = 0, 3
 """Places in the observation's `modules`."""

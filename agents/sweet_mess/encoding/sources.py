@@ -8,13 +8,13 @@ from pastryzoo.agents.sweet_mess.encoding.reading import (
     Reading,
     foresee,
 )
-from pastryzoo.envs.core.compiling import compiled
-from pastryzoo.envs.core.memory import copy_record, scratch_ints, scratch_record
+from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.memory import copy_record, scratch_ints, scratch_record
 from pastryzoo.envs.core.records import Record, Row, int32, nested
-from pastryzoo.envs.sweet_mess import components as parts
-from pastryzoo.envs.sweet_mess.components import BOWLS, DISPLAY_SPACES, NONE, SUPER, TOKENS
-from pastryzoo.envs.sweet_mess.observation import Observation
-from pastryzoo.envs.sweet_mess.table import Player
+from pastryzoo.envs.sweet_mess.model import components as parts
+from pastryzoo.envs.sweet_mess.model.components import BOWLS, DISPLAY_SPACES, NONE, SUPER, TOKENS
+from pastryzoo.envs.sweet_mess.model.state import Player
+from pastryzoo.envs.sweet_mess.observation.tensor import Observation
 
 ALL_BOWLS = (1 << BOWLS) - 1
 ALL_DISPLAYS = (1 << SOURCES) - 1 - ALL_BOWLS

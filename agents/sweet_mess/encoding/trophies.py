@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from pastryzoo.envs.core.compiling import compiled
+from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.records import Record, Vector, int32
-from pastryzoo.envs.sweet_mess import components as parts
-from pastryzoo.envs.sweet_mess.components import BOTTOM_SHELF, ICONS, TOP_SHELF
-from pastryzoo.envs.sweet_mess.observation import Observation, PlayerFeatures
-from pastryzoo.envs.sweet_mess.pack import vocabulary
+from pastryzoo.envs.sweet_mess.model import components as parts
+from pastryzoo.envs.sweet_mess.model import vocabulary
+from pastryzoo.envs.sweet_mess.model.components import BOTTOM_SHELF, ICONS, TOP_SHELF
+from pastryzoo.envs.sweet_mess.observation.tensor import Observation, PlayerFeatures
 
 ICON_COUNTS = np.array(
     [[icons.count(icon) for icon in vocabulary.ICONS] for icons in parts.ICON_SETS]

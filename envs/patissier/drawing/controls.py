@@ -4,11 +4,15 @@ from collections.abc import Sequence
 
 from pastryzoo.envs.drawing.contract import Control, Known, ScoreSheet
 from pastryzoo.envs.history import seat_name
-from pastryzoo.envs.patissier.actions import BID_STEP
-from pastryzoo.envs.patissier.cards import EXCHANGE_RATE, LIVRES_PER_FINAL_CREDIT, SUDDEN_CHANGE
 from pastryzoo.envs.patissier.drawing.faces import spoken
 from pastryzoo.envs.patissier.drawing.picture import next_supplied
-from pastryzoo.envs.words import amount
+from pastryzoo.envs.patissier.model.actions import BID_STEP
+from pastryzoo.envs.patissier.model.cards import (
+    EXCHANGE_RATE,
+    LIVRES_PER_FINAL_CREDIT,
+    SUDDEN_CHANGE,
+)
+from pastryzoo.envs.util.formatting import amount
 
 _BID_MORE = f"bid +{BID_STEP}"
 

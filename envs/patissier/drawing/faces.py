@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pastryzoo.envs.drawing.canvas import FAINT, INK, PALE_GOLD, WHITE, Canvas
 from pastryzoo.envs.drawing.geometry import Box, moved
-from pastryzoo.envs.patissier import cards
+from pastryzoo.envs.patissier.model import cards
 
 TINTS = {"gateau": "#ecd3c0", "macaron": "#fbdde8", "madeleine": "#fcedbf"}
 _PLAIN_TINT, _BACK = "#dcebf5", "#8c3b4a"

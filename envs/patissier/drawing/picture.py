@@ -6,7 +6,6 @@ from pastryzoo.envs.drawing.canvas import FAINT, INK, LINE, PALE_GOLD, WHITE, WI
 from pastryzoo.envs.drawing.contract import Known, player_name, seats_from
 from pastryzoo.envs.drawing.geometry import Box, moved
 from pastryzoo.envs.history import seat_name
-from pastryzoo.envs.patissier import cards
 from pastryzoo.envs.patissier.drawing.art import ART
 from pastryzoo.envs.patissier.drawing.faces import (
     TINTS,
@@ -16,8 +15,9 @@ from pastryzoo.envs.patissier.drawing.faces import (
     spoken,
     spread,
 )
-from pastryzoo.envs.patissier.text import decision_text
-from pastryzoo.envs.words import amount
+from pastryzoo.envs.patissier.model import cards
+from pastryzoo.envs.patissier.text.view import decision_text
+from pastryzoo.envs.util.formatting import amount
 
 _CARD = (116, 140)
 _ROW, _GAP = 92, 6

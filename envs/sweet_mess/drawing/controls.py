@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from pastryzoo.envs.drawing.contract import Control, Known, ScoreSheet
 from pastryzoo.envs.history import seat_name
-from pastryzoo.envs.sweet_mess.components import ODDMENTS_PER_POINT, TOP_SHELF_POINTS
 from pastryzoo.envs.sweet_mess.drawing.pieces import current_task
+from pastryzoo.envs.sweet_mess.model.components import ODDMENTS_PER_POINT, TOP_SHELF_POINTS
 
 _PLACES = {"single": "a single", "quad": "the quad", "pair 1": "pair 1", "pair 2": "pair 2"}
 _BUTTONS = {

@@ -6,7 +6,7 @@ from pastryzoo.envs.drawing.canvas import FAINT, HOLLOW, INK, LINE, PALE_GOLD, W
 from pastryzoo.envs.drawing.contract import Known
 from pastryzoo.envs.drawing.geometry import Box, around, moved
 from pastryzoo.envs.sweet_mess.drawing import pieces
-from pastryzoo.envs.words import amount, tally
+from pastryzoo.envs.util.formatting import amount, tally
 
 _BOX_TIPS = {
     "bowl": "Store tokens from one bowl",

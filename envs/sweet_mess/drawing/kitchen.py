@@ -3,11 +3,11 @@
 from pastryzoo.envs.drawing.canvas import FAINT, INK, LINE, PAPER, WHITE, Canvas
 from pastryzoo.envs.drawing.contract import Known
 from pastryzoo.envs.drawing.geometry import Box, Point, around, moved
-from pastryzoo.envs.sweet_mess.actions import BOWL_NAMES, POINT_NAMES
-from pastryzoo.envs.sweet_mess.components import GRID, HAND_GRID
 from pastryzoo.envs.sweet_mess.drawing.art import TINTS
 from pastryzoo.envs.sweet_mess.drawing.pieces import current_task, token
-from pastryzoo.envs.words import tally
+from pastryzoo.envs.sweet_mess.model.actions import BOWL_NAMES, POINT_NAMES
+from pastryzoo.envs.sweet_mess.model.components import GRID, HAND_GRID
+from pastryzoo.envs.util.formatting import tally
 
 _WOOD, _TRAY = "#d2ad7f", "#b58a58"
 _PITCH, _BOWL, _TOKEN = 76, 70, 23

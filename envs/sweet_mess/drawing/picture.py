@@ -6,7 +6,7 @@ from pastryzoo.envs.drawing.geometry import Box
 from pastryzoo.envs.sweet_mess.drawing import counter, players
 from pastryzoo.envs.sweet_mess.drawing.art import ART
 from pastryzoo.envs.sweet_mess.drawing.kitchen import kitchen
-from pastryzoo.envs.sweet_mess.text import decision_text, round_text
+from pastryzoo.envs.sweet_mess.text.view import decision_text, round_text
 
 _PLAYERS_TOP, _STRIP, _GAP = 404, 52, 4
 _ROUNDS_OF_WARNING = 10

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pastryzoo.envs.drawing.canvas import FAINT, HOLLOW, INK, PALE_GOLD, WHITE, Canvas
 from pastryzoo.envs.drawing.contract import Known
 from pastryzoo.envs.drawing.geometry import Box, Point, around, moved
-from pastryzoo.envs.sweet_mess.text import card_text
+from pastryzoo.envs.sweet_mess.text.view import card_text
 
 LEVEL_COLOURS = {1: "#d5ecdc", 2: "#e3d8f3"}
 _TERM_WIDTH = 1.65

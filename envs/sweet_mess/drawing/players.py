@@ -5,10 +5,10 @@ from collections import Counter
 from pastryzoo.envs.drawing.canvas import FAINT, HOLLOW, INK, LINE, PALE_GOLD, WHITE, Canvas
 from pastryzoo.envs.drawing.contract import Known, player_name
 from pastryzoo.envs.drawing.geometry import Box, around, moved
-from pastryzoo.envs.sweet_mess import components as parts
 from pastryzoo.envs.sweet_mess.drawing import pieces
-from pastryzoo.envs.sweet_mess.pack.vocabulary import ICONS
-from pastryzoo.envs.words import amount, tally
+from pastryzoo.envs.sweet_mess.model import components as parts
+from pastryzoo.envs.sweet_mess.model.vocabulary import ICONS
+from pastryzoo.envs.util.formatting import amount, tally
 
 _CELL = 29
 _SLOTS = (

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from pastryzoo.envs.drawing.contract import Known, Prompt
-from pastryzoo.envs.sweet_mess import components as parts
-from pastryzoo.envs.words import tally
+from pastryzoo.envs.sweet_mess.model import components as parts
+from pastryzoo.envs.util.formatting import tally
 
 SUMMARY = (
     "Gather ingredients, prepare recipes and win awards. The most points win. There are six basic "

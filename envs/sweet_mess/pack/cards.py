@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from pastryzoo.envs.sweet_mess.pack import grammar, model, vocabulary
+from pastryzoo.envs.sweet_mess.model import vocabulary
+from pastryzoo.envs.sweet_mess.pack import grammar, model
 from pastryzoo.envs.sweet_mess.pack.mistakes import Mistakes
 from pastryzoo.envs.sweet_mess.pack.spelling import cell_text, parse_name, parse_number
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from pastryzoo.envs.sweet_mess.model.vocabulary import LEVELS, MAX_LEVEL_CARDS, MIN_LEVEL_RECIPES
 from pastryzoo.envs.sweet_mess.pack.board import read_board, write_board
 from pastryzoo.envs.sweet_mess.pack.cards import CARD_LISTS, CardList, Row, read_cards, write_cards
 from pastryzoo.envs.sweet_mess.pack.entries import MISSING, Entry
 from pastryzoo.envs.sweet_mess.pack.mistakes import Mistakes
 from pastryzoo.envs.sweet_mess.pack.model import Pack
-from pastryzoo.envs.sweet_mess.pack.vocabulary import LEVELS, MAX_LEVEL_CARDS, MIN_LEVEL_RECIPES
 
 # Where a card list came from, and its rows: None if a mistake kept them from being read.
 Sheet = tuple[str, Sequence[Row] | None]

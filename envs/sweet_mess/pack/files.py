@@ -6,9 +6,9 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from pastryzoo.envs.sweet_mess.model.vocabulary import MAX_BOARD_LINE_LENGTH
 from pastryzoo.envs.sweet_mess.pack.mistakes import PackError, nearest, quoted
 from pastryzoo.envs.sweet_mess.pack.spelling import INVISIBLE, fold_key
-from pastryzoo.envs.sweet_mess.pack.vocabulary import MAX_BOARD_LINE_LENGTH
 
 # UTF-32 comes first, since its little-endian mark begins like that of UTF-16.
 BYTE_ORDER_MARKS = (

@@ -2,7 +2,8 @@
 
 import re
 
-from pastryzoo.envs.sweet_mess.pack import vocabulary
+from pastryzoo.envs.sweet_mess.model import vocabulary
+from pastryzoo.envs.sweet_mess.model.vocabulary import BASICS, GAINS, ICONS, LEVELS, LINES, SIDES
 from pastryzoo.envs.sweet_mess.pack.mistakes import PackError, quoted
 from pastryzoo.envs.sweet_mess.pack.model import BoardEffect, Box, Cost, Effect, Reward
 from pastryzoo.envs.sweet_mess.pack.spelling import (
@@ -14,7 +15,6 @@ from pastryzoo.envs.sweet_mess.pack.spelling import (
     split_words,
     spread,
 )
-from pastryzoo.envs.sweet_mess.pack.vocabulary import BASICS, GAINS, ICONS, LEVELS, LINES, SIDES
 
 COST_WORDS = (*BASICS, "matching", "any")
 EFFECT_WORDS = (

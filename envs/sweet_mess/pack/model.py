@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from pastryzoo.envs.sweet_mess.pack.vocabulary import BASICS, CHOICE
+from pastryzoo.envs.sweet_mess.model.vocabulary import BASICS, CHOICE
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,14 @@ import os
 from functools import cache, partial
 from pathlib import Path
 
+from pastryzoo.envs.sweet_mess.model.vocabulary import MAX_BOARD_BYTES, MAX_SHEET_BYTES
 from pastryzoo.envs.sweet_mess.pack.cards import CARD_LISTS
+from pastryzoo.envs.sweet_mess.pack.csv_rows import read_sheet
 from pastryzoo.envs.sweet_mess.pack.document import Sheet, assemble
 from pastryzoo.envs.sweet_mess.pack.entries import MISSING, Entry
 from pastryzoo.envs.sweet_mess.pack.files import find_file, parse_toml, read_text
 from pastryzoo.envs.sweet_mess.pack.mistakes import Mistakes, PackError
 from pastryzoo.envs.sweet_mess.pack.model import Pack
-from pastryzoo.envs.sweet_mess.pack.sheets import read_sheet
-from pastryzoo.envs.sweet_mess.pack.vocabulary import MAX_BOARD_BYTES, MAX_SHEET_BYTES
 
 __all__ = ["BOARD_FILE", "HOUSE", "HOUSE_FOLDER", "PackError", "read_pack"]
 

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from pastryzoo.envs.sweet_mess.model.vocabulary import MAX_CELL_LENGTH, MAX_NAME_LENGTH
 from pastryzoo.envs.sweet_mess.pack.mistakes import PackError, advice, quoted
-from pastryzoo.envs.sweet_mess.pack.vocabulary import MAX_CELL_LENGTH, MAX_NAME_LENGTH
 
 # Soft hyphen, zero-width space, direction marks, word joiner and byte-order mark: pasted unseen.
 INVISIBLE = dict.fromkeys((0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF))

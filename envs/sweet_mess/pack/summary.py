@@ -5,10 +5,10 @@ from typing import Any
 
 from rich.cells import cell_len
 
+from pastryzoo.envs.sweet_mess.model.vocabulary import LEVELS
 from pastryzoo.envs.sweet_mess.pack.cards import CARD_LISTS
 from pastryzoo.envs.sweet_mess.pack.model import Pack
 from pastryzoo.envs.sweet_mess.pack.reader import BOARD_FILE
-from pastryzoo.envs.sweet_mess.pack.vocabulary import LEVELS
 
 
 def describe(pack: Pack) -> str:

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from pastryzoo.envs.sweet_mess.pack.cards import CARD_LISTS
+from pastryzoo.envs.sweet_mess.pack.csv_rows import escape_formula
 from pastryzoo.envs.sweet_mess.pack.model import Pack
 from pastryzoo.envs.sweet_mess.pack.reader import BOARD_FILE, HOUSE_FOLDER
-from pastryzoo.envs.sweet_mess.pack.sheets import escape_formula
 
 
 def copy_house(folder: str | os.PathLike[str]) -> None:

@@ -1,0 +1,1 @@
+"""The rule-based policy and its styles."""

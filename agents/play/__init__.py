@@ -1,1 +1,0 @@
-"""A person's games against the agents, and their review. The terminal and the browser share it."""

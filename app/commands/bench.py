@@ -1,0 +1,56 @@
+"""`pastryzoo bench`."""
+
+import contextlib
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pastryzoo.app.commands import arguments
+from pastryzoo.app.commands.terminal import progress_bar, show_report
+
+
+def bench(
+    games: Annotated[
+        list[str] | None, typer.Argument(metavar="[GAME]...", help="By default, every game.")
+    ] = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="PART",
+            help="aec, batch, sizes, playouts, search, start, compile, training or learning. "
+            "Repeat it for more.",
+        ),
+    ] = None,
+    repeats: Annotated[int, typer.Option(metavar="N", help="Of each measurement.")] = 7,
+    seconds: Annotated[float, typer.Option(metavar="S", help="For each repeat.")] = 0.2,
+    json_file: arguments.JsonFile = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the batch speeds, as PNG or SVG.")
+    ] = None,
+) -> None:
+    """Measure speed beside PettingZoo, Pgx and OpenSpiel, in the same run."""
+    from pastryzoo.benchmarks.speed import report, run
+    from pastryzoo.envs.registry import GAMES
+    from pastryzoo.envs.util.files import check_writable, replacing
+
+    parts = only or run.PARTS
+    if plot and (plot.suffix.lower() not in (".png", ".svg") or not {"batch", "sizes"} & {*parts}):
+        raise ValueError("--plot needs a .png or .svg file, and the part batch or sizes")
+    for path in filter(None, (json_file, plot)):
+        check_writable(path)
+    trainers: run.Trainers | None = None
+    if {"training", "learning"} & {*parts}:
+        with contextlib.suppress(ModuleNotFoundError):
+            from pastryzoo.training import speed
+
+            trainers = speed
+    with progress_bar("timings") as bar:
+        result = run.measure_speed(games or list(GAMES), parts, repeats, seconds, bar, trainers)
+    show_report(report.report(result))
+    if json_file:
+        with replacing(json_file) as file:
+            file.write(result.model_dump_json(indent=2) + "\n")
+    if plot:
+        plot.parent.mkdir(parents=True, exist_ok=True)
+        report.plot_batches(result, plot)

@@ -1,0 +1,75 @@
+"""`pastryzoo replay`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pastryzoo.app.commands.arguments import Host, NoBrowser, Port
+from pastryzoo.app.commands.terminal import say
+
+
+def replay(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A replay, or an arena's folder with --game.")
+    ],
+    game: Annotated[
+        int | None, typer.Option(metavar="N", help="The game's number in the arena's games.csv.")
+    ] = None,
+    seat: Annotated[
+        int | None, typer.Option(metavar="N", help="Show only what this seat saw.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the replay instead of printing it.")
+    ] = None,
+    picture: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Draw the table as .png or .svg, or the game as .gif."),
+    ] = None,
+    moves: Annotated[
+        int | None, typer.Option(metavar="N", help="With --picture: stop after this many moves.")
+    ] = None,
+    frames: Annotated[
+        int | None, typer.Option(metavar="N", help="The most frames in a .gif; 100 by default.")
+    ] = None,
+    web: Annotated[bool, typer.Option("--web", help="Step through it in a browser.")] = False,
+    network: Annotated[
+        str | None,
+        typer.Option(metavar="AGENT", help="With --web: whose estimates to show; ppo by default."),
+    ] = None,
+    host: Host = None,
+    port: Port = None,
+    no_browser: NoBrowser = False,
+) -> None:
+    """Check a recorded game, and print it move by move, draw it or show it in a browser."""
+    from pastryzoo.envs import Replay
+
+    if picture is None and (moves, frames) != (None, None):
+        raise ValueError("--moves and --frames need --picture FILE")
+    if not web and (network, host, port, no_browser) != (None, None, None, False):
+        raise ValueError("--network, --host, --port and --no-browser need --web")
+    if web and seat is not None and picture is None:
+        raise ValueError("with --web, choose the seat on the page")
+    if game is not None:
+        from pastryzoo.benchmarks import arena_replay
+
+        recorded = arena_replay(file, game)
+    elif file.is_dir():
+        raise ValueError(f"{file} is a folder: choose one of an arena's games with --game N")
+    else:
+        recorded = Replay.load(file)
+    if picture:
+        recorded.save_picture(picture, seat=seat, moves=moves, frames=frames)
+        say(f"Wrote {picture}")
+    if out:
+        recorded.save(out)
+        say(f"Wrote {out}")
+    if web:
+        from pastryzoo.app.web.lobby import Lobby
+        from pastryzoo.app.web.review import Review
+        from pastryzoo.app.web.routes import Games
+        from pastryzoo.app.web.server import serve
+
+        serve(Lobby(recorded.game), Games(Review(recorded, network)), host, port, not no_browser)
+    elif not (picture or out):
+        say(recorded.to_text(seat))

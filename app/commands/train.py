@@ -1,0 +1,162 @@
+"""`pastryzoo train`, `pastryzoo sweep` and `pastryzoo exploit`."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from pastryzoo.app.commands import arguments
+from pastryzoo.app.commands.arena import ArenaCommand
+from pastryzoo.app.commands.arguments import read_options
+from pastryzoo.app.commands.terminal import budget_bar, progress_bar, say
+
+Minutes = Annotated[
+    float | None, typer.Option(metavar="M", help="The budget in time; 10 by default.")
+]
+Steps = Annotated[
+    int | None, typer.Option(metavar="N", help="The budget in decisions, which is repeatable.")
+]
+Seed = Annotated[int | None, typer.Option(metavar="S", help="Decides all chance; 0 by default.")]
+Threads = Annotated[int | None, typer.Option(metavar="N", help="By default, up to 4 cores.")]
+Device = Annotated[
+    str | None, typer.Option("--device", metavar="NAME", help="For the updates: cpu, cuda, ...")
+]
+ConfigFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Settings in TOML. Flags overrule them.")
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Any other setting. Repeat it for more."),
+]
+
+_ARGUMENTS = {"game", "out", "config", "callback", "progress", "agent", "seeds", "workers", "ray"}
+
+
+def train(
+    game: arguments.GameName,
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where the run goes. The same command resumes it.")
+    ],
+    players: arguments.Players = None,
+    minutes: Minutes = None,
+    steps: Steps = None,
+    seed: Seed = None,
+    options: arguments.Options = None,
+    config: ConfigFile = None,
+    settings: Settings = None,
+    threads: Threads = None,
+    device: Device = None,
+) -> None:
+    """Train an agent by self-play in a league, and write DIR/agent.safetensors."""
+    flags = {"minutes": minutes, "steps": steps, "seed": seed, "threads": threads, "device": device}
+    chosen = _gather(settings, options, num_players=players, **flags)
+    training = _import_training()
+    with budget_bar() as progress:
+        weights = training.train(game, out, config=config, progress=progress, **chosen)
+    say(f"Wrote {weights}. Its learning curve is {weights.with_name('learning.png')}")
+
+
+class SweepCommand(ArenaCommand):
+    flag, needs = "--seeds", "one or more numbers from 0 up"
+
+
+def sweep(
+    game: arguments.GameName,
+    seeds: Annotated[list[int], typer.Option(metavar="S ...", help="A run is trained for each.")],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where the runs go. The same command resumes them.")
+    ],
+    players: arguments.Players = None,
+    minutes: Minutes = None,
+    steps: Steps = None,
+    options: arguments.Options = None,
+    config: ConfigFile = None,
+    settings: Settings = None,
+    threads: Annotated[
+        int | None, typer.Option(metavar="N", help="For each run; 1 by default.")
+    ] = None,
+    device: Device = None,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", help="Runs at a time. By default, all that fit.")
+    ] = None,
+    ray: arguments.Ray = None,
+) -> None:
+    """Train an agent for each of several seeds, in DIR/seed-S. Each run has the whole budget."""
+    flags = {"minutes": minutes, "steps": steps, "threads": threads, "device": device}
+    chosen = _gather(settings, options, num_players=players, **flags)
+    training = _import_training()
+    with progress_bar("runs") as progress:
+        paths = training.run_sweep(
+            game, out, seeds, config=config, workers=workers, ray=ray, progress=progress, **chosen
+        )
+    for weights in paths:
+        say(f"Wrote {weights}")
+
+
+def exploit(
+    game: arguments.GameName,
+    agent: Annotated[str, typer.Argument(metavar="AGENT", help="The frozen agent's spec.")],
+    players: arguments.Players = None,
+    minutes: Minutes = None,
+    steps: Steps = None,
+    games: Annotated[
+        int, typer.Option(metavar="N", help="On fresh deals, to measure the gain.")
+    ] = 2000,
+    seed: Seed = None,
+    options: arguments.Options = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep the response's run, and resume it.")
+    ] = None,
+    settings: Settings = None,
+    threads: Threads = None,
+    device: Device = None,
+    json_file: arguments.JsonFile = None,
+) -> None:
+    """Train a best response to an agent, and report what it gains."""
+    from pastryzoo.benchmarks.reporting.formatting import headline, span
+    from pastryzoo.envs.util.files import check_writable
+
+    flags = {"minutes": minutes, "steps": steps, "seed": seed, "threads": threads, "device": device}
+    chosen = _gather(settings, options, num_players=players, **flags)
+    if json_file:
+        check_writable(json_file)
+    training = _import_training()
+    with budget_bar() as progress:
+        result = training.exploit(
+            game, agent, out=out, match_games=games, progress=progress, **chosen
+        )
+    say(headline(result))
+    say(f"The response wins {result.win_rate:.1%} ({span(result.ci)}) against {result.agent}.")
+    say(f"Its gain over an even share is {result.gain:+.1%} ({span(result.gain_ci, '+.1%')}).")
+    say("That is a lower bound on exploitability: a better response may exist.")
+    if json_file:
+        result.save(json_file)
+
+
+def _import_training() -> Any:
+    try:
+        from pastryzoo import training
+    except ModuleNotFoundError as error:
+        raise ValueError(str(error)) from None
+    return training
+
+
+def _gather(settings: list[str] | None, options: list[str] | None, **flags: Any) -> dict[str, Any]:
+    chosen = {key: _read_value(text) for key, text in read_options(settings).items()}
+    for key, value in (flags | {"options": read_options(options) or None}).items():
+        if value is not None and key in chosen:
+            raise ValueError(f"the setting {key} is given twice")
+        if value is not None:
+            chosen[key] = value
+    for key in chosen.keys() & _ARGUMENTS:
+        raise ValueError(f"{key} is not a setting for --set")
+    return chosen
+
+
+def _read_value(text: str) -> Any:
+    """As in TOML, such as [64, 64] or {self = 1}; anything else is text."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        return text

@@ -1,0 +1,113 @@
+"""What a page may ask to play. It chooses from a menu, so it can name nothing to be loaded."""
+
+import contextlib
+import functools
+import itertools
+from collections.abc import Sequence
+from typing import Any, get_args
+
+from pastryzoo.agents.specs import built_in_agents, make_agent
+from pastryzoo.app.web.session import USUAL_OPPONENT, Session, opponents_for
+from pastryzoo.envs import Game, load
+from pastryzoo.envs.drawing.contract import drawing_for
+from pastryzoo.envs.registry import GAMES
+from pastryzoo.envs.util.checks import Stored, in_range, unknown
+from pastryzoo.envs.util.seeds import as_seed, derive_seed
+
+_SEAT_COUNTS = range(1, 5)
+
+
+class Order(Stored):
+    game: str
+    players: int
+    seat: int
+    opponents: list[str]
+    options: dict[str, bool | str]
+
+
+class Lobby:
+    """The arguments are trusted. They fill in the page's form, and add to its menu.
+
+    The game's options that the page does not offer, such as a pack, hold for all its deals.
+    """
+
+    def __init__(
+        self, game: Game, seat: int = 0, opponents: Sequence[str] = (), seed: int | None = None
+    ) -> None:
+        drawing_for(game)  # Refuse a game that cannot be shown, before a server starts.
+        self._game = game
+        self._seat = in_range(seat, "the seat", 0, game.num_players - 1)
+        self._opponents = opponents_for(game, opponents)
+        self._seed = None if seed is None else as_seed(seed)
+        self._deals = itertools.count()
+        guests = dict.fromkeys(spec for spec in opponents if spec not in built_in_agents(game))
+        for spec in guests:
+            make_agent(spec, game, 0)
+        self._guests = {f"guest {number}": spec for number, spec in enumerate(guests, 1)}
+
+    @functools.cached_property
+    def menu(self) -> dict[str, Any]:
+        keys = {spec: key for key, spec in self._guests.items()}
+        return {
+            "games": {name: self._listing(name) for name in GAMES if load(name).parts.drawing},
+            "usual_opponent": USUAL_OPPONENT,
+            "suggested": {
+                "game": self._game.name,
+                "players": self._game.num_players,
+                "seat": self._seat,
+                "opponents": [keys.get(spec, spec) for spec in self._opponents],
+            },
+        }
+
+    def deal(self, order: Order) -> Session:
+        if order.game not in GAMES:
+            raise unknown("game", order.game, GAMES)
+        offered = drawing_for(load(order.game)).OPTION_LABELS
+        for name in order.options:
+            if name not in offered:
+                raise unknown("option for this page", name, offered)
+        game = self._load(order.game, {**order.options, "num_players": order.players})
+        specs = self._specs(game)
+        for key in order.opponents:
+            if key not in specs:
+                raise unknown("opponent", key, specs)
+        opponents = opponents_for(game, [specs[key] for key in order.opponents])
+        seat = in_range(order.seat, "the seat", 0, game.num_players - 1)
+        return Session(game, seat, opponents, self._next_seed())
+
+    def _load(self, name: str, options: dict[str, Any]) -> Game:
+        fixed = self._game._portable_options() if name == self._game.name else {}
+        return load(name, **fixed | options)
+
+    def _specs(self, game: Game) -> dict[str, str]:
+        guests = self._guests if game.name == self._game.name else {}
+        return {name: name for name in built_in_agents(game)} | guests
+
+    def _next_seed(self) -> int | None:
+        number = next(self._deals)
+        if self._seed is None or number == 0:
+            return self._seed
+        return derive_seed(self._seed, "deal", number)
+
+    def _listing(self, name: str) -> dict[str, Any]:
+        game = self._load(name, {})
+        drawing, opponents = drawing_for(game), {}
+        for players in _SEAT_COUNTS:
+            with contextlib.suppress(ValueError):
+                specs = self._specs(self._load(name, {"num_players": players}))
+                opponents[players] = list(specs.items())
+        fields = game._options_model.model_fields
+        return {
+            "title": game.title,
+            "summary": drawing.SUMMARY,
+            "opponents": opponents,
+            "options": [
+                {
+                    "name": option,
+                    "label": label,
+                    "value": game.options[option],
+                    "words": get_args(fields[option].annotation),
+                }
+                for option, label in drawing.OPTION_LABELS.items()
+            ],
+        }

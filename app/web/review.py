@@ -1,0 +1,73 @@
+"""A recorded game, position by position, with what a network makes of each decision."""
+
+import functools
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
+
+from pastryzoo.agents.specs import built_in_agents, make_agent
+from pastryzoo.envs import Event, Replay, State, View
+from pastryzoo.envs.core.records import duplicate
+from pastryzoo.envs.history import History
+from pastryzoo.envs.state import history_of, table_of
+from pastryzoo.envs.util.checks import in_range
+
+if TYPE_CHECKING:
+    from pastryzoo.agents.network.agent import Assessment
+
+USUAL_NETWORK = "ppo"
+
+
+@runtime_checkable
+class _Assessor(Protocol):
+    def assess(self, view: View) -> "Assessment": ...
+
+
+class Review:
+    """`network` is a spec. By default it is the built-in one, if this game has it."""
+
+    def __init__(self, replay: Replay, network: str | None = None) -> None:
+        self.replay, self.game, self.moves = replay, replay.game, replay.moves
+        if network is None and USUAL_NETWORK in built_in_agents(self.game):
+            network = USUAL_NETWORK
+        self.network = network
+        self._assessor = None
+        if network is not None:
+            agent = make_agent(network, self.game, 0)
+            if not isinstance(agent, _Assessor):
+                raise ValueError(f"{network} gives no move probabilities: name trained weights")
+            self._assessor = agent
+        state = replay.state(0)
+        self._tables, self._entries_told = [], []
+        for move in [None, *self.moves]:
+            if move is not None:
+                state.apply(move)
+            self._entries = history_of(state).entries(self.game)
+            self._tables.append(duplicate(table_of(state)))
+            self._entries_told.append(len(self._entries))
+
+    def state(self, moves: int) -> State:
+        """The position after that many moves, without its history."""
+        table = self._tables[in_range(moves, "the number of moves", 0, len(self.moves))]
+        return State(self.game, duplicate(table), History(table))
+
+    def events(self, moves: int, seat: int | None) -> list[Event]:
+        told = self._entries[: self._entries_told[moves]]
+        return [event for entry in told if (event := entry.seen_by(seat))]
+
+    def assessment(self, moves: int) -> "Assessment | None":
+        """From the view of the seat that is then to move."""
+        state = self.state(moves)
+        if self._assessor is None or state.is_over:
+            return None
+        return self._assessor.assess(state.view(state.current_player))
+
+    @functools.cached_property
+    def win_estimates(self) -> dict[int, dict[int, list[float]]]:
+        """By seat, and by the number of moves before each of its decisions: every side's share."""
+        estimates: dict[int, dict[int, list[float]]] = {
+            seat: {} for seat in range(self.game.num_players)
+        }
+        for moves in range(len(self._tables)):
+            if assessment := self.assessment(moves):
+                seat = self.state(moves).current_player
+                estimates[seat][moves] = assessment.win_shares.round(4).tolist()
+        return estimates

@@ -1,0 +1,121 @@
+"""One game between a person and agents."""
+
+from collections.abc import Sequence
+
+from pastryzoo.agents.base import Agent
+from pastryzoo.agents.specs import built_in_agents, make_agent
+from pastryzoo.envs import Game, Replay, View
+from pastryzoo.envs.state import moves_of
+from pastryzoo.envs.util.checks import in_range
+from pastryzoo.envs.util.formatting import amount
+from pastryzoo.envs.util.moves import Move
+from pastryzoo.envs.util.seeds import as_seed, derive_seed
+
+PERSON = "human"
+USUAL_OPPONENT = "heuristic"
+_ADVISERS = ("champion", "ismcts")
+"""The strongest first."""
+
+
+def opponents_for(game: Game, specs: Sequence[str]) -> list[str]:
+    """A spec for each of the other seats. One alone takes them all."""
+    wanted = game.num_players - 1
+    if len(specs) == wanted:
+        return list(specs)
+    if not wanted:
+        raise ValueError("a solo game has no opponents but the game's own robot")
+    if len(specs) > 1:
+        raise ValueError(
+            f"{game.num_players} seats need {amount(wanted, 'opponent')}, not {len(specs)}"
+        )
+    usual = USUAL_OPPONENT if USUAL_OPPONENT in built_in_agents(game) else "greedy"
+    return list(specs or [usual]) * wanted
+
+
+class Session:
+    """`opponents` take the other seats in order. One that fails forfeits, as in a match."""
+
+    def __init__(self, game: Game, seat: int, opponents: Sequence[str], seed: int | None) -> None:
+        self.game = game
+        self.seat = in_range(seat, "the seat", 0, game.num_players - 1)
+        self.names = opponents_for(game, opponents)
+        self.names.insert(self.seat, PERSON)
+        seed = as_seed(seed)
+        self._agents: dict[int, Agent] = {
+            other: make_agent(spec, game, derive_seed(seed, "opponent", other))
+            for other, spec in enumerate(self.names)
+            if other != self.seat
+        }
+        self._unstarted = set(self._agents)
+        self._forfeit: tuple[int, str] | None = None
+        self.state = game.new_state(seed)
+        self.step = 0
+        """How often the table has changed. A count of actions would tell of hidden ones."""
+        self.events_read = 0
+        """How many events the person had seen on making the latest move."""
+
+    @property
+    def is_over(self) -> bool:
+        return self.state.is_over or self._forfeit is not None
+
+    @property
+    def mover(self) -> int | None:
+        return None if self.is_over else self.state.current_player
+
+    @property
+    def adviser(self) -> str:
+        return next(name for name in _ADVISERS if name in built_in_agents(self.game))
+
+    def view(self) -> View:
+        return self.state.view(self.seat)
+
+    def decision(self) -> View:
+        """The person's view, if the person is to move."""
+        if self.mover != self.seat:
+            raise ValueError("the game is over" if self.is_over else "it is not your move")
+        return self.view()
+
+    def play(self, actions: Sequence[int]) -> None:
+        """The person's move. If any of its actions is illegal, none is made."""
+        read, state = len(self.decision().history()), self.state.clone()
+        for action in actions:
+            state.apply(action)
+        self.state, self.events_read = state, read
+        self.step += 1
+
+    def let_opponent_move(self) -> None:
+        """The opponent that is to move goes on until it is another seat's move."""
+        mover = self.mover
+        if mover is None or mover == self.seat:
+            raise ValueError("no opponent is to move")
+        agent = self._agents[mover]
+        try:
+            if mover in self._unstarted and callable(reset := getattr(agent, "reset", None)):
+                reset()
+            self._unstarted.discard(mover)
+            while self.mover == mover:
+                self.state.apply(agent.act(self.state.view(mover)))
+        except (Exception, SystemExit) as error:
+            self._forfeit = mover, f"{type(error).__name__}: {error}"
+        self.step += 1
+
+    def give_up(self) -> None:
+        if self.is_over:
+            raise ValueError("the game is over")
+        self._forfeit = self.seat, "gave up"
+        self.step += 1
+
+    def replay(self) -> Replay:
+        """It holds the deal's seed, so keep it from the person until the game is over."""
+        return Replay(self.state, agents=self.names, forfeit=self._forfeit)
+
+
+def advise(view: View, adviser: str) -> Move:
+    """The adviser's whole move. It follows from the view alone, so asking again tells no more."""
+    agent, trial = make_agent(adviser, view.game, seed=0), view.resample(seed=0)
+    moves = {move.actions: move for move in moves_of(view)}
+    actions: tuple[int, ...] = ()
+    while actions not in moves:
+        actions += (agent.act(trial.view(view.seat)),)
+        trial.apply(actions[-1])
+    return moves[actions]

@@ -1,0 +1,47 @@
+"""`games.csv`: a row for each seat of each game, with nothing in it that varies between runs."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from pastryzoo.benchmarks.execution.block import Block
+from pastryzoo.benchmarks.execution.schedule import Schedule
+from pastryzoo.envs.util.files import replacing
+
+COLUMNS = (
+    *("game", "deal", "rotation", "deal_seed", "seat", "agent"),
+    *("score", "place", "win_share", "moves", "ending", "forfeit"),
+)
+
+
+def write_games(
+    path: Path, schedule: Schedule, names: Sequence[str], blocks: Iterable[Block]
+) -> None:
+    with replacing(path) as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(COLUMNS)
+        cells = [as_text(name) for name in names]
+        for block in blocks:
+            writer.writerows(_rows(schedule, cells, block))
+
+
+def as_text(cell: str) -> str:
+    """An apostrophe goes before whatever a spreadsheet would run as a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell
+
+
+def _rows(schedule: Schedule, names: list[str], block: Block) -> Iterator[tuple[object, ...]]:
+    forfeits = {each.game: each for each in block.forfeits}
+    numbers = block.numbers
+    by_game = (numbers, schedule.deal_seeds(numbers), block.lengths, block.round_limit)
+    by_seat = (schedule.lineups(numbers), block.scores, block.places, block.win_shares)
+    columns = (each.tolist() for each in (*by_game, *by_seat))
+    for game, seed, moves, at_limit, *seats in zip(*columns, strict=True):
+        forfeit = forfeits.get(game)
+        ending = "forfeit" if forfeit else "round_limit" if at_limit else "finished"
+        for seat, (agent, score, place, share) in enumerate(zip(*seats, strict=True)):
+            cause = as_text(forfeit.cause) if forfeit and forfeit.seat == seat else ""
+            yield (
+                *(game, *divmod(game, schedule.rotations), seed, seat, names[agent]),
+                *(score, f"{place:g}", f"{share:.12g}", moves, ending, cause),
+            )

@@ -1,0 +1,159 @@
+"""An arena's folder: which run it holds, and that run's games so far.
+
+They are kept in SQLite, one block to a transaction, so a kill or a full disk leaves whole blocks.
+"""
+
+import contextlib
+import dataclasses
+import io
+import json
+import reprlib
+import sqlite3
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pastryzoo.benchmarks.execution.block import Block, Effort, Forfeit
+from pastryzoo.benchmarks.execution.contest import Contest
+from pastryzoo.benchmarks.execution.fingerprints import fingerprint
+from pastryzoo.benchmarks.execution.schedule import Schedule
+from pastryzoo.benchmarks.results import result_fields
+
+STORE_FILE = "games.sqlite"
+STORE_FORMAT = 1
+
+_ARRAYS = ("scores", "win_shares", "places", "round_limit", "lengths", "moves")
+_BUSY_SECONDS = 60
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / STORE_FILE
+
+    def begin(self, contest: Contest) -> None:
+        """Take the folder for a contest, unless it holds another."""
+        run = json.loads(json.dumps(_description(contest)))
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self._database() as database:
+            database.execute("BEGIN IMMEDIATE")
+            if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
+                database.execute("CREATE TABLE run (description TEXT)")
+                database.execute(
+                    "CREATE TABLE blocks "
+                    "(first INTEGER PRIMARY KEY, stop INTEGER, arrays BLOB, details TEXT)"
+                )
+                database.execute("INSERT INTO run VALUES (?)", [json.dumps(run)])
+        if difference := _difference(self.description(), run):
+            raise ValueError(
+                f"{self.path.parent} holds a different run: {difference}; "
+                "repeat that run to resume it, or choose another folder"
+            )
+
+    def description(self) -> dict[str, Any]:
+        if not self.path.is_file():
+            raise ValueError(f"{self.path.parent} is not an arena's folder: it has no {STORE_FILE}")
+        with self._database() as database:
+            run: dict[str, Any] = json.loads(database.execute("SELECT * FROM run").fetchone()[0])
+            stored_format = run["format"]
+        if stored_format != STORE_FORMAT:
+            raise ValueError(
+                f"{self.path} has format {stored_format}, but this pastryzoo reads {STORE_FORMAT}"
+            )
+        return run
+
+    def schedule(self) -> Schedule:
+        fields = self.description()["schedule"]
+        return Schedule(**{**fields, "tables": tuple(map(tuple, fields["tables"]))})
+
+    def games_played(self) -> int:
+        with self._database() as database:
+            return _games_in(database)
+
+    def add(self, block: Block) -> None:
+        arrays = io.BytesIO()
+        np.savez_compressed(arrays, **{name: getattr(block, name) for name in _ARRAYS})
+        details = json.dumps({"forfeits": block.forfeits, "efforts": block.efforts})
+        with self._database() as database:
+            database.execute("BEGIN IMMEDIATE")
+            if _games_in(database) != block.first:
+                raise OSError(f"another run is writing to {self.path.parent}")
+            row = (block.first, block.stop, arrays.getvalue(), details)
+            database.execute("INSERT INTO blocks VALUES (?, ?, ?, ?)", row)
+
+    def block_of(self, game: int) -> Block:
+        with self._database() as database:
+            query = "SELECT * FROM blocks WHERE first <= ? ORDER BY first DESC LIMIT 1"
+            first, _, packed, text = database.execute(query, [game]).fetchone()
+            details = json.loads(text)
+            with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
+                block = Block(
+                    first=first,
+                    forfeits=[Forfeit(*each) for each in details["forfeits"]],
+                    efforts=[Effort(*each) for each in details["efforts"]],
+                    **{name: arrays[name] for name in _ARRAYS},
+                )
+            if game >= block.stop:
+                raise ValueError(f"game {game} is missing")
+        return block
+
+    def blocks(self) -> Iterator[Block]:
+        game, played = 0, self.games_played()
+        while game < played:
+            block = self.block_of(game)
+            yield block
+            game = block.stop
+
+    @contextlib.contextmanager
+    def _database(self) -> Iterator[sqlite3.Connection]:
+        damage = (ValueError, TypeError, KeyError, EOFError, zipfile.BadZipFile, zlib.error)
+        try:
+            database = sqlite3.connect(self.path, timeout=_BUSY_SECONDS)
+            with contextlib.closing(database), database:
+                yield database
+        except (sqlite3.DatabaseError, *damage) as error:
+            code = getattr(error, "sqlite_errorcode", None)
+            if isinstance(error, sqlite3.OperationalError) and code != sqlite3.SQLITE_ERROR:
+                raise OSError(
+                    f"cannot use {self.path}: {error}; the same command resumes once that is mended"
+                ) from error
+            raise ValueError(f"{self.path} is damaged: {error}") from error
+
+
+def _games_in(database: sqlite3.Connection) -> int:
+    last = database.execute("SELECT stop FROM blocks ORDER BY first DESC LIMIT 1").fetchone()
+    return int(last[0]) if last else 0
+
+
+def _description(contest: Contest) -> dict[str, Any]:
+    return {
+        "format": STORE_FORMAT,
+        **result_fields(contest),
+        "options": contest.game._portable_options(),
+        "agents": contest.names,
+        "fingerprints": [fingerprint(entrant.source) for entrant in contest.entrants],
+        "schedule": dataclasses.asdict(contest.schedule),
+    }
+
+
+def _difference(stored: dict[str, Any], run: dict[str, Any]) -> str | None:
+    """The first thing that would make the two runs' games differ."""
+    settings = ("game", "version", "pack_hash", "agents", "seed", "games", "pastryzoo")
+    # A pack is known by its hash, wherever it lies.
+    options = [key for key in run["options"] if key != "pack"]
+    pairs = [(key, stored.get(key), run[key]) for key in settings]
+    pairs[1:1] = [(key, stored.get("options", {}).get(key), run["options"][key]) for key in options]
+    shown = reprlib.Repr()
+    shown.maxlist, shown.maxstring = 20, 80
+    for key, before, now in pairs:
+        if before != now:
+            return f"it has {key} {shown.repr(before)}, not {shown.repr(now)}"
+    for name, before, now in zip(
+        run["agents"], stored["fingerprints"], run["fingerprints"], strict=True
+    ):
+        if before != now:
+            return f"the agent {name} has changed"
+    return None if stored["schedule"] == run["schedule"] else "its seating differs"

@@ -1,0 +1,122 @@
+"""Balance reports: how a game plays out, and what a change to its pack or options does."""
+
+from dataclasses import dataclass, replace
+
+from scipy import stats
+
+from pastryzoo.benchmarks.balance.measures import Key, Measures, paired_change
+from pastryzoo.benchmarks.execution.contest import AgentSource, Contest, enter
+from pastryzoo.benchmarks.execution.schedule import MOST_GAMES, plan
+from pastryzoo.benchmarks.execution.workers import Progress, play_blocks
+from pastryzoo.benchmarks.results import Result, result_fields
+from pastryzoo.benchmarks.stats.outcomes import Cause, Outcomes
+from pastryzoo.envs import Game
+from pastryzoo.envs.util.checks import in_range
+from pastryzoo.envs.util.seeds import as_seed
+
+_FALSE_DISCOVERY_RATE = 0.05
+
+
+@dataclass(frozen=True)
+class Figure:
+    kind: str
+    """`game`, `seat`, or a kind of card, such as `recipe`."""
+    name: str
+    measure: str
+    value: float | None
+    """None if too few deals had it, as for the win rate of a card that nobody picked."""
+    ci: tuple[float, float] | None
+
+    @property
+    def key(self) -> Key:
+        return Key(self.kind, self.name, self.measure)
+
+
+@dataclass(frozen=True)
+class Change(Figure):
+    """Its value is the second game's figure less the first's."""
+
+    significant: bool
+    """After allowing for the number of figures that were compared."""
+
+
+@dataclass(frozen=True)
+class BalanceResult(Result):
+    agent: str
+    forfeits: int
+    forfeit_causes: list[Cause]
+    figures: list[Figure]
+    versus: "BalanceResult | None"
+    changes: list[Change]
+
+
+def measure_balance(
+    game: Game,
+    *,
+    versus: Game | None = None,
+    agent: AgentSource = "heuristic",
+    games: int = 10_000,
+    seed: int | None = 0,
+    workers: int | None = 1,
+    progress: Progress | None = None,
+) -> BalanceResult:
+    """Play `games` deals with the agent in every seat; with `versus`, play them in that too."""
+    if not game.parts.picks:
+        raise ValueError(f"{game.name} has no balance report: it has no picks")
+    games, seed = in_range(games, "the number of games", 2, MOST_GAMES), as_seed(seed)
+    contests = [_contest(each, agent, games, seed) for each in (game, versus) if each is not None]
+    if versus is not None and versus.name != game.name:
+        raise ValueError(f"{game.name} can be compared only with itself, not with {versus.name}")
+
+    def run(number: int) -> tuple[BalanceResult, Measures]:
+        def report(done: int, total: int) -> None:
+            if progress:
+                progress(number * total + done, len(contests) * total)
+
+        return _measure(contests[number], workers, report)
+
+    result, before = run(0)
+    if versus is None:
+        return result
+    other, after = run(1)
+    return replace(result, versus=other, changes=_changes(before, after))
+
+
+def _contest(game: Game, agent: AgentSource, games: int, seed: int) -> Contest:
+    entrants = enter(game, [agent])
+    # With one agent in every seat, a rotation would only repeat the deal.
+    table = (0,) * game.num_players
+    return Contest(game, entrants, plan("balance", seed, (table,), games, rotate=False))
+
+
+def _measure(
+    contest: Contest, workers: int | None, progress: Progress
+) -> tuple[BalanceResult, Measures]:
+    measures = Measures(contest.game, contest.schedule)
+    blocks = map(measures.add, play_blocks(contest, workers, progress))
+    fields = Outcomes(contest.schedule, 1, blocks).agent_fields(0, contest.names[0])
+    if fields["forfeits"] == contest.schedule.games:
+        cause = fields["forfeit_causes"][0].cause
+        raise ValueError(f"{fields['agent']} forfeited every game; in the first: {cause}")
+    figures = []
+    for key in measures:
+        estimate = series.estimate() if (series := measures.series(key)) else None
+        figures.append(Figure(*key, *((estimate.value, estimate.ci) if estimate else (None, None))))
+    kept = {name: fields[name] for name in ("agent", "forfeits", "forfeit_causes")}
+    result = BalanceResult(
+        **result_fields(contest), **kept, figures=figures, versus=None, changes=[]
+    )
+    return result, measures
+
+
+def _changes(before: Measures, after: Measures) -> list[Change]:
+    compared = {
+        key: paired_change(first, second)
+        for key in before
+        if (first := before.series(key)) and (second := after.series(key))
+    }
+    adjusted = stats.false_discovery_control([chance for _, chance in compared.values()])
+    return [
+        Change(*key, change.value, change.ci, bool(chance < _FALSE_DISCOVERY_RATE))
+        for (key, (change, _)), chance in zip(compared.items(), adjusted, strict=True)
+    ]

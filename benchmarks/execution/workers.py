@@ -1,0 +1,209 @@
+"""Cutting contests into blocks, and playing them in this process, in several, or on a cluster."""
+
+import contextlib
+import functools
+import os
+import pickle
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor
+
+import cloudpickle
+import loky
+
+from pastryzoo.benchmarks.execution.block import Block
+from pastryzoo.benchmarks.execution.cluster.connection import check_address, connect
+from pastryzoo.benchmarks.execution.cluster.contests import RemoteStage
+from pastryzoo.benchmarks.execution.contest import Contest, Way
+from pastryzoo.benchmarks.execution.stage import Stage, Timed
+from pastryzoo.envs.util.checks import in_range
+
+Progress = Callable[[int, int], None]
+"""Called with the number of games played so far, and the number in all."""
+Placed = tuple[int, Block]
+"""A contest's place among several, and a block of it."""
+
+_BLOCK_SECONDS = 1.0
+_LARGEST_BLOCK = 1024
+_BATCH_AGENTS_BLOCK = 96
+_SECONDS_WORTH_WORKERS = 8.0
+_BLOCKS_QUEUED_FOR_A_WORKER = 3
+_MOST_WORKERS = 1024
+
+_workers_stage = Stage(())
+
+
+def checked_workers(workers: int | None, ray: str | None = None) -> int | None:
+    if ray is not None:
+        if workers is not None:
+            raise ValueError("give workers or ray, but not both: a cluster uses all of its CPUs")
+        check_address(ray)
+    return None if workers is None else in_range(workers, "the number of workers", 1, _MOST_WORKERS)
+
+
+def play_blocks(
+    contest: Contest,
+    workers: int | None = 1,
+    progress: Progress | None = None,
+    first: int = 0,
+    ray: str | None = None,
+) -> Generator[Block]:
+    """The games from `first` on, in order. With `workers=None`, a long run uses every core."""
+    played = play_contests([contest], workers=workers, ray=ray, progress=progress, first=first)
+    with contextlib.closing(played):
+        for _, block in played:
+            yield block
+
+
+def play_contests(
+    contests: Sequence[Contest],
+    *,
+    workers: int | None = None,
+    ray: str | None = None,
+    progress: Progress | None = None,
+    first: int = 0,
+) -> Generator[Placed]:
+    """The games of each contest, from its game `first` on, in order."""
+    report = progress or (lambda done, total: None)
+    workers = checked_workers(workers, ray)
+    done, total = first * len(contests), sum(contest.schedule.games for contest in contests)
+    report(done, total)
+    if done == total:
+        return
+    cutters = [_Cutter(contest, first) for contest in contests]
+    blocks = _on_cluster(contests, cutters, ray) if ray else _here(contests, cutters, workers)
+    with contextlib.closing(blocks):
+        for place, block in blocks:
+            yield place, block
+            done += len(block.scores)
+            report(done, total)
+
+
+@contextlib.contextmanager
+def process_pool(processes: int, contests: Sequence[Contest] = ()) -> Iterator[Executor]:
+    pool = loky.ProcessPoolExecutor(
+        processes, initializer=_start_worker, initargs=(os.getpid(), contests)
+    )
+    try:
+        yield pool
+    except BrokenExecutor as error:
+        raise ChildProcessError(
+            "a worker process died: an agent may have crashed it, or memory ran out"
+        ) from error
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+class _Cutter:
+    """Sizes blocks to take about a second, which bounds what a kill can lose."""
+
+    def __init__(self, contest: Contest, first: int) -> None:
+        self._next, self._stop = first, contest.schedule.games
+        # A user's `act_batch` may draw its own random numbers, so its batches must not vary.
+        self._is_fixed = any(entrant.way is Way.BATCH for entrant in contest.entrants)
+        self._size = _BATCH_AGENTS_BLOCK if self._is_fixed else 1
+        self.seconds_left = 0.0
+        """An estimate, once blocks have stopped growing."""
+
+    @property
+    def has_more(self) -> bool:
+        return self._next < self._stop
+
+    def cut(self) -> tuple[int, int]:
+        first, self._next = self._next, min(self._next + self._size, self._stop)
+        return first, self._next
+
+    def learn(self, block: Block, seconds: float) -> None:
+        games = len(block.scores)
+        if self._is_fixed or games == _LARGEST_BLOCK or seconds > _BLOCK_SECONDS / 2:
+            self.seconds_left = seconds / games * (self._stop - self._next)
+        if not self._is_fixed:
+            fitting = int(games * _BLOCK_SECONDS / max(seconds, 1e-6))
+            self._size = max(1, min(fitting, 16 * games, _LARGEST_BLOCK))
+
+
+def _here(
+    contests: Sequence[Contest], cutters: list[_Cutter], workers: int | None
+) -> Generator[Placed]:
+    processes = workers or loky.cpu_count()
+    if processes > 1 and not _can_be_sent(contests):
+        if workers:
+            raise ValueError("an agent cannot be pickled for the workers: name it as module:Class")
+        processes = 1
+    stage, spent = Stage(contests), 0.0
+    # The first block is played here in any case: it fills the compile cache for the workers.
+    for place, cutter in enumerate(cutters):
+        while cutter.has_more:
+            block, seconds = stage.play(place, *cutter.cut())
+            cutter.learn(block, seconds)
+            yield place, block
+            spent += seconds
+            # The contests to come are taken to be as long as those so far.
+            later = (spent + cutter.seconds_left) / (place + 1) * (len(cutters) - place - 1)
+            is_long = cutter.seconds_left + later > _SECONDS_WORTH_WORKERS
+            if processes > 1 and (workers or is_long) and cutters[-1].has_more:
+                with process_pool(processes, contests) as pool:
+                    begin = functools.partial(_begin_in, pool)
+                    yield from _in_order(begin, lambda: processes, cutters)
+
+
+def _on_cluster(contests: Sequence[Contest], cutters: list[_Cutter], ray: str) -> Generator[Placed]:
+    stage = RemoteStage(contests)
+    with connect(ray, stage.bundle) as cluster:
+        begin = functools.partial(stage.begin, cluster)
+        yield from _in_order(begin, lambda: max(cluster.cpus, 1), cutters)
+
+
+def _in_order(
+    begin: Callable[[int, int, int], Callable[[], Timed]],
+    count_workers: Callable[[], int],
+    cutters: list[_Cutter],
+) -> Iterator[Placed]:
+    """`begin(place, first, stop)` starts a block, and returns a function that waits for it."""
+    queued: deque[tuple[int, Callable[[], Timed]]] = deque()
+
+    def oldest() -> Placed:
+        place, finish = queued.popleft()
+        block, seconds = finish()
+        cutters[place].learn(block, seconds)
+        return place, block
+
+    for place, cutter in enumerate(cutters):
+        while cutter.has_more:
+            queued.append((place, begin(place, *cutter.cut())))
+            while len(queued) >= _BLOCKS_QUEUED_FOR_A_WORKER * count_workers():
+                yield oldest()
+    while queued:
+        yield oldest()
+
+
+def _can_be_sent(contests: Sequence[Contest]) -> bool:
+    try:
+        cloudpickle.dumps(contests)
+    except (pickle.PicklingError, TypeError, ValueError):
+        return False
+    return True
+
+
+def _begin_in(pool: Executor, place: int, first: int, stop: int) -> Callable[[], Timed]:
+    return pool.submit(_play_in_worker, place, first, stop).result
+
+
+def _play_in_worker(place: int, first: int, stop: int) -> Timed:
+    return _workers_stage.play(place, first, stop)
+
+
+def _start_worker(parent: int, contests: Sequence[Contest]) -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+    _workers_stage.contests = contests

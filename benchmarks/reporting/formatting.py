@@ -1,0 +1,67 @@
+"""Results in words and tables, for the terminal and for the HTML report alike."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pastryzoo.benchmarks.results import Result
+from pastryzoo.benchmarks.stats.outcomes import AgentResult, Cause, SeatResult
+from pastryzoo.envs.util.formatting import amount
+
+
+class TextTable(NamedTuple):
+    header: list[str]
+    rows: list[list[str]]
+
+
+def headline(result: Result) -> str:
+    players = result.options["num_players"]
+    pack = f", pack {result.pack_hash}" if result.pack_hash else ""
+    return (
+        f"{result.game}, {'solo' if players == 1 else f'{players} players'}{pack}: "
+        f"{amount(result.games, 'game')} on {amount(result.deals, 'deal')}, seed {result.seed}"
+    )
+
+
+def rounding(asked: int, result: Result, reason: str) -> list[str]:
+    if asked == result.games:
+        return []
+    return [f"Played {result.games} games, not {asked}, so that {reason}."]
+
+
+def span(ci: Sequence[float], form: str = ".1%") -> str:
+    return f"{ci[0]:{form}} to {ci[1]:{form}}"
+
+
+def agents_table(agents: Sequence[AgentResult]) -> TextTable:
+    table = TextTable(["agent", "win rate", "95% interval", "mean score"], [])
+    for each in agents:
+        score = "-" if each.mean_score is None else f"{each.mean_score:.1f}"
+        table.rows.append([each.agent, f"{each.win_rate:.1%}", span(each.ci), score])
+    return table
+
+
+def seats_table(seats: Sequence[SeatResult]) -> TextTable:
+    rows = [[str(each.seat), f"{each.win_rate:.1%}", span(each.ci)] for each in seats]
+    return TextTable(["seat", "win rate", "95% interval"], rows)
+
+
+def agent_notes(agents: Sequence[AgentResult]) -> list[str]:
+    """Forfeits with their causes, and what agents counted."""
+    notes = []
+    for each in agents:
+        notes += forfeit_notes(each.agent, each.forfeits, each.forfeit_causes)
+        if each.counts:
+            counts = ", ".join(f"{name} {count:,}" for name, count in each.counts.items())
+            notes.append(f"{each.agent} counted: {counts}")
+    return notes
+
+
+def forfeit_notes(agent: str, forfeits: int, causes: Sequence[Cause]) -> list[str]:
+    notes = [f"{agent} forfeited {amount(forfeits, 'game')}:"] if forfeits else []
+    for each in causes:
+        notes.append(
+            f"  {amount(each.games, 'time')}, first in game {each.first_game}: {each.cause}"
+        )
+    if others := forfeits - sum(each.games for each in causes):
+        notes.append(f"  {amount(others, 'time')} for other causes")
+    return notes

@@ -1,0 +1,31 @@
+"""`report.html`: an arena's results in one file that loads nothing and runs no script."""
+
+from pathlib import Path
+
+import jinja2
+
+from pastryzoo.benchmarks.reporting import formatting
+from pastryzoo.benchmarks.reporting import standings as arena_wording
+from pastryzoo.benchmarks.stats.standings import ArenaResult
+from pastryzoo.envs.replay import options_text
+from pastryzoo.envs.util.files import replacing
+
+
+def write_report(path: Path, result: ArenaResult) -> None:
+    from pastryzoo.benchmarks.reporting.plots import plots_of  # Matplotlib is slow to import
+
+    source = Path(__file__).with_name("report.html").read_text("utf-8")
+    template = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined)
+    page = template.render(
+        result=result,
+        headline=formatting.headline(result),
+        options=options_text(result.options),
+        standings=arena_wording.standings_table(result),
+        pairs=arena_wording.pairs_table(result),
+        seats=formatting.seats_table(result.seats),
+        cautions=arena_wording.cautions(result),
+        notes=formatting.agent_notes(result.agents),
+        plots=plots_of(result),
+    )
+    with replacing(path) as file:
+        file.write(page)

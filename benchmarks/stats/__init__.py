@@ -1,0 +1,1 @@
+"""From games to figures: win rates, intervals and ratings."""

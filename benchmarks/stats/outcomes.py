@@ -1,0 +1,118 @@
+"""A contest's results without its moves, and the figures for each agent and seat."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pastryzoo.benchmarks.execution.block import Block
+from pastryzoo.benchmarks.execution.schedule import Schedule
+from pastryzoo.benchmarks.stats.intervals import Estimate, Values, rate
+
+_CAUSES_KEPT = 5
+
+
+@dataclass(frozen=True)
+class Cause:
+    """One reason for which an agent forfeited."""
+
+    cause: str
+    games: int
+    first_game: int
+
+
+@dataclass(frozen=True)
+class AgentResult:
+    agent: str
+    win_rate: float
+    """The mean share of the win over the seats that it held."""
+    ci: tuple[float, float]
+    mean_score: float | None
+    """Over the games that were played to their end; None if none was."""
+    games: int
+    """A game counts once for each seat that the agent held in it."""
+    forfeits: int
+    forfeit_causes: list[Cause]
+    """The first few."""
+    counts: dict[str, int]
+
+
+@dataclass(frozen=True)
+class SeatResult:
+    seat: int
+    win_rate: float
+    ci: tuple[float, float]
+
+
+class Outcomes:
+    """Arrays of (deals, rotations, seats): a few bytes for each seat of each game."""
+
+    def __init__(self, schedule: Schedule, agents: int, blocks: Iterable[Block]) -> None:
+        self.schedule = schedule
+        shape = (schedule.deals, schedule.rotations, schedule.seats)
+        self.lineups = np.zeros(shape, np.int16)
+        self.scores = np.zeros(shape, np.int32)
+        self.win_shares = np.zeros(shape)
+        self.places = np.zeros(shape, np.float16)
+        self.forfeited = np.zeros(shape, np.bool_)
+        self.round_limits = 0
+        self.decisions = np.zeros(agents, np.int64)
+        self.seconds = np.zeros(agents)
+        self._counts: list[Counter[str]] = [Counter() for _ in range(agents)]
+        self._causes: list[dict[str, Cause]] = [{} for _ in range(agents)]
+        for block in blocks:
+            self._add(block)
+
+    @property
+    def finished(self) -> Values:
+        """The games that nobody forfeited, as (deals, rotations, 1)."""
+        return np.asarray(~self.forfeited.any(axis=2, keepdims=True))
+
+    def rate(self, successes: Values, trials: Values) -> Estimate:
+        """A rate and its interval, from arrays whose first axis is the deal."""
+        deals = self.schedule.deals
+        by_deal = (each.reshape(deals, -1).sum(axis=1, dtype=float) for each in (successes, trials))
+        successes, trials = by_deal
+        return rate(successes, trials, np.arange(deals) % len(self.schedule.tables))
+
+    def seat_results(self) -> list[SeatResult]:
+        """Over the games that were played to their end; empty if none was."""
+        finished = self.finished[..., 0]
+        seats = range(self.schedule.seats if finished.any() else 0)
+        rates = [self.rate(self.win_shares[..., seat] * finished, finished) for seat in seats]
+        return [SeatResult(seat, each.value, each.ci) for seat, each in enumerate(rates)]
+
+    def agent_fields(self, agent: int, name: str) -> dict[str, Any]:
+        """The fields of an `AgentResult`."""
+        held = self.lineups == agent
+        wins, scores = self.rate(self.win_shares * held, held), self.scores[held & self.finished]
+        return {
+            "agent": name,
+            "win_rate": wins.value,
+            "ci": wins.ci,
+            "mean_score": float(scores.mean()) if len(scores) else None,
+            "games": int(held.sum()),
+            "forfeits": int(self.forfeited[held].sum()),
+            "forfeit_causes": list(self._causes[agent].values()),
+            "counts": dict(sorted(self._counts[agent].items())),
+        }
+
+    def _add(self, block: Block) -> None:
+        games = np.divmod(block.numbers, self.schedule.rotations)
+        self.lineups[games] = self.schedule.lineups(block.numbers)
+        self.scores[games], self.win_shares[games] = block.scores, block.win_shares
+        self.places[games] = block.places
+        self.round_limits += int(block.round_limit.sum())
+        for game, seat, cause in block.forfeits:
+            place = (*divmod(game, self.schedule.rotations), seat)
+            self.forfeited[place] = True
+            causes = self._causes[self.lineups[place]]
+            if cause in causes or len(causes) < _CAUSES_KEPT:
+                known = causes.get(cause, Cause(cause, 0, game))
+                causes[cause] = Cause(cause, known.games + 1, known.first_game)
+        for agent, effort in enumerate(block.efforts):
+            self.decisions[agent] += effort.decisions
+            self.seconds[agent] += effort.seconds
+            self._counts[agent].update(effort.counts)

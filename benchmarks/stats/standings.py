@@ -1,0 +1,144 @@
+"""An arena's statistics: ratings, head-to-head records, cycles and the seats' advantage."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csgraph
+
+from pastryzoo.benchmarks.results import Result
+from pastryzoo.benchmarks.stats.intervals import rate
+from pastryzoo.benchmarks.stats.outcomes import AgentResult, Outcomes, SeatResult
+from pastryzoo.benchmarks.stats.ratings import Ratings
+
+
+@dataclass(frozen=True)
+class Standing(AgentResult):
+    rating: float
+    rating_ci: tuple[float, float]
+    seconds_per_move: float | None
+    variance_saved: float | None
+    """Of the win rate, against a new deal for every rotation; None if it never varied."""
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """How one agent did against another."""
+
+    agent: str
+    rival: str
+    meetings: int
+    ahead: float | None
+    """The share of meetings in which the agent was placed higher. A tie counts half."""
+    ci: tuple[float, float]
+    rating_lead: float
+    rating_lead_ci: tuple[float, float]
+    significant: bool
+    """Whether the interval of the rating lead leaves out 0."""
+
+
+@dataclass(frozen=True)
+class ArenaResult(Result):
+    agents: list[Standing]
+    """In the order given."""
+    head_to_head: list[Pairing]
+    """Every pair, both ways round."""
+    cycles: list[list[str]]
+    """In each, every agent is significantly ahead of the next, and the last of the first."""
+    seats: list[SeatResult]
+    round_limit_games: int
+
+    @property
+    def ranking(self) -> list[Standing]:
+        return sorted(self.agents, key=lambda standing: -standing.rating)
+
+
+def standings_fields(outcomes: Outcomes, names: Sequence[str]) -> dict[str, Any]:
+    """The fields that an `ArenaResult` adds to a `Result`."""
+    ratings, standings = Ratings(outcomes, len(names)), []
+    savings = _variance_saved(outcomes, len(names))
+    for agent, name in enumerate(names):
+        rating, decisions = ratings.of(agent), outcomes.decisions[agent]
+        standings.append(
+            Standing(
+                **outcomes.agent_fields(agent, name),
+                rating=rating.value,
+                rating_ci=rating.ci,
+                seconds_per_move=float(outcomes.seconds[agent] / decisions) if decisions else None,
+                variance_saved=savings[agent],
+            )
+        )
+    pairs = itertools.permutations(range(len(names)), 2)
+    pairings = [_pairing(outcomes, ratings, names, *pair) for pair in pairs]
+    return {
+        "agents": standings,
+        "head_to_head": pairings,
+        "cycles": _cycles(names, pairings),
+        "seats": outcomes.seat_results(),
+        "round_limit_games": outcomes.round_limits,
+    }
+
+
+def _pairing(
+    outcomes: Outcomes, ratings: Ratings, names: Sequence[str], agent: int, rival: int
+) -> Pairing:
+    tables = outcomes.schedule.tables
+    together = np.array([agent in table and rival in table for table in tables])
+    deals = np.flatnonzero(np.resize(together, outcomes.schedule.deals))
+    lineups, places = outcomes.lineups[deals], outcomes.places[deals]
+    forfeited = outcomes.forfeited[deals]
+    finished = ~forfeited.any(axis=2)
+    wins, meetings = np.zeros(len(deals)), np.zeros(len(deals))
+    for own, other in itertools.permutations(range(outcomes.schedule.seats), 2):
+        met = (lineups[..., own] == agent) & (lineups[..., other] == rival)
+        # A third agent's forfeit says nothing of these two.
+        met &= finished | forfeited[..., own] | forfeited[..., other]
+        wins += (met * (1 + np.sign(places[..., other] - places[..., own])) / 2).sum(axis=1)
+        meetings += met.sum(axis=1)
+    ahead = rate(wins, meetings, deals % len(tables)) if meetings.any() else None
+    lead = ratings.lead(agent, rival)
+    return Pairing(
+        names[agent],
+        names[rival],
+        meetings=int(meetings.sum()),
+        ahead=ahead.value if ahead else None,
+        ci=ahead.ci if ahead else (0.0, 1.0),
+        rating_lead=lead.value,
+        rating_lead_ci=lead.ci,
+        significant=lead.excludes(0),
+    )
+
+
+def _cycles(names: Sequence[str], pairings: Sequence[Pairing]) -> list[list[str]]:
+    """The shortest cycle in each group of agents who beat one another in a circle."""
+    beats = np.zeros((len(names), len(names)))
+    for each in pairings:
+        beats[names.index(each.agent), names.index(each.rival)] = each.ci[0] > 0.5
+    distances, previous = csgraph.shortest_path(beats, return_predecessors=True)
+    groups = csgraph.connected_components(beats, connection="strong")[1]
+    closing = [edge for edge in np.argwhere(beats).tolist() if groups[edge[0]] == groups[edge[1]]]
+    cycles: dict[int, list[str]] = {}
+    for last, first in sorted(closing, key=lambda edge: (distances[edge[1], edge[0]], edge[1])):
+        path = [last]
+        while path[-1] != first:
+            path.append(previous[first, path[-1]])
+        cycles.setdefault(groups[first], [names[agent] for agent in reversed(path)])
+    return list(cycles.values())
+
+
+def _variance_saved(outcomes: Outcomes, agents: int) -> list[float | None]:
+    """A deal's variance, against the sum of its games' variances, which new deals would give."""
+    schedule = outcomes.schedule
+    lineups = outcomes.lineups.reshape(schedule.games, -1)
+    _, groups, sizes = np.unique(lineups, axis=0, return_inverse=True, return_counts=True)
+    groups = groups.ravel()
+    savings: list[float | None] = []
+    for agent in range(agents):
+        wins = (outcomes.win_shares * (outcomes.lineups == agent)).sum(axis=2).ravel()
+        residuals = wins - (np.bincount(groups, wins) / sizes)[groups]
+        apart = (residuals**2).sum()
+        paired = (residuals.reshape(schedule.deals, -1).sum(axis=1) ** 2).sum()
+        savings.append(float(1 - paired / apart) if apart > 1e-9 else None)
+    return savings

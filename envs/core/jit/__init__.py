@@ -1,0 +1,1 @@
+"""The one folder that touches Numba's and LLVM's internals."""

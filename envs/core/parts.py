@@ -1,0 +1,36 @@
+"""`Parts`: what a game may provide beside its rules."""
+
+import dataclasses
+import pkgutil
+from typing import Any
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Parts:
+    """A game's optional parts. Each is the object itself, or text that names it.
+
+    Text has the form `"module"` or `"module:name"`, and is imported on first use.
+
+    :param drawing: Pictures and the browser table: a `Drawing`.
+    :param picks: What `pastryzoo balance` counts: `PickRules`.
+    :param heuristic: The `heuristic` agent and its styles: `Heuristics`.
+    :param search_guide: What `greedy` and `ismcts` are told of the game: a `Guide`.
+    :param encodings: A list of `Encoding`s for networks, with the best last.
+    :param weights: A `Path` to a folder of `NAME-PLAYERS.safetensors`, for `ppo` and `champion`.
+    :param champion: How `champion` searches: a `SearchConfig`.
+    :param training: A dictionary of default training settings.
+    """
+
+    drawing: Any = None
+    picks: Any = None
+    heuristic: Any = None
+    search_guide: Any = None
+    encodings: Any = None
+    weights: Any = None
+    champion: Any = None
+    training: Any = None
+
+    def load(self, name: str) -> Any:
+        """The part called `name`, or None if the game has none."""
+        part = getattr(self, name)
+        return pkgutil.resolve_name(part) if isinstance(part, str) else part

@@ -1,0 +1,163 @@
+"""What each observer can deduce about the cards in each hand and stack.
+
+When a played card could be either a known copy or one of the unseen dealt cards, it is booked as
+the known one. Nothing is lost by that: the unseen card that stays on the books may be any card,
+that one included.
+"""
+
+from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.memory import scratch_counts
+from pastryzoo.envs.core.jit.rows import copy_row, count_hand, raise_row, subtract_row
+from pastryzoo.envs.core.records import Vector
+from pastryzoo.envs.patissier.model.cards import (
+    COPIES,
+    HAND_SIZE,
+    KINDS,
+    MOST_COPIES,
+    NO_CARD,
+    SWEET_CARDS,
+)
+from pastryzoo.envs.patissier.model.state import (
+    IN_CIRCUIT,
+    IN_SEALED,
+    Table,
+    copies_in,
+    discarded,
+    removal,
+    take_from,
+)
+
+
+@compiled
+def see_hand(table: Table, observer: int, owner: int) -> None:
+    known = table.known[observer, owner]
+    for place in range(table.hand_size[owner]):
+        card = table.hand[owner, place]
+        known[card] = max(known[card], copies_in(table.hand[owner], card))
+
+
+@compiled
+def look_at_hand(table: Table, attacker: int, target: int) -> None:
+    see_hand(table, attacker, target)
+    for place in range(HAND_SIZE):
+        table.glimpsed[attacker, target, place] = table.hand[target, place]
+    if count_removals(table, attacker, target, scratch_counts(KINDS)) == 0:
+        # So the cards that are still unknown are in the stack, and must fit what it was made from.
+        for card in range(KINDS):
+            in_stack = table.known[attacker, target, card] - copies_in(table.hand[target], card)
+            table.ruled_out[attacker, target] |= (
+                int(in_stack >= table.stack_limit[target, card]) << card
+            )
+
+
+@compiled
+def see_play(table: Table, owner: int, card: int) -> None:
+    spectator = table.num_players
+    for observer in range(spectator + 1):
+        table.known[observer, owner, card] = max(table.known[observer, owner, card] - 1, 0)
+    for observer in range(spectator):
+        take_from(table.glimpsed[observer, owner], card)
+    if table.known[spectator, owner, card] == 0:
+        table.maybe_removed[owner, 0] &= ~(1 << card)
+        table.maybe_removed[owner, 1] &= ~(1 << card)
+
+
+@compiled
+def see_removal(table: Table, attacker: int, target: int, card: int) -> None:
+    table.known[attacker, target, card] -= 1
+    table.known[target, target, card] -= 1
+    take_from(table.glimpsed[attacker, target], card)
+    spectator = table.num_players
+    is_later = count_removals(table, spectator, target, scratch_counts(KINDS)) > 1
+    for kind in range(KINDS):
+        if table.known[spectator, target, kind]:
+            table.maybe_removed[target, int(is_later)] |= 1 << kind
+
+
+@compiled
+def see_discards_shuffled(table: Table, owner: int) -> None:
+    """Call this just before the discard pile becomes the stack."""
+    table.stack_limit[owner][:] = 0
+    for place in range(table.discard_size[owner]):
+        card = discarded(table, owner, place)
+        table.stack_limit[owner, card] += 1
+        for observer in range(table.num_players + 1):
+            table.known[observer, owner, card] += 1
+
+
+@compiled
+def lose_track(table: Table, owner: int) -> None:
+    """Nobody knows any longer which of a seat's cards are in its hand and which in its stack."""
+    table.stack_limit[owner][:] = MOST_COPIES
+    for observer in range(table.num_players):
+        table.glimpsed[observer, owner][:] = NO_CARD
+
+
+@compiled
+def count_removals(table: Table, observer: int, owner: int, witnessed: Vector) -> int:
+    """Add up the cards that `observer` saw removed from a hand, and return how many it missed."""
+    missed = 0
+    for index in range(table.removal_count):
+        card, target, attacker = removal(table, index)
+        if target == owner and (observer == target or observer == attacker):
+            witnessed[card] += 1
+        elif target == owner:
+            missed += 1
+    return missed
+
+
+@compiled
+def removals_before_look(table: Table, observer: int, owner: int) -> int:
+    """How many of all removals are too early to have taken a card that `observer` saw in a hand."""
+    count = 0
+    for index in range(table.removal_count):
+        _, target, attacker = removal(table, index)
+        if target == owner and attacker == observer:
+            count = index + 1
+    is_looking = observer == table.host and owner == table.target
+    return table.removal_count if is_looking else count
+
+
+@compiled
+def count_unseen(table: Table, observer: int, unseen: Vector) -> None:
+    """The cards that `observer` cannot place: in the community stack, or dealt and never shown."""
+    copy_row(unseen, COPIES[table.num_players], KINDS)
+    for owner in range(table.num_players):
+        for place in range(table.discard_size[owner]):
+            unseen[discarded(table, owner, place)] -= 1
+    cross_off_seen(table, observer, unseen)
+
+
+@compiled
+def cross_off_seen(table: Table, observer: int, unseen: Vector) -> None:
+    """Take off the cards that `observer` can place, other than in a discard pile."""
+    for owner in range(table.num_players):
+        subtract_row(unseen, table.known[observer, owner], KINDS)
+    subtract_row(unseen, table.auctioned, SWEET_CARDS)
+    unseen[table.old_card] -= 1
+    unseen[table.new_card] -= table.new_card != NO_CARD
+    unseen[table.played] -= table.phase == IN_CIRCUIT or table.phase == IN_SEALED
+    for index in range(table.removal_count):
+        card, target, attacker = removal(table, index)
+        unseen[card] -= (observer == target) | (observer == attacker)
+
+
+@compiled
+def count_seen_in_hand(table: Table, observer: int, owner: int, seen: Vector) -> None:
+    """The cards of a hand that `observer` has seen there, and has not seen leave."""
+    if observer < table.num_players:
+        hand = table.hand[owner] if observer == owner else table.glimpsed[observer, owner]
+        count_hand(seen, hand, KINDS)
+    else:
+        for card in range(KINDS):
+            seen[card] = 0
+
+
+@compiled
+def count_held(table: Table, observer: int, owner: int, held: Vector) -> None:
+    """The cards that `observer` knows to be out of a stack: in the hand, or removed unseen."""
+    beyond_limit = scratch_counts(KINDS)
+    copy_row(beyond_limit, table.known[observer, owner], KINDS)
+    subtract_row(beyond_limit, table.stack_limit[owner], KINDS)
+    count_seen_in_hand(table, observer, owner, held)
+    raise_row(held, beyond_limit, KINDS)

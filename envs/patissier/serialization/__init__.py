@@ -1,0 +1,1 @@
+"""A whole state as a dictionary, and back."""

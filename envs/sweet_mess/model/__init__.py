@@ -1,0 +1,1 @@
+"""The state, the actions and the content."""

@@ -1,0 +1,1 @@
+"""What one seat knows, as a tensor and as a dictionary."""

@@ -1,0 +1,1 @@
+"""Checks on input, files, seeds and text: helpers that know no game."""

@@ -1,0 +1,15 @@
+import os
+
+import pytest
+
+from tests.support.model_server import ModelServer
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A model on loopback, and an environment without the developer's own keys or proxies."""
+    for name in list(os.environ):
+        if name.startswith("OPENAI_") or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    with ModelServer() as running:
+        yield running

@@ -1,0 +1,71 @@
+"""`ppo` and `champion`."""
+
+import numpy as np
+import pytest
+
+from pastryzoo.agents import make_agent
+from pastryzoo.agents.network.shipped import FOLDER, shipped_path
+from pastryzoo.agents.network.weights import Weights
+from pastryzoo.agents.patissier.champion import take_back
+from pastryzoo.benchmarks import play_match
+from pastryzoo.envs import load
+from pastryzoo.envs.state import table_of
+from pastryzoo.training.config import make_config
+
+TABLES = [("patissier", players) for players in (2, 3, 4)]
+TABLES += [("sweet_mess", players) for players in (1, 2, 3, 4)]
+KEPT_OUT = {"patissier": "trendsetter", "sweet_mess": "showstopper"}
+
+
+def test_the_weights_are_small():
+    assert len(list(FOLDER.glob("*.safetensors"))) == len(TABLES)
+    assert sum(path.stat().st_size for path in FOLDER.iterdir()) < 15e6
+
+
+@pytest.mark.parametrize(("name", "players"), TABLES)
+def test_each_has_the_config_that_made_it(name, players, monkeypatch):
+    game = load(name, num_players=players)
+    path = shipped_path(game)
+    monkeypatch.chdir(FOLDER)
+    config = make_config(name, path.with_suffix(".toml").name, {}).model_dump(mode="json")
+    label = Weights.load(path, game).label
+    assert label.training["config"].items() <= config.items()
+    assert (label.options["num_players"], label.pack_hash) == (players, game.pack_hash)
+    assert KEPT_OUT[name] not in config["league"]
+
+
+@pytest.mark.parametrize(("name", "players"), TABLES)
+def test_ppo_takes_more_than_an_even_share_from_the_heuristic(name, players):
+    table = ["ppo"] + ["heuristic"] * (players - 1)
+    result = play_match(load(name, num_players=players), table, games=60 * max(players, 2))
+    assert result.agents[0].ci[0] > 1 / max(players, 2)
+
+
+def test_champion_overrules_the_network_to_its_gain():
+    result = play_match(load("patissier", num_players=2), ["champion", "ppo"], games=30)
+    mirror = play_match(load("patissier", num_players=2), ["ppo", "ppo"], games=30)
+    assert mirror.agents[0].mean_score == mirror.agents[1].mean_score
+    assert result.agents[0].mean_score > result.agents[1].mean_score
+
+
+def test_any_weights_can_search():
+    game = load("patissier", num_players=2)
+    table = [f"weights:path={shipped_path(game)},simulations=16", "champion:simulations=16"]
+    state, agents = game.new_state(0), [make_agent(spec, game, seed=1) for spec in table]
+    for _ in range(40):
+        first, second = (agent.act(state.view(state.current_player)) for agent in agents)
+        assert first == second
+        state.apply(first)
+
+
+def test_sealed_bids_are_taken_back_for_the_network_to_make():
+    game, generator = load("patissier"), np.random.default_rng(0)
+    state = game.new_state(0)
+    while state.to_dict(0)["phase"] != "sealed":
+        state.apply(generator.choice(state.legal_actions()))
+    before = table_of(state).tobytes()
+    state.apply(game.parse_action("bid 3"))
+    state.apply(game.parse_action("bid 2"))
+    assert table_of(state).tobytes() != before
+    take_back(table_of(state)[0], game.engine.contents[0])
+    assert table_of(state).tobytes() == before

@@ -1,0 +1,162 @@
+import copy
+import multiprocessing
+import pickle
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.vector import AutoresetMode
+
+from pastryzoo.agents.baselines import heuristics_for
+from pastryzoo.envs import IllegalActionError, load
+from tests.agents.single_agent import bots
+from tests.agents.single_agent.helpers import (
+    assert_same,
+    every_game,
+    every_table,
+    make_vec,
+    pick_all,
+)
+
+
+def run(env, seed, *, steps=100_000, endings=100_000):
+    results = [env.reset(seed=seed)]
+    while len(results) <= steps and endings > 0:
+        observations, *_, infos = results[-1]
+        results.append(env.step(pick_all(observations, infos["action_mask"])))
+        endings -= results[-1][2].sum()
+    return results
+
+
+def plain(results):
+    """With each `final_obs` as a list, since NumPy cannot compare an array of arrays."""
+    for *_, infos in results:
+        if "final_obs" in infos:
+            infos["final_obs"] = list(infos["final_obs"])
+    return results
+
+
+@every_table
+@pytest.mark.bounds
+@pytest.mark.parametrize("mode", [AutoresetMode.SAME_STEP, AutoresetMode.NEXT_STEP])
+def test_it_agrees_with_single_envs_move_for_move(name, num_players, mode):
+    clever = "heuristic" if heuristics_for(load(name)) else "random"
+    settings = {"reward": "margin", "opponents": [clever, "random", clever][: num_players - 1]}
+    native = make_vec(name, num_players, 2, autoreset_mode=mode, **settings)
+    stock = {"vectorization_mode": "sync", "vector_kwargs": {"autoreset_mode": mode}}
+    looped = make_vec(name, num_players, 2, **stock, **settings)
+    assert native.metadata["autoreset_mode"] is mode
+    assert native.observation_space == looped.observation_space
+    assert native.action_space == looped.action_space
+    assert_same(plain(run(native, 5, endings=3)), plain(run(looped, 5, endings=3)))
+    assert_same(native.action_masks(), np.stack(looped.call("action_masks")))
+
+
+@every_game
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_subprocesses_give_the_same_masks(name, method):
+    stock = {"context": method, "autoreset_mode": AutoresetMode.SAME_STEP}
+    expected = plain(run(make_vec(name, 3, 2), 0, steps=60))
+    remote = make_vec(name, 3, 2, vectorization_mode="async", vector_kwargs=stock)
+    try:
+        assert_same(plain(run(remote, 0, steps=60)), expected)
+        assert_same(np.stack(remote.call("action_masks")), expected[-1][-1]["action_mask"])
+    finally:
+        remote.close()
+
+
+@every_table
+def test_by_default_every_row_is_a_real_decision(name, num_players):
+    env = make_vec(name, num_players, 3, illegal="raise")
+    assert env.metadata["autoreset_mode"] is AutoresetMode.SAME_STEP
+    start, *steps = run(env, 0, endings=4)
+    assert start[0] in env.observation_space
+    for observations, rewards, terminated, _, infos in steps:
+        assert observations in env.observation_space
+        assert infos["action_mask"].any(axis=1).all()
+        assert not rewards[~terminated].any()
+
+
+@every_game
+@pytest.mark.parametrize("bot", [bots.Dicer, bots.BatchPicker])
+def test_users_agents_play_as_in_single_envs(name, bot):
+    settings = {"opponents": bots.spec(bot)}
+    bots.BatchPicker.sizes.clear()
+    native = run(make_vec(name, 3, 4, **settings), [9, 3, 1, 1], steps=10)
+    looped = run(
+        make_vec(name, 3, 4, vectorization_mode="sync", **settings), [9, 3, 1, 1], steps=10
+    )
+    assert_same(native, looped)
+    assert bot is bots.Dicer or max(bots.BatchPicker.sizes) > 1
+
+
+@every_game
+def test_a_batched_opponent_must_answer_for_every_game(name):
+    with pytest.raises(ValueError, match="Mumbler must give one action for each"):
+        run(make_vec(name, 2, 3, opponents=bots.spec(bots.Mumbler)), 0, endings=1)
+
+
+@every_game
+def test_an_illegal_action_ends_only_its_own_game(name):
+    env, twin = make_vec(name, 2, 3), make_vec(name, 2, 3)
+    observations, infos = env.reset(seed=0)
+    actions = pick_all(observations, infos["action_mask"])
+    actions[1] = np.argmin(infos["action_mask"][1])
+    observations, rewards, terminated, _, infos = env.step(actions)
+    assert (rewards.tolist(), terminated.tolist()) == ([0, -1, 0], [False, True, False])
+    assert "is illegal" in infos["final_info"]["illegal_action"][1]
+    assert_same(observations[::2], run(twin, 0, steps=1)[1][0][::2])
+    assert_same(observations[1], twin.reset()[0][1])
+
+
+@every_game
+@pytest.mark.parametrize("illegal", ["lose", "raise"])
+def test_one_bad_row_changes_no_game(name, illegal):
+    env = make_vec(name, 2, 2, illegal=illegal)
+    with pytest.raises(ValueError, match="call reset"):
+        env.step([0, 0])
+    observations, infos = env.reset(seed=0)
+    good, wrong = pick_all(observations, infos["action_mask"]), np.argmin(infos["action_mask"][1])
+    for actions in ([good[0], 0.5], [good[0], -1], np.array([good[0], 10**9])):
+        with pytest.raises(ValueError, match="game 1 of the batch"):
+            env.step(actions)
+    with pytest.raises(ValueError, match="one action each"):
+        env.step([0])
+    with pytest.raises(ValueError, match="as many seeds"):
+        env.reset(seed=[1])
+    with pytest.raises(ValueError, match="a seed must be"):
+        env.reset(seed=[1, -1])
+    with pytest.raises(ValueError, match="reset_mask"):
+        env.reset(options={"reset_mask": np.array([True, False])})
+    if illegal == "raise":
+        with pytest.raises(IllegalActionError, match="game 1 of the batch"):
+            env.step([good[0], wrong])
+    assert_same(env.step(good), run(make_vec(name, 2, 2), 0, steps=1)[1])
+
+
+@every_game
+def test_bad_settings_are_named(name):
+    with pytest.raises(ValueError, match="num_envs must be at least 1"):
+        make_vec(name, 2, 0)
+    with pytest.raises(ValueError, match="choose from SameStep, NextStep"):
+        make_vec(name, 2, 2, autoreset_mode=AutoresetMode.DISABLED)
+
+
+@every_game
+def test_a_copy_goes_on_identically(name):
+    env = make_vec(name, 3, 2, render_mode="ansi")
+    observations, *_, infos = run(env, 0, steps=5)[-1]
+    actions = pick_all(observations, infos["action_mask"])
+    envs = (copy.deepcopy(env), pickle.loads(pickle.dumps(env)), env)
+    results = [(each.step(actions), each.render(), each.reset()) for each in envs]
+    assert_same(results[:2], [results[2]] * 2)
+    assert len(set(env.render())) == 2
+
+
+@every_game
+def test_gymnasiums_episode_statistics_add_up(name):
+    native = make_vec(name, 2, 2, reward="margin", autoreset_mode="NextStep")
+    _, *steps = run(gymnasium.wrappers.vector.RecordEpisodeStatistics(native), 0, endings=1)
+    row = np.argmax(steps[-1][2])
+    total = sum(rewards[row] for _, rewards, *_ in steps)
+    assert steps[-1][-1]["episode"]["r"][row] == pytest.approx(total)

@@ -1,0 +1,155 @@
+"""Nothing that a seat is given depends on what it cannot know."""
+
+import gc
+import json
+import pickle
+import random
+import types
+
+import numpy as np
+
+from pastryzoo.envs import Event, Game
+from pastryzoo.envs.state import table_of
+from tests.support.sampling import (
+    after,
+    games,
+    mid_game,
+    random_action,
+    record,
+    seated_positions,
+    sight,
+)
+
+
+def disguised(case, state, seat, rng):
+    """A state that differs only in what the seat cannot know, made without `resample`."""
+    data = state.to_dict()
+    case.hooks.disguise(case.game, data, seat, rng)
+    return case.game.state_from_dict(data)
+
+
+def test_changing_hidden_facts_changes_nothing_that_a_seat_gets(case):
+    rng = random.Random(0)
+    for state, seat in seated_positions(case):
+        twin = disguised(case, state, seat, rng)
+        assert record(twin) != record(state)
+        assert sight(twin, seat) == sight(state, seat)
+        assert record(twin.resample(seat, seed=5)) == record(state.resample(seat, seed=5))
+        assert pickle.dumps(twin.view(seat)) == pickle.dumps(state.view(seat))
+
+
+def test_what_a_seat_gets_follows_from_its_history_alone(case):
+    """Two hidden worlds are played alike, until the seat sees them differ."""
+    rng, compared = random.Random(0), 0
+    for state, seat in seated_positions(case):
+        twin = disguised(case, state, seat, rng)
+        for _ in range(6):
+            if state.is_over or (action := random_action(state, rng)) not in twin.legal_actions():
+                break
+            state.apply(action)
+            twin.apply(action)
+            if twin.history(seat) != state.history(seat):
+                break
+            assert np.array_equal(twin.observe(seat), state.observe(seat))
+            assert record(twin.view(seat)) == record(state.view(seat))
+            compared += 1
+    assert compared > 10
+
+
+def test_a_sample_looks_the_same_to_its_seat_and_is_a_valid_state(case):
+    for state, seat in seated_positions(case):
+        before = record(state)
+        sample = state.resample(seat, seed=1)
+        assert record(state) == before
+        assert sight(sample, seat) == sight(state, seat)
+        data = sample.to_dict()
+        case.hooks.check_invariants(case.game, data)
+        assert record(case.game.state_from_dict(data)) == record(sample)
+        assert record(sample.resample(seat, seed=2)) == record(state.resample(seat, seed=2))
+
+
+def test_samples_vary_in_more_than_their_generator(case):
+    state, _ = mid_game(case)
+    for seat in range(case.game.num_players):
+        samples = [state.resample(seat, seed) for seed in (0, 1, 2, None, None)] + [state.clone()]
+        assert len({int(table_of(sample)["seed"][0]) for sample in samples}) == len(samples)
+        for sample in samples:
+            table_of(sample)["seed"] = 0
+        assert len({record(sample) for sample in samples}) == len(samples)
+
+
+def test_a_view_shows_what_the_state_shows_its_seat_and_stays_as_it_was(case):
+    state, moves = mid_game(case)
+    seats = range(case.game.num_players)
+    views, sights = [state.view(seat) for seat in seats], [sight(state, seat) for seat in seats]
+    samples = [record(state.resample(seat, seed=3)) for seat in seats]
+    after(state, moves)
+    for view, expected, sample in zip(views, sights, samples, strict=True):
+        assert view.observation.tolist() == expected["observation"]
+        assert view.action_mask.tolist() == expected["mask"]
+        assert json.loads(json.dumps(view.to_dict())) == expected["dictionary"]
+        assert view.to_text() == expected["text"]
+        assert view.history() == view.resample(3).history(view.seat) == expected["history"]
+        assert record(view.resample(3)) == sample
+
+
+def reachable(root):
+    """Every object that can be reached, short of code and of the `Game`, which all states share."""
+    shared = (type, types.ModuleType, types.FunctionType, Game)
+    found, waiting = {}, [root]
+    while waiting:
+        item = waiting.pop()
+        if id(item) not in found and not isinstance(item, shared):
+            found[id(item)] = item
+            waiting += [item.base] if isinstance(item, np.ndarray) else gc.get_referents(item)
+    return list(found.values())
+
+
+def secrets_in(root, state, seed, unseen_events):
+    packed, found = seed.to_bytes(8, "little"), set()
+    for item in reachable(root):
+        if item is state or item is table_of(state):
+            found.add("state")
+        elif isinstance(item, np.ndarray | bytes | bytearray) and packed in bytes(item):
+            found.add("table")
+        elif isinstance(item, int) and item == seed:
+            found.add("seed")
+        elif isinstance(item, Event) and item in unseen_events:
+            found.add("event")
+    return found
+
+
+def test_nothing_in_a_view_or_its_pickle_leads_to_the_truth(case):
+    (state, _), seed = mid_game(case), games(case)[-1].seed
+    seats = range(case.game.num_players)
+    all_events = {event for seat in seats for event in state.history(seat)}
+    for seat in seats:
+        unseen = all_events - {*state.history(seat), *state.history()}
+        view = state.view(seat)
+        for holder in (view, pickle.loads(pickle.dumps(view)), view.resample(0)):
+            assert not secrets_in(holder, state, seed, unseen)
+        assert seed.to_bytes(8, "little") not in pickle.dumps(view)
+        # The same search does find them where they are.
+        assert secrets_in(state, state, seed, unseen) >= {"state", "seed"}
+        assert "table" in secrets_in(state.clone(), state, seed, unseen)
+        assert ("event" in secrets_in(state, state, seed, unseen)) == bool(unseen)
+
+
+def test_the_shared_game_keeps_no_trace_of_a_state(case):
+    game = case.load()
+    before = game.engine.contents.tobytes()
+    seed, moves = games(case)[0]
+    after(game.new_state(seed), moves[:20]).view(0).history()
+    assert game.engine.contents.tobytes() == before
+
+
+def test_observing_seats_that_are_not_to_move_changes_nothing(case):
+    env, (seed, moves) = case.env(), games(case)[0]
+    env.reset(seed=seed)
+    for action in moves[:30]:
+        for seat, agent in enumerate(env.agents):
+            seen = env.observe(agent)
+            assert np.array_equal(seen["observation"], env.game_state.observe(seat))
+            assert seen["action_mask"].any() == (agent == env.agent_selection)
+        env.step(action)
+    assert record(env.game_state) == record(after(case.game.new_state(seed), moves[:30]))

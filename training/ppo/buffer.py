@@ -1,0 +1,82 @@
+"""The learner at the table: it plays its seats in a set of games, and keeps what it needs."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pastryzoo.agents.base import BuiltInAgent
+from pastryzoo.agents.network.decisions import Decisions, grown
+from pastryzoo.agents.network.encoding import Encoding
+from pastryzoo.agents.network.forward import Network, new_workspace
+from pastryzoo.agents.network.playing import Choice, choose_rows
+from pastryzoo.benchmarks.execution.lockstep import Lockstep
+from pastryzoo.benchmarks.execution.schedule import Numbers
+from pastryzoo.envs import Game
+from pastryzoo.envs.core.contract import MAX_SEATS
+from pastryzoo.envs.core.kernels import MARGIN, WIN
+from pastryzoo.envs.core.records import Records
+from pastryzoo.training.config import Config
+from pastryzoo.training.ppo.kernels import (
+    Transition,
+    estimate_advantages,
+    find_forced,
+    recorder_for,
+)
+
+
+class RolloutBuffer:
+    """The learner's real decisions in one set of whole games. Its memory is used again."""
+
+    def __init__(self, game: Game, encoding: Encoding, config: Config) -> None:
+        self._game, self._config = game, config
+        self.decisions = Decisions(game, encoding)
+        self._transitions: Records = np.empty(0, Transition.dtype)
+        self.wins = np.empty((0, MAX_SEATS), np.float32)
+        """By trajectory: each side's share of the win, counted from the trajectory's seat."""
+
+    @property
+    def transitions(self) -> Records:
+        return self._transitions[: self.decisions.count]
+
+    def begin(self, network: Network, teacher: BuiltInAgent | None) -> None:
+        """With a teacher, the learner still makes its own moves, but the transitions are the
+        teacher's. So it is taught in the positions that its mistakes lead to."""
+        self.decisions.count = 0
+        self._network, self._teacher = network, teacher
+        self._work = new_workspace(network, self._game.num_actions)
+
+    def choose(
+        self, tables: Records, rows: Numbers, seats: Numbers, streams: NDArray[np.uint64]
+    ) -> Numbers:
+        actions = np.empty(len(rows), np.int64)
+        find_forced(tables, rows, actions)
+        is_open = actions < 0
+        rows, seats = rows[is_open], seats[is_open]
+        first, choices = self.decisions.count, np.empty(len(rows), Choice.dtype)
+        self.decisions.add_tables(tables, rows)
+        encoded = self.decisions.arrays
+        choose_rows(self._network, self._work, 1.0, encoded, first, rows, seats, streams, choices)
+        taught = actions[is_open] = choices["action"].astype(np.int64)
+        if self._teacher:
+            taught = self._teacher.choose(tables, rows, streams)
+        engine, margin = self._game.engine, self._config.margin_reward
+        self._transitions = grown(self._transitions, self.decisions.count)
+        recorder_for(engine.kernels.total_reward)(
+            tables, engine.contents, rows, choices, taught, float(margin), self._transitions[first:]
+        )
+        return actions
+
+    def finish(self, games: Lockstep) -> None:
+        """Work out the advantages, now that the games are over."""
+        engine, config = self._game.engine, self._config
+        shape = (len(games.tables), engine.num_players)
+        scores, (shares, wins, margins) = np.empty(shape, np.int32), np.empty((3, *shape))
+        for reward, returns in ((WIN, wins), (MARGIN, margins)):
+            engine.kernels.outcomes(games.tables, engine.contents, reward, scores, shares, returns)
+        totals = (config.win_reward * wins + config.margin_reward * margins).ravel()
+        estimate_advantages(
+            self.transitions, totals, np.zeros_like(totals), float(config.gae_lambda)
+        )
+        seats = engine.num_players
+        sides = shares if seats > 1 else np.hstack([shares, 1 - shares])
+        rotated = np.stack([np.roll(sides, -seat, axis=1) for seat in range(seats)], axis=1)
+        self.wins = rotated.reshape(len(totals), -1).astype(np.float32)

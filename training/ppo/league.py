@@ -1,0 +1,145 @@
+"""The league: who sits at the learner's tables, and the playing of an update's games."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pastryzoo.agents import Agent, make_agent
+from pastryzoo.agents.base import BuiltInAgent
+from pastryzoo.agents.network import NetworkAgent
+from pastryzoo.agents.network.encoding import Encoding
+from pastryzoo.agents.network.weights import Weights
+from pastryzoo.benchmarks.execution.block import play_games
+from pastryzoo.benchmarks.execution.contest import Entrant, Way, enter
+from pastryzoo.benchmarks.execution.lockstep import Lockstep
+from pastryzoo.benchmarks.execution.players import PLAYERS, Player
+from pastryzoo.benchmarks.execution.schedule import Numbers
+from pastryzoo.envs import Game
+from pastryzoo.envs.util.seeds import derive_seed, derive_seeds
+from pastryzoo.training.config import PAST, SELF, Config
+from pastryzoo.training.ppo.buffer import RolloutBuffer
+
+ROBOT = "robot"
+_MIXED_TABLES = 0.3
+"""The share of games in which each rival is drawn apart. The others have one kind of rival."""
+_LEARNER = 0
+
+
+class Played(NamedTuple):
+    """How the learner did in an update's games."""
+
+    wins: dict[str, tuple[float, int]]
+    """By rival: its shares of the win at tables of only that rival, and how many there were."""
+    mean_score: float
+
+
+class League:
+    def __init__(self, game: Game, encoding: Encoding, config: Config) -> None:
+        self._game, self._config = game, config
+        league = config.league if game.num_players > 1 else {SELF: 1.0}
+        outsiders = [spec for spec, weight in league.items() if weight and spec not in (SELF, PAST)]
+        self.names = [SELF, PAST, *outsiders]
+        weights = np.array([league.get(name, 0.0) for name in self.names])
+        self._odds = weights / weights.sum()
+        self._outsiders = [_kept(entrant, game) for entrant in enter(game, outsiders)]
+        self._teacher = _teacher_for(config, game)
+        self.buffers = [RolloutBuffer(game, encoding, config) for _ in range(config.threads)]
+        self.snapshots: list[Weights] = []
+
+    def play(self, learner: Weights, update: int, is_imitating: bool) -> Played:
+        """Fill `buffers`. All chance follows from the run's seed and the update's number."""
+        config, seats = self._config, self._game.num_players
+        generator = np.random.default_rng(derive_seed(config.seed, "training league", update))
+        lineups, own_seats = self._draw_lineups(generator)
+        past = (self.snapshots or [learner])[generator.integers(max(len(self.snapshots), 1))]
+        entrants = [_entrant(PAST, NetworkAgent(self._game, 0, past, 1.0)), *self._outsiders]
+        deals = derive_seeds(config.games, config.seed, "training deals", update)
+        streams = derive_seeds(config.games * seats, config.seed, "training chance", update)
+        streams = streams.reshape(config.games, seats)
+
+        def play_share(buffer: RolloutBuffer, rows: Numbers) -> NDArray[np.float64]:
+            buffer.begin(learner.network, self._teacher if is_imitating else None)
+            if not len(rows):
+                return np.empty((2, 0))
+            games = Lockstep(self._game, deals[rows])
+            _play(games, buffer, entrants, lineups[rows], streams[rows])
+            outcomes = self._game.engine.outcomes(games.tables)
+            own = np.arange(len(rows)), own_seats[rows]
+            return np.stack([outcomes.win_shares[own], outcomes.scores[own]])
+
+        shares = np.array_split(np.arange(config.games), config.threads)
+        if config.threads == 1:
+            results = [play_share(self.buffers[0], shares[0])]
+        else:
+            with ThreadPoolExecutor(config.threads) as pool:
+                results = list(pool.map(play_share, self.buffers, shares))
+        wins, scores = np.hstack(results)
+        return Played(self._tally(lineups, wins), float(scores.mean()))
+
+    def _draw_lineups(self, generator: np.random.Generator) -> tuple[Numbers, Numbers]:
+        games, seats = self._config.games, self._game.num_players
+        lineups = generator.choice(len(self._odds), (games, seats), p=self._odds)
+        is_even = generator.random(games) >= _MIXED_TABLES
+        lineups[is_even] = lineups[is_even, :1]
+        own_seats = generator.integers(seats, size=games)
+        lineups[np.arange(games), own_seats] = _LEARNER
+        return lineups, own_seats
+
+    def _tally(self, lineups: Numbers, wins: NDArray[np.float64]) -> dict[str, tuple[float, int]]:
+        rivals = self._game.num_players - 1
+        if not rivals:
+            return {ROBOT: (float(wins.sum()), len(wins))}
+        tables = {
+            name: (lineups == index).sum(axis=1) == rivals
+            for index, name in enumerate(self.names)
+            if index != _LEARNER and self._odds[index]
+        }
+        return {name: (float(wins[rows].sum()), int(rows.sum())) for name, rows in tables.items()}
+
+
+class _Learner(Player):
+    def __init__(self, buffer: RolloutBuffer, games: Lockstep, seeds: NDArray[np.uint64]) -> None:
+        super().__init__(Entrant(SELF, SELF, Way.TABLES), games, seeds)
+        self._buffer = buffer
+
+    def sit_down(self, rows: Numbers, seats: Numbers) -> None:
+        """It has no memory of a game."""
+
+    def move(self, rows: Numbers, seats: Numbers) -> None:
+        self.games.apply(rows, self._buffer.choose(self.games.tables, rows, seats, self.seeds))
+
+
+def _play(
+    games: Lockstep,
+    buffer: RolloutBuffer,
+    rivals: Sequence[Entrant],
+    lineups: Numbers,
+    streams: NDArray[np.uint64],
+) -> None:
+    players: list[Player] = [_Learner(buffer, games, streams)]
+    players += [PLAYERS[rival.way](rival, games, streams) for rival in rivals]
+    play_games(games, players, lineups)
+    for row, (seat, cause) in games.forfeits.items():
+        raise ValueError(f"the rival {players[lineups[row, seat]].entrant.name} failed: {cause}")
+    buffer.finish(games)
+
+
+def _entrant(name: str, agent: Agent) -> Entrant:
+    return Entrant(name, lambda game, seed: agent, Way.TABLES)
+
+
+def _kept(entrant: Entrant, game: Game) -> Entrant:
+    """A built-in rival is made once, so that weights in a file cannot change under the run."""
+    return _entrant(entrant.name, entrant.build(game, 0)) if entrant.way is Way.TABLES else entrant
+
+
+def _teacher_for(config: Config, game: Game) -> BuiltInAgent | None:
+    if not config.imitation:
+        return None
+    teacher = make_agent(config.teacher, game, 0)
+    if not isinstance(teacher, BuiltInAgent):
+        raise ValueError(f"the teacher must be a built-in agent or weights, not {config.teacher}")
+    return teacher

@@ -1,0 +1,142 @@
+"""Training on a cluster, in legs: a node is sent a checkpoint, and sends back the next one.
+
+A resumed run ends with the same weights, so a leg that is lost can be run again on any node.
+"""
+
+import contextlib
+import tempfile
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+from stable_baselines3.common.callbacks import BaseCallback
+
+from pastryzoo.agents.network.shipped import SHIPPED
+from pastryzoo.benchmarks.execution.cluster.bundle import Bundle
+from pastryzoo.benchmarks.execution.cluster.connection import connect
+from pastryzoo.envs import Game
+from pastryzoo.envs.util.files import replacing
+from pastryzoo.training import folder as files
+from pastryzoo.training.config import PAST, SELF, Config
+from pastryzoo.training.ppo.update import LeaguePPO
+from pastryzoo.training.run import train
+
+
+def train_in_segments(runs: dict[Path, Config], model: LeaguePPO, address: str) -> Generator[Path]:
+    """Yields each folder once its checkpoint has spent the budget.
+
+    The runs differ from the config of `model` only in their seeds. It reads their checkpoints.
+    """
+    unfinished = []
+    for folder in runs:
+        model.progress = 0
+        if (folder / files.CHECKPOINT).exists():
+            files.load_checkpoint(folder, model)
+        if model.progress >= 1:
+            yield folder
+        else:
+            unfinished.append(folder)
+    if not unfinished:
+        return
+    bundle, game = Bundle(), model.game
+    moved, names = _packed(model.config, game, bundle)
+    records = {folder: files.describe(runs[folder], game) for folder in unfinished}
+    with connect(address, bundle) as cluster, contextlib.ExitStack() as stack:
+        claims = {folder: stack.enter_context(contextlib.ExitStack()) for folder in unfinished}
+        for folder, claim in claims.items():
+            claim.enter_context(files.claimed(folder, records[folder]))
+
+        def begin_leg(folder: Path) -> int:
+            path, config = (
+                folder / files.CHECKPOINT,
+                moved.model_copy(update={"seed": runs[folder].seed}),
+            )
+            checkpoint = path.read_bytes() if path.exists() else None
+            arguments = config, names, records[folder]["versions"], checkpoint
+            return cluster.submit(_run_leg, *arguments, cpus=config.threads)
+
+        running = {begin_leg(folder): folder for folder in unfinished}
+        while running:
+            ticket, (checkpoint, is_finished) = cluster.any_result()
+            folder = running.pop(ticket)
+            _write_checkpoint(folder, checkpoint)
+            if is_finished:
+                claims[folder].close()
+                yield folder
+            else:
+                running[begin_leg(folder)] = folder
+
+
+def _packed(config: Config, game: Game, bundle: Bundle) -> tuple[Config, dict[str, str]]:
+    """The config for a node, and the user's own name for each of its rivals."""
+    names = {
+        spec if spec in (SELF, PAST) else bundle.add_spec(spec, game): spec
+        for spec in config.league
+    }
+    options, start = game._portable_options(), config.start
+    changes = {
+        "options": {key: options[key] for key in config.options},
+        "league": {moved: config.league[spec] for moved, spec in names.items()},
+        "teacher": bundle.add_spec(config.teacher, game),
+        "start": start if start is None or start == SHIPPED else bundle.add_file(start),
+    }
+    return config.model_copy(update=changes), names
+
+
+def _run_leg(
+    config: Config, names: dict[str, str], versions: dict[str, str], checkpoint: bytes | None
+) -> tuple[bytes, bool]:
+    """On a node: the next checkpoint, and whether it is the last."""
+    record = files.describe(config, config.load_game())
+    for package, wanted in versions.items():
+        # The run's record names them. A build's label, such as +cpu, is no other version.
+        if (found := record["versions"][package]).partition("+")[0] != wanted.partition("+")[0]:
+            raise ValueError(f"it has {package} {found}, but the run needs {wanted}")
+    with tempfile.TemporaryDirectory(prefix="pastryzoo-") as scratch:
+        folder, is_finished = Path(scratch), False
+        # Only a folder with a record is resumed. The driver has compared the fingerprints.
+        with files.claimed(folder, record | {"fingerprints": {}}):
+            if checkpoint:
+                _write_checkpoint(folder, checkpoint)
+        with contextlib.suppress(_EndOfLeg):
+            train(out=folder, callback=_Leg(folder / files.CHECKPOINT, names), **dict(config))
+            is_finished = True
+        return (folder / files.CHECKPOINT).read_bytes(), is_finished
+
+
+def _write_checkpoint(folder: Path, checkpoint: bytes) -> None:
+    with replacing(folder / files.CHECKPOINT) as file:
+        file.buffer.write(checkpoint)
+
+
+class _EndOfLeg(Exception):
+    pass
+
+
+class _Leg(BaseCallback):
+    """Stops a run as soon as it has written a checkpoint."""
+
+    model: LeaguePPO
+
+    def __init__(self, checkpoint: Path, names: dict[str, str]) -> None:
+        super().__init__()
+        self._checkpoint, self._names = checkpoint, names
+        self._seen = self._stamp()
+
+    def _on_training_start(self) -> None:
+        self._begun_at = self.model.progress
+        # For the log, which should not show where a rival's file lay on the node.
+        rivals = self.model.league.names
+        rivals[:] = [self._names.get(name, name) for name in rivals]
+
+    def _on_step(self) -> bool:
+        return True
+
+    def _on_rollout_start(self) -> None:
+        before, self._seen = self._seen, self._stamp()
+        # A first update is off the clock, so legs of one update would never spend their minutes.
+        if self._seen != before and self.model.progress > self._begun_at:
+            raise _EndOfLeg
+
+    def _stamp(self) -> Any:
+        return self._checkpoint.stat().st_mtime_ns if self._checkpoint.exists() else None
