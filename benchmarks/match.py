@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from pastryzoo.benchmarks.execution.contest import Agents, Contest, enter
+from pastryzoo.agents.runner.entrants import Agents, enter
+from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.schedule import plan
 from pastryzoo.benchmarks.execution.workers import Progress, play_blocks
 from pastryzoo.benchmarks.results import Result, result_fields

@@ -12,11 +12,11 @@ import numpy as np
 import typer
 
 from pastryzoo.agents.policies import choose_at_random
+from pastryzoo.agents.runner.entrants import distinct
 from pastryzoo.agents.search.base import guide_for
 from pastryzoo.agents.search.guide import Guide
 from pastryzoo.agents.search.rollouts import playouts_for
 from pastryzoo.benchmarks import MatchResult, play_match
-from pastryzoo.benchmarks.execution.contest import distinct
 from pastryzoo.benchmarks.reporting import formatting
 from pastryzoo.envs import Game, View, load
 from pastryzoo.envs.core.contract import MAX_SEATS

@@ -15,7 +15,7 @@ from pastryzoo.agents.network.decisions import Decisions
 from pastryzoo.agents.network.encoding import PLAIN, Encoding, encodings_for
 from pastryzoo.agents.network.weights import STACKS, VALUE_OUTPUTS, Weights
 from pastryzoo.envs import Game, load
-from pastryzoo.training.ppo.minibatch import make_minibatch
+from pastryzoo.training.encoded import as_tensors
 
 
 class Trunk(BaseFeaturesExtractor):
@@ -99,12 +99,10 @@ class EncodedPolicy(MaskableActorCriticPolicy):
         is_legal = is_legal.to(self.device, torch.bool)
         decisions = Decisions(self._game, self.encoding)
         decisions.add_observations(obs.detach().cpu().numpy(), is_legal.cpu().numpy())
-        minibatch = make_minibatch(
-            [(decisions, np.arange(len(obs)))], self.encoding.outputs, self.device
-        )
-        outputs, values = run_layers(self, minibatch.inputs)
+        encoded = as_tensors([(decisions, np.arange(len(obs)))], self.encoding.outputs, self.device)
+        outputs, values = run_layers(self, encoded.inputs)
         logits = outputs.new_zeros(shape).masked_scatter(
-            is_legal, minibatch.logits(outputs)[minibatch.floor == 0]
+            is_legal, encoded.logits(outputs)[encoded.floor == 0]
         )
         distribution = self.action_dist.proba_distribution(action_logits=logits)
         distribution.apply_masking(is_legal)

@@ -14,8 +14,8 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
 from pastryzoo.agents.network import NetworkAgent
+from pastryzoo.agents.runner.entrants import Agents
 from pastryzoo.benchmarks import play_match
-from pastryzoo.benchmarks.execution.contest import Agents
 from pastryzoo.benchmarks.speed.results import Learning
 from pastryzoo.benchmarks.speed.run import POLICIES, STOCK, TRAINER
 from pastryzoo.benchmarks.speed.trials import Trial, Work

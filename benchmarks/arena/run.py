@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from pastryzoo.agents.runner.entrants import Agents, distinct, enter
 from pastryzoo.benchmarks.arena.games_csv import write_games
 from pastryzoo.benchmarks.arena.store import Store
-from pastryzoo.benchmarks.execution.contest import Agents, Contest, distinct, enter
+from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.schedule import balanced_tables, plan
 from pastryzoo.benchmarks.execution.workers import Progress, checked_workers, play_blocks
 from pastryzoo.benchmarks.reporting.report import write_report

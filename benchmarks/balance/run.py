@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 from scipy import stats
 
+from pastryzoo.agents.runner.entrants import AgentSource, enter
 from pastryzoo.benchmarks.balance.measures import Key, Measures, paired_change
-from pastryzoo.benchmarks.execution.contest import AgentSource, Contest, enter
+from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.schedule import MOST_GAMES, plan
 from pastryzoo.benchmarks.execution.workers import Progress, play_blocks
 from pastryzoo.benchmarks.results import Result, result_fields

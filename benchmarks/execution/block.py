@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pastryzoo.benchmarks.execution.contest import Contest, Way
+from pastryzoo.agents.runner.entrants import Interface
+from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.lockstep import Lockstep
 from pastryzoo.benchmarks.execution.players import PLAYERS, Player
 from pastryzoo.benchmarks.execution.schedule import Numbers
@@ -64,7 +65,7 @@ def play_block(contest: Contest, first: int, stop: int) -> Block:
     schedule, numbers = contest.schedule, np.arange(first, stop)
     games = Lockstep(contest.game, schedule.deal_seeds(numbers))
     lineups, seeds = schedule.lineups(numbers), schedule.agent_seeds(numbers)
-    players = [PLAYERS[entrant.way](entrant, games, seeds) for entrant in contest.entrants]
+    players = [PLAYERS[entrant.interface](entrant, games, seeds) for entrant in contest.entrants]
     play_games(games, players, lineups)
     return Block(
         first,
@@ -79,7 +80,9 @@ def play_block(contest: Contest, first: int, stop: int) -> Block:
 
 def play_games(games: Lockstep, players: list[Player], lineups: Numbers) -> None:
     """Play every game to its end, with `players[lineups[game, seat]]` at each seat."""
-    needs_views = np.array([each.entrant.way is Way.VIEW for each in players])[lineups].any(axis=1)
+    needs_views = np.array([each.entrant.interface is Interface.VIEW for each in players])[
+        lineups
+    ].any(axis=1)
     _play_out(games, players, lineups, np.flatnonzero(~needs_views))
     for row in np.flatnonzero(needs_views):
         _play_out(games, players, lineups, np.array([row]))

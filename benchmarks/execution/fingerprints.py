@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from pastryzoo.benchmarks.execution.contest import AgentSource, spec_of
+from pastryzoo.agents.runner.entrants import AgentSource, spec_of
 from pastryzoo.benchmarks.execution.lockstep import without_addresses
 
 

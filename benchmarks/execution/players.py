@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from pastryzoo.agents import Agent
 from pastryzoo.agents.base import BuiltInAgent
-from pastryzoo.benchmarks.execution.contest import Entrant, Way
+from pastryzoo.agents.runner.entrants import Entrant, Interface
 from pastryzoo.benchmarks.execution.lockstep import Lockstep
 from pastryzoo.benchmarks.execution.schedule import Numbers
 from pastryzoo.envs import State
@@ -161,8 +161,8 @@ class _ViewPlayer(Player):
         self._agents = {}
 
 
-PLAYERS: dict[Way, type[Player]] = {
-    Way.TABLES: _TablePlayer,
-    Way.BATCH: _BatchPlayer,
-    Way.VIEW: _ViewPlayer,
+PLAYERS: dict[Interface, type[Player]] = {
+    Interface.TABLES: _TablePlayer,
+    Interface.BATCH: _BatchPlayer,
+    Interface.VIEW: _ViewPlayer,
 }

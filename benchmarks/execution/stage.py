@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from pastryzoo.agents.base import BuiltInAgent
+from pastryzoo.agents.runner.entrants import Interface
 from pastryzoo.benchmarks.execution.block import Block, play_block
-from pastryzoo.benchmarks.execution.contest import Contest, Way
+from pastryzoo.benchmarks.execution.contest import Contest
 
 Timed = tuple[Block, float]
 """A block, and the seconds that it took."""
@@ -26,7 +27,7 @@ class Stage:
         # Built-in agents pay a fixed cost for each block. By the wall clock, a busy machine would
         # shrink their blocks until that cost was nearly all. Users' agents may wait without
         # computing.
-        is_built_in = all(entrant.way is Way.TABLES for entrant in contest.entrants)
+        is_built_in = all(entrant.interface is Interface.TABLES for entrant in contest.entrants)
         clock = time.process_time if is_built_in else time.perf_counter
         began = clock()
         return play_block(contest, first, stop), clock() - began
@@ -37,9 +38,9 @@ def _warm_up(contest: Contest) -> None:
     game, row = contest.game, np.zeros(1, np.int64)
     for entrant in contest.entrants:
         tables = game.engine.deal(row.astype(np.uint64))
-        if entrant.way is Way.BATCH:
+        if entrant.interface is Interface.BATCH:
             game.engine.show_rows(tables, row, row)
-        elif entrant.way is Way.VIEW:
+        elif entrant.interface is Interface.VIEW:
             view = game.new_state(0).view(0)
             view.legal_actions(), view.observation
         elif isinstance(agent := entrant.build(game, 0), BuiltInAgent):

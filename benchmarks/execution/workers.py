@@ -14,10 +14,11 @@ from concurrent.futures import BrokenExecutor, Executor
 import cloudpickle
 import loky
 
+from pastryzoo.agents.runner.entrants import Interface
 from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.cluster.connection import check_address, connect
 from pastryzoo.benchmarks.execution.cluster.contests import RemoteStage
-from pastryzoo.benchmarks.execution.contest import Contest, Way
+from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.stage import Stage, Timed
 from pastryzoo.envs.util.checks import in_range
 
@@ -103,7 +104,7 @@ class _Cutter:
     def __init__(self, contest: Contest, first: int) -> None:
         self._next, self._stop = first, contest.schedule.games
         # A user's `act_batch` may draw its own random numbers, so its batches must not vary.
-        self._is_fixed = any(entrant.way is Way.BATCH for entrant in contest.entrants)
+        self._is_fixed = any(entrant.interface is Interface.BATCH for entrant in contest.entrants)
         self._size = _BATCH_AGENTS_BLOCK if self._is_fixed else 1
         self.seconds_left = 0.0
         """An estimate, once blocks have stopped growing."""

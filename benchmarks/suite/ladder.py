@@ -17,8 +17,9 @@ from pastryzoo.agents.base import BuiltInAgent, Streams
 from pastryzoo.agents.baselines import PolicyAgent, heuristics_for, random_agent, style_record
 from pastryzoo.agents.network.agent import NetworkAgent
 from pastryzoo.agents.network.weights import Weights
+from pastryzoo.agents.runner.entrants import Entrant, Interface
 from pastryzoo.benchmarks.execution.block import play_block
-from pastryzoo.benchmarks.execution.contest import Contest, Entrant, Way
+from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.schedule import plan
 from pastryzoo.benchmarks.suite.protocol import FROZEN, PROTOCOL, Bout, game_of
 from pastryzoo.envs import Game
@@ -101,7 +102,7 @@ def check_pin(bout: Bout) -> None:
 
 
 def _entrant(rung: str) -> Entrant:
-    return Entrant(rung, functools.partial(rung_agent, rung), Way.TABLES)
+    return Entrant(rung, functools.partial(rung_agent, rung), Interface.TABLES)
 
 
 def _style(rung: str, game: Game, seed: int) -> PolicyAgent:

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pastryzoo.agents.runner.entrants import Entrant, Interface
 from pastryzoo.benchmarks.execution.block import Block, play_games
-from pastryzoo.benchmarks.execution.contest import Entrant, Way
 from pastryzoo.benchmarks.execution.lockstep import Lockstep
 from pastryzoo.benchmarks.execution.players import PLAYERS, Player
 from pastryzoo.benchmarks.execution.schedule import Numbers
@@ -68,7 +68,7 @@ def play_again(bout: Bout, choices: bytes) -> Recording:
     """Make the recorded choices against the rung. Raises a ValueError if they do not fit."""
     games, seeds = _deal(bout), bout.schedule.agent_seeds(bout.numbers)
     script = _Script(games, seeds, np.frombuffer(choices, np.uint8))
-    rivals = [PLAYERS[rival.way](rival, games, seeds) for rival in rivals_of(bout)]
+    rivals = [PLAYERS[rival.interface](rival, games, seeds) for rival in rivals_of(bout)]
     play_games(games, [script, *rivals], bout.schedule.lineups(bout.numbers))
     return Recording(choices, games, script.forfeited)
 
@@ -95,7 +95,7 @@ class _Script(Player):
     """Stands in for the agent."""
 
     def __init__(self, games: Lockstep, seeds: NDArray[np.uint64], marks: Bytes) -> None:
-        super().__init__(Entrant("script", "script", Way.TABLES), games, seeds)
+        super().__init__(Entrant("script", "script", Interface.TABLES), games, seeds)
         self._marks, self._ends = marks, np.flatnonzero(marks >= FORFEIT)
         if len(self._ends) != len(seeds):
             raise ValueError(f"{len(self._ends)} games are recorded, not {len(seeds)}")

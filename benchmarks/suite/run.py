@@ -9,8 +9,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from pastryzoo.agents.runner.entrants import AgentSource, Entrant, enter, spec_of
 from pastryzoo.benchmarks.execution.block import Block
-from pastryzoo.benchmarks.execution.contest import AgentSource, Contest, Entrant, enter, spec_of
+from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.fingerprints import fingerprint
 from pastryzoo.benchmarks.execution.workers import Progress, checked_workers, play_contests
 from pastryzoo.benchmarks.stats.outcomes import Outcomes

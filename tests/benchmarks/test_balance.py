@@ -4,12 +4,13 @@ import re
 import numpy as np
 import pytest
 
+from pastryzoo.agents.runner.entrants import enter
 from pastryzoo.app.cli import main
 from pastryzoo.benchmarks import measure_balance
 from pastryzoo.benchmarks.balance.measures import Series, paired_change
 from pastryzoo.benchmarks.balance.picks import PickCounter
 from pastryzoo.benchmarks.execution.block import play_block
-from pastryzoo.benchmarks.execution.contest import Contest, enter
+from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.schedule import plan
 from pastryzoo.envs import GAMES, load
 from tests.benchmarks import bots

@@ -6,10 +6,11 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from pastryzoo.agents.runner.entrants import enter
 from pastryzoo.benchmarks import play_match
 from pastryzoo.benchmarks.execution import stage, workers
 from pastryzoo.benchmarks.execution.block import play_block
-from pastryzoo.benchmarks.execution.contest import Contest, enter
+from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.schedule import plan
 from pastryzoo.envs import GAMES, load
 from tests.benchmarks import bots

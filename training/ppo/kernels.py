@@ -72,7 +72,7 @@ def estimate_advantages(
 ) -> None:
     """GAE along each trajectory, so that a seat gets what it earns on others' moves. No discount.
 
-    `totals` has each trajectory's sum of rewards at the end, and `following` zeros. Both are used up.
+    `totals` has each final sum of rewards, and `following` zeros. Both are overwritten.
     """
     for index in range(len(transitions) - 1, -1, -1):
         transition = transitions[index]
@@ -108,7 +108,7 @@ def gather(
     targets: Any,
     values: Any,
 ) -> None:
-    """Copy decisions into the arrays of a `Minibatch`."""
+    """Copy decisions into the arrays of an `EncodedBatch`."""
     at = first_term
     for place in range(len(rows)):
         row, legal = first_row + place, encoded.legal[rows[place]]

@@ -12,8 +12,8 @@ from pastryzoo.agents.base import BuiltInAgent
 from pastryzoo.agents.network import NetworkAgent
 from pastryzoo.agents.network.encoding import Encoding
 from pastryzoo.agents.network.weights import Weights
+from pastryzoo.agents.runner.entrants import Entrant, Interface, enter
 from pastryzoo.benchmarks.execution.block import play_games
-from pastryzoo.benchmarks.execution.contest import Entrant, Way, enter
 from pastryzoo.benchmarks.execution.lockstep import Lockstep
 from pastryzoo.benchmarks.execution.players import PLAYERS, Player
 from pastryzoo.benchmarks.execution.schedule import Numbers
@@ -102,7 +102,7 @@ class League:
 
 class _Learner(Player):
     def __init__(self, buffer: RolloutBuffer, games: Lockstep, seeds: NDArray[np.uint64]) -> None:
-        super().__init__(Entrant(SELF, SELF, Way.TABLES), games, seeds)
+        super().__init__(Entrant(SELF, SELF, Interface.TABLES), games, seeds)
         self._buffer = buffer
 
     def sit_down(self, rows: Numbers, seats: Numbers) -> None:
@@ -120,7 +120,7 @@ def _play(
     streams: NDArray[np.uint64],
 ) -> None:
     players: list[Player] = [_Learner(buffer, games, streams)]
-    players += [PLAYERS[rival.way](rival, games, streams) for rival in rivals]
+    players += [PLAYERS[rival.interface](rival, games, streams) for rival in rivals]
     play_games(games, players, lineups)
     for row, (seat, cause) in games.forfeits.items():
         raise ValueError(f"the rival {players[lineups[row, seat]].entrant.name} failed: {cause}")
@@ -128,12 +128,16 @@ def _play(
 
 
 def _entrant(name: str, agent: Agent) -> Entrant:
-    return Entrant(name, lambda game, seed: agent, Way.TABLES)
+    return Entrant(name, lambda game, seed: agent, Interface.TABLES)
 
 
 def _kept(entrant: Entrant, game: Game) -> Entrant:
     """A built-in rival is made once, so that weights in a file cannot change under the run."""
-    return _entrant(entrant.name, entrant.build(game, 0)) if entrant.way is Way.TABLES else entrant
+    return (
+        _entrant(entrant.name, entrant.build(game, 0))
+        if entrant.interface is Interface.TABLES
+        else entrant
+    )
 
 
 def _teacher_for(config: Config, game: Game) -> BuiltInAgent | None:

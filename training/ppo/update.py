@@ -15,9 +15,9 @@ from pastryzoo.agents.network.encoding import encodings_for
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.seeds import derive_seed
 from pastryzoo.training.config import Config
+from pastryzoo.training.encoded import EncodedBatch, as_tensors
 from pastryzoo.training.policy import EncodedPolicy, encoding_of, export, run_layers
 from pastryzoo.training.ppo.league import League, Played
-from pastryzoo.training.ppo.minibatch import Minibatch, make_minibatch
 from pastryzoo.training.ppo.optimiser import Optimiser
 from pastryzoo.training.vec_env import make_vec_env
 
@@ -30,7 +30,7 @@ _MOST_GRADIENT = 1.0
 
 
 class Minibatch(NamedTuple):
-    minibatch: Minibatch
+    encoded: EncodedBatch
     ranks: torch.Tensor
     old_log_chances: torch.Tensor
     advantages: torch.Tensor
@@ -136,9 +136,9 @@ class LeaguePPO(MaskablePPO):
         self._count_update()
 
     def loss(self, minibatch: Minibatch) -> tuple[torch.Tensor, dict[str, torch.Tensor]]:
-        minibatch, ranks, old_log_chances, advantages, returns, wins = minibatch
-        outputs, values = run_layers(self.policy, minibatch.inputs)
-        logits = minibatch.logits(outputs)
+        encoded, ranks, old_log_chances, advantages, returns, wins = minibatch
+        outputs, values = run_layers(self.policy, encoded.inputs)
+        logits = encoded.logits(outputs)
         log_chances = logits.log_softmax(1)
         # Not `log_chances.exp()`, which takes a slow path for every illegal action.
         entropy = -(logits.softmax(1) * log_chances).sum(1).mean()
@@ -155,7 +155,7 @@ class LeaguePPO(MaskablePPO):
             parts["approx_kl"] = (ratio - 1 - log_ratio).detach().mean()
         loss = policy_loss - self.ent_coef * entropy + self.vf_coef * value_loss
         # Unlike the entropy's, this pull does not fade as an action's chance nears 0.
-        is_legal = minibatch.floor == 0
+        is_legal = encoded.floor == 0
         neglect = -((log_chances * is_legal).sum(1) / is_legal.sum(1)).mean()
         loss = loss + self.config.exploration * min(2 - 2 * self.progress, 1) * neglect
         if values.shape[1] > 1:
@@ -183,10 +183,8 @@ class LeaguePPO(MaskablePPO):
                 ),
             )
             parts = [(each.decisions, rows) for each, rows in pairs]
-            minibatch = make_minibatch(parts, self.encoding.outputs, self.device)
-            yield Minibatch(
-                minibatch, *(torch.from_numpy(each).to(self.device) for each in columns)
-            )
+            encoded = as_tensors(parts, self.encoding.outputs, self.device)
+            yield Minibatch(encoded, *(torch.from_numpy(each).to(self.device) for each in columns))
 
     @property
     def _is_imitating(self) -> bool:

@@ -7,10 +7,11 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from pastryzoo.agents.runner.entrants import Entrant, Interface
 from pastryzoo.benchmarks.execution.block import Block, Forfeit, play_block
 from pastryzoo.benchmarks.execution.cluster.bundle import Bundle
 from pastryzoo.benchmarks.execution.cluster.connection import Cluster
-from pastryzoo.benchmarks.execution.contest import Contest, Entrant, Way
+from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.stage import Stage, Timed
 from pastryzoo.envs import Game
 
@@ -81,6 +82,6 @@ def _checked_stage(file: str, place: int) -> Stage:
     """An agent that cannot be built on this node is an error, and not a string of forfeits."""
     contest = _stage(file).contests[place]
     for entrant in contest.entrants:
-        if entrant.way is not Way.TABLES:
+        if entrant.interface is not Interface.TABLES:
             entrant.build(contest.game, 0)
     return _stage(file)

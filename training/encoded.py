@@ -14,7 +14,7 @@ _ILLEGAL = -1e8
 """A logit. An infinite one would make the entropy 0 times infinity."""
 
 
-class Minibatch(NamedTuple):
+class EncodedBatch(NamedTuple):
     """A row for each decision. Its logits are those of the legal actions only, in their order."""
 
     inputs: torch.Tensor
@@ -31,9 +31,9 @@ class Minibatch(NamedTuple):
         return self.floor.flatten().index_add(0, self.targets, terms).view_as(self.floor)
 
 
-def make_minibatch(
+def as_tensors(
     parts: Sequence[tuple[Decisions, NDArray[np.int64]]], outputs: int, device: torch.device
-) -> Minibatch:
+) -> EncodedBatch:
     """From some rows of each of several lists of decisions."""
     sizes = [measure(decisions.arrays, rows) for decisions, rows in parts]
     count, terms = sum(len(rows) for _, rows in parts), sum(size[0] for size in sizes)
@@ -48,4 +48,4 @@ def make_minibatch(
     for (decisions, rows), (more, _) in zip(parts, sizes, strict=True):
         gather(decisions.arrays, rows, outputs, row, term, *arrays)
         row, term = row + len(rows), term + more
-    return Minibatch(*(torch.from_numpy(array).to(device) for array in arrays))
+    return EncodedBatch(*(torch.from_numpy(array).to(device) for array in arrays))
