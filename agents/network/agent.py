@@ -1,4 +1,4 @@
-"""A player that follows a network's policy."""
+"""An agent that follows a network's policy."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ _ROWS_AT_ONCE = 256
 
 
 class Assessment(NamedTuple):
-    """What a network makes of a decision."""
+    """The policy and value outputs for one decision."""
 
     probabilities: NDArray[np.float64]
     """For each action; 0 for an illegal one."""
@@ -30,19 +30,18 @@ class Assessment(NamedTuple):
 
 
 class NetworkAgent(BuiltInAgent):
-    """Get one from `make_agent`. At temperature 0 it plays its likeliest move."""
+    """Get one from `make_agent`. At temperature 0 it plays its most probable move."""
 
     def __init__(self, game: Game, seed: int | None, weights: Weights, temperature: float) -> None:
         super().__init__(game, seed)
-        self._encoding, self._network = weights.encoding, weights.network
-        self._temperature = float(temperature)
+        self.weights, self._temperature = weights, float(temperature)
 
     def choose(
         self, tables: Records, rows: NDArray[np.int64], streams: Streams
     ) -> NDArray[np.int64]:
         # Made for each call, so that threads can share the agent.
-        decisions = Decisions(self.game, self._encoding)
-        work = new_workspace(self._network, self.game.num_actions)
+        decisions, network = Decisions(self.game, self.weights.encoding), self.weights.network
+        work = new_workspace(network, self.game.num_actions)
         choices = np.empty(len(rows), Choice.dtype)
         seats = tables["current_player"][rows].astype(np.int64)
         for first in range(0, len(rows), _ROWS_AT_ONCE):
@@ -51,22 +50,25 @@ class NetworkAgent(BuiltInAgent):
             decisions.add_tables(tables, rows[some])
             movers = (rows[some], seats[some], streams)
             choose_rows(
-                self._network, work, self._temperature, decisions.arrays, 0, *movers, choices[some]
+                network, work, self._temperature, decisions.arrays, 0, *movers, choices[some]
             )
         return choices["action"].astype(np.int64)
 
     def assess(self, view: View) -> Assessment:
-        """The policy and the estimates of the seat to move. It uses none of the agent's chance."""
+        """The network's outputs for a decision. It draws no random numbers.
+
+        :param view: The view of the seat to move, from `state.view(state.current_player)`.
+        """
         check_view(view, self.game)
         return self.assess_table(table_of(view))
 
     def assess_table(self, tables: Records) -> Assessment:
         """The same for the first of the tables, for pastryzoo's own use."""
-        decisions = Decisions(self.game, self._encoding)
+        decisions, network = Decisions(self.game, self.weights.encoding), self.weights.network
         decisions.add_tables(tables, np.zeros(1, np.int64))
         probabilities = np.zeros(self.game.num_actions)
         wins = np.zeros(self.game.engine.contents["num_sides"][0])
-        work = new_workspace(self._network, self.game.num_actions)
+        work = new_workspace(network, self.game.num_actions)
         seat = int(tables["current_player"][0])
-        value = assess_first(self._network, work, decisions.arrays, seat, probabilities, wins)
+        value = assess_first(network, work, decisions.arrays, seat, probabilities, wins)
         return Assessment(probabilities, wins, value)

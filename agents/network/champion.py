@@ -43,12 +43,16 @@ class Champion(SearchAgent):
         seconds: float | None = None,
     ) -> None:
         super().__init__(game, seed)
-        self._weights, self._config = weights, game.parts.load("champion") or SearchConfig()
-        self._policy = NetworkAgent(game, seed, weights, 0)
+        self.weights, self._policy = weights, NetworkAgent(game, seed, weights, 0)
         self._budget = Budget.of(simulations, seconds, self._config.simulations)
 
+    @property
+    def _config(self) -> SearchConfig:
+        # Not stored, since it holds compiled code, which cannot be pickled.
+        return self.game.parts.load("champion") or SearchConfig()
+
     def _search(self, tables: Records, seed: np.uint64) -> int:
-        engine, weights, config = self.game.engine, self._weights, self._config
+        engine, weights, config = self.game.engine, self.weights, self._config
         chances = self._policy.assess_table(tables).probabilities
         moves = np.argsort(-chances, kind="stable")
         moves = self._budget.entrants(moves[chances[moves] >= config.least_odds * chances.max()])

@@ -23,7 +23,7 @@ from pastryzoo.envs.util.files import replacing
 
 FORMAT = 1
 VALUE_OUTPUTS = 1 + MAX_SEATS
-"""The reward to come, then a logit of the win for each side, counted from the observer."""
+"""The value, then a logit of the win for each side, counted from the observer."""
 
 # One entry, because safetensors writes several in an order that changes from run to run.
 _ENTRY = "pastryzoo"
@@ -34,7 +34,7 @@ Tensors = Mapping[str, NDArray[Any]]
 
 
 class Label(Stored):
-    """What a file says of its tensors."""
+    """The metadata of a weights file."""
 
     format: int
     game: str
@@ -56,8 +56,15 @@ class Label(Stored):
 class Weights:
     label: Label
     tensors: Tensors
+    game: Game
+    digest: str | None
+    """SHA-256 of the bytes that were read; None if the weights came from no file."""
     encoding: Encoding
     network: Network
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The encoding is compiled code, so the receiver looks it up again.
+        return self._laid_out, (self.label, self.tensors, self.game, self.digest)
 
     @classmethod
     def for_game(
@@ -85,25 +92,29 @@ class Weights:
             margin_reward=margin_reward,
             training=dict(training or {}),
         )
-        return cls._laid_out(label, tensors, game)
+        return cls._laid_out(label, tensors, game, None)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], game: Game) -> "Weights":
         """Weights that fit the game, whatever its options and pack; or else a ValueError."""
         try:
-            label, tensors = _read(Path(path))
+            if os.path.exists(path) and not os.path.isfile(path):
+                raise ValueError("it is not a file")
+            stored = Path(path).read_bytes()
+            label, tensors = _parse(stored)
             _check_fit(label, game)
-            return cls._laid_out(label, tensors, game)
+            return cls._laid_out(label, tensors, game, hashlib.sha256(stored).hexdigest())
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
             raise ValueError(f"cannot use the weights {os.fspath(path)}: {cause}") from None
 
     @classmethod
-    def _laid_out(cls, label: Label, tensors: Tensors, game: Game) -> "Weights":
+    def _laid_out(cls, label: Label, tensors: Tensors, game: Game, digest: str | None) -> "Weights":
         encoding = encodings_for(game).get(label.encoding)
         if encoding is None:
             raise ValueError(f"their encoding {label.encoding!r} is unknown to this pastryzoo")
-        return cls(label, tensors, encoding, _lay_out(tensors, encoding, label.activation))
+        network = _lay_out(tensors, encoding, label.activation)
+        return cls(label, tensors, game, digest, encoding, network)
 
     def widths(self, stack: str) -> list[int]:
         """The outputs of each of a stack's layers."""
@@ -137,10 +148,7 @@ def _checksum(label: Mapping[str, Any], tensors: Tensors) -> str:
     return digest.hexdigest()
 
 
-def _read(path: Path) -> tuple[Label, Tensors]:
-    if path.exists() and not path.is_file():
-        raise ValueError("it is not a file")
-    stored = path.read_bytes()
+def _parse(stored: bytes) -> tuple[Label, Tensors]:
     try:
         tensors = safetensors.numpy.load(stored)
     except (safetensors.SafetensorError, KeyError, TypeError) as error:

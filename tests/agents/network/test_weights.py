@@ -1,6 +1,8 @@
 """Portable weights: the compiled forward pass, the file, and all that is refused."""
 
 import dataclasses
+import hashlib
+import pickle
 import re
 import subprocess
 import sys
@@ -171,6 +173,19 @@ def test_a_format_1_file_opens_and_gives_the_same_bits(tmp_path):
     assert agent.act(views[0]) == 0
     Weights.load(FORMAT_1, GAME).save(tmp_path / "again")
     assert (tmp_path / "again").read_bytes() == FORMAT_1.read_bytes()
+
+
+@pytest.mark.parametrize("setting", ["temperature=1", "simulations=16"])
+def test_a_pickled_agent_needs_neither_its_file_nor_compiled_code(setting, tmp_path):
+    path = Path(saved(tmp_path))
+    agent, stored = make_agent(f"weights:path={path},{setting}", GAME, seed=0), path.read_bytes()
+    pickled = pickle.dumps(agent)
+    path.unlink()
+    assert b"numba" not in pickled
+    assert len(pickled) < 1.5 * len(stored)
+    twin, views = pickle.loads(pickled), some_views(GAME, 8)
+    assert twin.weights.digest == hashlib.sha256(stored).hexdigest()
+    assert [twin.act(view) for view in views] == [agent.act(view) for view in views]
 
 
 def test_weights_play_without_pytorch():
