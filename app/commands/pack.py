@@ -29,6 +29,6 @@ def check(
 ) -> None:
     """List a pack's mistakes, or else print what it holds and its hash."""
     from pastryzoo.envs.sweet_mess.pack.reader import read_pack
-    from pastryzoo.envs.sweet_mess.pack.summary import describe
+    from pastryzoo.envs.sweet_mess.pack.writer import describe
 
     say(describe(read_pack(folder)))

@@ -20,8 +20,8 @@ from pastryzoo.envs.sweet_mess.model.vocabulary import (
 from pastryzoo.envs.sweet_mess.pack import grammar
 from pastryzoo.envs.sweet_mess.pack.entries import MISSING, Entry
 from pastryzoo.envs.sweet_mess.pack.mistakes import PackError
-from pastryzoo.envs.sweet_mess.pack.model import Board, Box, Difficulty, Reward, reward_text
 from pastryzoo.envs.sweet_mess.pack.spelling import is_blank, parse_number
+from pastryzoo.envs.sweet_mess.pack.values import Board, Box, Difficulty, Reward, reward_text
 
 SLOTS = tuple(f"slot_{slot}" for slot in range(vocabulary.MAX_BENCH_SLOTS))
 # At set-up a basic fills two bowls with two tokens each, or three bowls with one.

@@ -1,11 +1,11 @@
-"""The card lists of a pack: their columns, and the step from rows of cells to cards."""
+"""The card lists of a pack: their columns, and parsing rows of cells into cards."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 from pastryzoo.envs.sweet_mess.model import vocabulary
-from pastryzoo.envs.sweet_mess.pack import grammar, model
+from pastryzoo.envs.sweet_mess.pack import grammar, values
 from pastryzoo.envs.sweet_mess.pack.mistakes import Mistakes
 from pastryzoo.envs.sweet_mess.pack.spelling import cell_text, parse_name, parse_number
 
@@ -37,14 +37,14 @@ class Row(NamedTuple):
 NAME = Column(parse_name)
 LEVEL = Column(grammar.parse_level)
 EFFECT = Column(grammar.parse_effect, str)
-REWARD = Column(grammar.parse_reward, model.reward_text)
-# The two lists that make up the decks are counted together, level by level, in `document`.
+REWARD = Column(grammar.parse_reward, values.reward_text)
+# The two lists that make up the decks are counted together, level by level, in `model`.
 BOTH_DECKS = len(vocabulary.LEVELS) * vocabulary.MAX_LEVEL_CARDS
 
 CARD_LISTS = (
     CardList(
         "recipes",
-        model.Recipe,
+        values.Recipe,
         {
             "name": NAME,
             "level": LEVEL,
@@ -58,35 +58,35 @@ CARD_LISTS = (
     ),
     CardList(
         "events",
-        model.Event,
-        {"name": NAME, "level": LEVEL, "effects": Column(grammar.parse_event, model.event_text)},
+        values.Event,
+        {"name": NAME, "level": LEVEL, "effects": Column(grammar.parse_event, values.event_text)},
         0,
         BOTH_DECKS,
     ),
     CardList(
         "tools",
-        model.Tool,
+        values.Tool,
         {"name": NAME, "first": EFFECT, "second": EFFECT},
         vocabulary.MIN_TOOLS,
         vocabulary.MAX_TOOLS,
     ),
     CardList(
         "chefs",
-        model.Chef,
+        values.Chef,
         {"name": NAME, "favourite": Column(grammar.parse_basic)},
         vocabulary.MIN_CHEFS,
         vocabulary.MAX_CHEFS,
     ),
     CardList(
         "bench_benefits",
-        model.BenchBenefit,
+        values.BenchBenefit,
         {"front": Column(grammar.parse_two_basics, " + ".join), "reward": REWARD},
         vocabulary.MIN_BENCH_BENEFITS,
         vocabulary.MAX_BENCH_BENEFITS,
     ),
     CardList(
         "bot_cards",
-        model.BotCard,
+        values.BotCard,
         {
             "name": NAME,
             "bowls": Column(grammar.parse_line),

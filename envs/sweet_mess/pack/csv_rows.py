@@ -1,4 +1,4 @@
-"""From the text of a CSV file to rows of cells under known headings."""
+"""Splitting the text of a CSV file into rows of cells under known headings."""
 
 import csv
 import io
@@ -25,9 +25,9 @@ def unescape_formula(cell: str) -> str:
     return cell.removeprefix("'") if FORMULA.match(cell) else cell
 
 
-def read_sheet(text: str, card_list: CardList, file: str, mistakes: Mistakes) -> list[Row] | None:
+def read_rows(text: str, card_list: CardList, mistakes: Mistakes) -> list[Row] | None:
     """The rows below the header, numbered as a spreadsheet shows them. None if it has no header."""
-    headings = (*card_list.columns, COPIES)
+    file, headings = card_list.file, (*card_list.columns, COPIES)
     located = _find_header(text, headings)
     if located is None:
         mistakes.add(file, f"found no header row with the columns {', '.join(card_list.columns)}")
@@ -40,7 +40,7 @@ def read_sheet(text: str, card_list: CardList, file: str, mistakes: Mistakes) ->
     rows: list[Row] = []
     for number, cells in _records(text, delimiter):
         place = f"{file}, row {number}"
-        if number <= header_number or (cells is not None and _is_aside(cells, header)):
+        if number <= header_number or (cells is not None and _is_skipped(cells, header)):
             continue
         found = {}
         if cells is None:
@@ -136,13 +136,13 @@ def _positions(
     return positions
 
 
-def _is_aside(cells: list[str], header: list[str]) -> bool:
+def _is_skipped(cells: list[str], header: list[str]) -> bool:
     """Whether a row is blank, a comment in one cell, or the header again."""
     filled = [text for text in map(tidy, cells) if text]
     return not filled or cells == header or (len(filled) == 1 and filled[0].startswith("#"))
 
 
 def _is_total(filled: list[str]) -> bool:
-    """Whether cells hold "Total" and numbers. No card does: each has words beside its name."""
+    """Whether cells hold only "Total" and numbers. A card named Total would have other words."""
     words = [fold_key(cell) for cell in filled if not NUMBER.fullmatch(cell)]
     return words in (["total"], ["totals"], ["sum"])

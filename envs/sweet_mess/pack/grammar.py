@@ -1,11 +1,10 @@
-"""Costs, effects and the other phrases of a pack, from plain words. `model` words them back."""
+"""Parsing the costs, effects and other phrases of a pack."""
 
 import re
 
 from pastryzoo.envs.sweet_mess.model import vocabulary
 from pastryzoo.envs.sweet_mess.model.vocabulary import BASICS, GAINS, ICONS, LEVELS, LINES, SIDES
 from pastryzoo.envs.sweet_mess.pack.mistakes import PackError, quoted
-from pastryzoo.envs.sweet_mess.pack.model import BoardEffect, Box, Cost, Effect, Reward
 from pastryzoo.envs.sweet_mess.pack.spelling import (
     check_count,
     count_words,
@@ -15,6 +14,7 @@ from pastryzoo.envs.sweet_mess.pack.spelling import (
     split_words,
     spread,
 )
+from pastryzoo.envs.sweet_mess.pack.values import BoardEffect, Box, Cost, Effect, Reward
 
 COST_WORDS = (*BASICS, "matching", "any")
 EFFECT_WORDS = (

@@ -13,7 +13,8 @@ from pastryzoo.envs.sweet_mess.model.card_features import (
 )
 from pastryzoo.envs.sweet_mess.model.content import Card, Content
 from pastryzoo.envs.sweet_mess.model.tasks import Reward, Task
-from pastryzoo.envs.sweet_mess.pack.model import Board, BoardEffect, Effect, Pack, Recipe
+from pastryzoo.envs.sweet_mess.pack.model import Pack
+from pastryzoo.envs.sweet_mess.pack.values import Board, BoardEffect, Effect, Recipe
 
 _BOX_EFFECTS = {
     "bowl": Effect("take bowl"),

@@ -27,11 +27,11 @@ class Mistakes:
         self.lines.append(f"{self._prefix}{place}: {cause}")
 
     def attempt(self, place: str, parse: Callable[[Any], Value], source: object) -> Value | None:
-        """`parse(source)`, or None once its objections are noted."""
+        """`parse(source)`. If that raises a ValueError, note its causes and return None."""
         try:
             return parse(source)
-        except PackError as error:
-            for cause in error.mistakes:
+        except ValueError as error:
+            for cause in error.mistakes if isinstance(error, PackError) else [str(error)]:
                 self.add(place, cause)
             return None
 
@@ -48,7 +48,7 @@ def quoted(text: str) -> str:
 
 
 def nearest(word: str, valid: Iterable[str], cutoff: float = 0.6) -> str | None:
-    import difflib  # a correct pack should not pay for it
+    import difflib  # only a pack with mistakes needs it
 
     return next(iter(difflib.get_close_matches(word[:SHOWN_LENGTH], valid, 1, cutoff)), None)
 

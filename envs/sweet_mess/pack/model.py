@@ -1,167 +1,43 @@
-"""A pack's content as frozen values. `str` of an effect or a cost is what a pack would say.
-
-The classes check nothing themselves: get a valid pack from `read_pack` or `Pack.from_dict`.
-"""
+"""A whole pack, and the checks that files and dictionaries both pass to become one."""
 
 import hashlib
 import json
-from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from pastryzoo.envs.sweet_mess.model.vocabulary import BASICS, CHOICE
+from pastryzoo.envs.sweet_mess.model.vocabulary import LEVELS, MAX_LEVEL_CARDS, MIN_LEVEL_RECIPES
+from pastryzoo.envs.sweet_mess.pack.board import read_board, write_board
+from pastryzoo.envs.sweet_mess.pack.cards import CARD_LISTS, CardList, Row, read_cards, write_cards
+from pastryzoo.envs.sweet_mess.pack.entries import MISSING, Entry
+from pastryzoo.envs.sweet_mess.pack.mistakes import Mistakes
+from pastryzoo.envs.sweet_mess.pack.values import (
+    BenchBenefit,
+    Board,
+    BoardEffect,
+    BotCard,
+    Chef,
+    Event,
+    Recipe,
+    Tool,
+    event_text,
+    reward_text,
+)
 
+# The rest of the game imports these from here.
+__all__ = ["Board", "BoardEffect", "Event", "Pack", "Recipe", "event_text", "reward_text"]
 
-@dataclass(frozen=True)
-class Effect:
-    """Something that one player does or gets."""
-
-    kind: str  # one of EFFECT_KINDS
-    count: int = 1  # tokens gained or swapped, or tools drawn; 1 for the other kinds
-    tokens: tuple[str, ...] = ()  # for "gain": `count` words of GAINS, in the order of GAINS
-
-    def __str__(self) -> str:
-        match self.kind:
-            case "gain":
-                return "gain " + " and ".join(
-                    f"{count} {'of your choice' if token == CHOICE else token}"
-                    for token, count in Counter(self.tokens).items()
-                )
-            case "swap":
-                return f"swap {self.count}"
-            case "gain golden":
-                return f"gain {self.count} golden"
-            case "draw tools":
-                return f"draw {self.count} tool{'s' if self.count > 1 else ''}"
-        return self.kind
-
-
-@dataclass(frozen=True)
-class BoardEffect:
-    """Something that an event does to the bowls, the leftovers or the market."""
-
-    kind: str  # one of BOARD_EFFECT_KINDS
-    basic: str | None = None  # for "spill" and "fill leftovers"
-    level: int | None = None  # for "discard level" and "replace level"
-
-    def __str__(self) -> str:
-        if self.kind == "fill leftovers":
-            return f"fill leftovers with {self.basic}"
-        return f"{self.kind} {self.basic or self.level or ''}".strip()
-
-
-Reward = tuple[Effect, ...]  # up to MAX_EFFECTS, resolved in order
-
-
-def reward_text(reward: Reward) -> str:
-    return " then ".join(map(str, reward)) or "nothing"
-
-
-def event_text(effects: tuple[Effect | BoardEffect, ...]) -> str:
-    return " then ".join(
-        f"everyone: {effect}" if isinstance(effect, Effect) else str(effect) for effect in effects
-    )
-
-
-@dataclass(frozen=True)
-class Cost:
-    named: tuple[int, ...]  # a count for each of BASICS
-    groups: tuple[int, ...] = ()  # the sizes of the matching groups, largest first
-    any: int = 0
-
-    @property
-    def total(self) -> int:
-        return sum(self.named) + sum(self.groups) + self.any
-
-    def __str__(self) -> str:
-        parts = [
-            *zip(self.named, BASICS, strict=True),
-            *((size, "matching") for size in self.groups),
-            (self.any, "any"),
-        ]
-        return " + ".join(f"{count} {word}" for count, word in parts if count)
-
-
-@dataclass(frozen=True)
-class Recipe:
-    name: str
-    level: int  # one of LEVELS
-    cost: Cost
-    points: int
-    icons: tuple[str, ...]  # a word for each icon, in the order of ICONS
-    bonus: Reward  # on completion; never empty on level 1
-
-
-@dataclass(frozen=True)
-class Event:
-    name: str
-    level: int  # the deck that it is shuffled into
-    effects: tuple[Effect | BoardEffect, ...]  # an Effect goes to everyone, in turn order
-
-
-@dataclass(frozen=True)
-class Tool:
-    name: str
-    first: Effect
-    second: Effect
-
-    @property
-    def effects(self) -> tuple[Effect, Effect]:
-        return self.first, self.second
-
-
-@dataclass(frozen=True)
-class Chef:
-    name: str
-    favourite: str  # one of BASICS
-
-
-@dataclass(frozen=True)
-class BenchBenefit:
-    front: tuple[str, ...]  # two of BASICS, in that order; they may be the same
-    reward: Reward
-
-
-@dataclass(frozen=True)
-class BotCard:
-    name: str
-    bowls: str  # one of LINES: the robot empties its fullest bowl
-    leftovers: str | None  # one of SIDES
-    recipe: int | None  # one of LEVELS
-
-
-@dataclass(frozen=True)
-class Box:
-    ingredient: str  # one of INGREDIENT_ACTIONS
-    other: str  # one of OTHER_ACTIONS
-
-
-@dataclass(frozen=True)
-class Difficulty:
-    head_start: int  # tokens on the robot's stock track at the start
-    discount: int  # tokens off each recipe
-    bonus: int  # extra points for each recipe
-
-
-@dataclass(frozen=True)
-class Board:
-    tokens: tuple[int, ...]  # a count for each of TOKENS
-    supply_order: tuple[str, ...]  # the basics, in order round the supply
-    bowls: tuple[tuple[str, ...], ...]  # the two faces of each bowl but the super bowl
-    jars: tuple[int, ...]  # a count for each of BASICS
-    golden: int
-    golden_spaces: tuple[int | None, ...]  # for each of SIDES, the space (from 0) with the icon
-    awards: tuple[tuple[int, ...], ...]  # for each of ICONS, the tiles' points, highest first
-    bench: tuple[Reward, ...]  # indexed by slot, so slot 0 comes first
-    toque: tuple[Reward, ...]
-    boxes: tuple[Box, ...]  # one for each of BOXES
-    robot: tuple[Difficulty, ...]  # one for each of DIFFICULTIES
+# Where a card list came from, and its rows: None if a mistake kept them from being read.
+CardRows = tuple[str, Sequence[Row] | None]
 
 
 @dataclass(frozen=True)
 class Pack:
-    """Cards are in the order of their files, with one entry for each copy."""
+    """Cards are in the order of their files, with one entry for each copy.
+
+    The constructor checks nothing: get a valid pack from `read_pack` or `from_dict`.
+    """
 
     board: Board
     recipes: tuple[Recipe, ...]
@@ -179,13 +55,62 @@ class Pack:
 
     def to_dict(self) -> dict[str, Any]:
         """The content, ready for JSON, in the keys and words of the pack's files."""
-        from pastryzoo.envs.sweet_mess.pack.document import to_document  # it imports this module
-
-        return to_document(self)
+        lists = {cards.name: write_cards(cards, getattr(self, cards.name)) for cards in CARD_LISTS}
+        return {"board": write_board(self.board), **lists}
 
     @staticmethod
     def from_dict(data: object) -> "Pack":
         """The reverse of `to_dict`. Checks all that `read_pack` does, and raises `PackError`."""
-        from pastryzoo.envs.sweet_mess.pack.document import from_document
+        mistakes = Mistakes()
+        keys = ["board", *(cards.name for cards in CARD_LISTS)]
+        parts = Entry(data, "pack", mistakes).table(keys)
+        rows = {cards.name: _rows_of(cards, parts[cards.name]) for cards in CARD_LISTS}
+        return assemble(parts["board"], rows, mistakes)
 
-        return from_document(data)
+
+def assemble(board_entry: Entry, card_rows: Mapping[str, CardRows], mistakes: Mistakes) -> Pack:
+    """The pack, or a `PackError` with the mistakes noted so far and all that are found here."""
+    cards = {}
+    for card_list in CARD_LISTS:
+        place, rows = card_rows[card_list.name]
+        found = None if rows is None else read_cards(card_list, place, rows, mistakes)
+        if found is not None:
+            cards[card_list.name] = found
+    if "recipes" in cards:
+        _check_decks(cards["recipes"], cards.get("events", []), card_rows["recipes"][0], mistakes)
+    board = read_board(board_entry, [chef["favourite"] for chef in cards.get("chefs", [])])
+    mistakes.raise_any()
+    lists = {
+        card_list.name: tuple(card_list.card(**fields) for fields in cards[card_list.name])
+        for card_list in CARD_LISTS
+    }
+    return Pack(board, **lists)
+
+
+def _check_decks(
+    recipes: list[dict[str, Any]], events: list[dict[str, Any]], place: str, mistakes: Mistakes
+) -> None:
+    recipe_levels = [recipe["level"] for recipe in recipes]
+    event_levels = [event["level"] for event in events]
+    for level in LEVELS:
+        count = recipe_levels.count(level)
+        # A recipe whose level could not be read may belong here.
+        if count + recipe_levels.count(None) < MIN_LEVEL_RECIPES:
+            mistakes.add(
+                place, f"level {level} needs at least {MIN_LEVEL_RECIPES} recipes, not {count}"
+            )
+        deck = count + event_levels.count(level)
+        if deck > MAX_LEVEL_CARDS:
+            mistakes.add(
+                place,
+                f"level {level} has {deck} cards with its events; the limit is {MAX_LEVEL_CARDS}",
+            )
+
+
+def _rows_of(card_list: CardList, entry: Entry) -> CardRows:
+    rows = []
+    for card in entry.items(0, card_list.most, "cards"):  # `read_cards` reports too few
+        cells = card.table(list(card_list.columns)).items()
+        given = {heading: cell.value for heading, cell in cells if cell.value is not MISSING}
+        rows.append(Row(card.place, given))
+    return entry.place, rows if isinstance(entry.value, list | tuple) else None

@@ -1,23 +1,27 @@
 """Reading a pack from its folder."""
 
 import os
+import re
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
-from pastryzoo.envs.sweet_mess.model.vocabulary import MAX_BOARD_BYTES, MAX_SHEET_BYTES
 from pastryzoo.envs.sweet_mess.pack.cards import CARD_LISTS
-from pastryzoo.envs.sweet_mess.pack.csv_rows import read_sheet
-from pastryzoo.envs.sweet_mess.pack.document import Sheet, assemble
+from pastryzoo.envs.sweet_mess.pack.csv_rows import read_rows
 from pastryzoo.envs.sweet_mess.pack.entries import MISSING, Entry
-from pastryzoo.envs.sweet_mess.pack.files import find_file, parse_toml, read_text
-from pastryzoo.envs.sweet_mess.pack.mistakes import Mistakes, PackError
-from pastryzoo.envs.sweet_mess.pack.model import Pack
-
-__all__ = ["BOARD_FILE", "HOUSE", "HOUSE_FOLDER", "PackError", "read_pack"]
+from pastryzoo.envs.sweet_mess.pack.mistakes import Mistakes, PackError, nearest, quoted
+from pastryzoo.envs.sweet_mess.pack.model import CardRows, Pack, assemble
+from pastryzoo.envs.sweet_mess.pack.spelling import INVISIBLE, fold_key
+from pastryzoo.envs.util.text import MAX_TOML_BYTES, parse_toml, read_text
 
 HOUSE = "house"
 HOUSE_FOLDER = Path(__file__).with_name(HOUSE)
 BOARD_FILE = "board.toml"
+MAX_CSV_BYTES = 1_000_000
+# Left round text that was copied from a web page or a chat.
+CODE_FENCE = re.compile(r"^```[a-zA-Z]* *$", re.MULTILINE)
+# Editors curl quotes and paste odd spaces. No value of a board is free text, so none is harmed.
+PLAIN_PUNCTUATION = str.maketrans("“”„‘’\N{NO-BREAK SPACE}", '"""\'\' ')
 
 
 def read_pack(source: str | os.PathLike[str] = HOUSE, *, name_folder: bool = False) -> Pack:
@@ -47,18 +51,39 @@ def _read_folder(folder: Path, name_folder: bool = False) -> Pack:
             f"cannot read the pack {str(folder)!r}: {cause}; a pack is {HOUSE!r} or a folder"
         ) from error
     mistakes = Mistakes(os.path.join(folder, "") if name_folder else "")
-
-    def text_of(name: str, most_bytes: int) -> str:
-        return read_text(find_file(name, present), most_bytes)
-
-    sheets: dict[str, Sheet] = {}
+    rows: dict[str, CardRows] = {}
     for card_list in CARD_LISTS:
         file = card_list.file
-        text = mistakes.attempt(file, partial(text_of, file), MAX_SHEET_BYTES)
-        rows = None if text is None else read_sheet(text, card_list, file, mistakes)
-        sheets[card_list.name] = file, rows
-    board = mistakes.attempt(
-        BOARD_FILE, lambda name: parse_toml(text_of(name, MAX_BOARD_BYTES)), BOARD_FILE
-    )
+        text = mistakes.attempt(file, partial(_read_file, file, MAX_CSV_BYTES), present)
+        rows[card_list.name] = file, None if text is None else read_rows(text, card_list, mistakes)
+    board = mistakes.attempt(BOARD_FILE, _read_board_file, present)
     board_entry = Entry(MISSING if board is None else board, BOARD_FILE, mistakes)
-    return assemble(board_entry, sheets, mistakes)
+    return assemble(board_entry, rows, mistakes)
+
+
+def _read_board_file(present: list[Path]) -> dict[str, Any]:
+    text = _read_file(BOARD_FILE, MAX_TOML_BYTES, present)
+    return parse_toml(text.translate(INVISIBLE).translate(PLAIN_PUNCTUATION))
+
+
+def _read_file(name: str, max_bytes: int, present: list[Path]) -> str:
+    path = _find_file(name, present)
+    if path.parent == HOUSE_FOLDER:  # spares most programs the 0.2 s that chardet needs to start
+        return path.read_text(encoding="utf-8")
+    try:
+        return CODE_FENCE.sub("", read_text(path, max_bytes))
+    except OSError as error:
+        raise PackError(f"cannot be read: {error.strerror}") from error
+
+
+def _find_file(name: str, present: list[Path]) -> Path:
+    """The file called `name`, in any letter case and with spaces or hyphens for underscores."""
+    found = [path for path in present if fold_key(path.name) == name]
+    if len(found) > 1:
+        names = " and ".join(quoted(path.name) for path in found)
+        raise PackError(f"both {names} could be this file; keep one")
+    if not found:
+        similar = nearest(name, [path.name for path in present], cutoff=0.75)
+        hint = f"; is it {quoted(similar)}?" if similar else ""
+        raise PackError(f"the file is missing{hint}")
+    return found[0]

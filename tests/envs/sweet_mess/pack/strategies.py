@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from pastryzoo.envs.sweet_mess.model import vocabulary
 from pastryzoo.envs.sweet_mess.model.vocabulary import BASICS, GAINS, ICONS, LEVELS, LINES, SIDES
-from pastryzoo.envs.sweet_mess.pack.model import (
+from pastryzoo.envs.sweet_mess.pack.model import Pack
+from pastryzoo.envs.sweet_mess.pack.values import (
     BenchBenefit,
     Board,
     BoardEffect,
@@ -21,7 +22,6 @@ from pastryzoo.envs.sweet_mess.pack.model import (
     Difficulty,
     Effect,
     Event,
-    Pack,
     Recipe,
     Tool,
 )

@@ -13,7 +13,7 @@ from pastryzoo.envs.sweet_mess.pack.grammar import (
     parse_reward,
 )
 from pastryzoo.envs.sweet_mess.pack.mistakes import PackError
-from pastryzoo.envs.sweet_mess.pack.model import BoardEffect, Cost, Effect, event_text, reward_text
+from pastryzoo.envs.sweet_mess.pack.values import BoardEffect, Cost, Effect, event_text, reward_text
 from tests.envs.sweet_mess.pack import strategies
 
 

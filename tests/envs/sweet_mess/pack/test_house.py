@@ -11,8 +11,8 @@ from pastryzoo.envs.sweet_mess.model.vocabulary import (
     LEVELS,
     LINES,
 )
-from pastryzoo.envs.sweet_mess.pack.model import BoardEffect, Box, Effect
 from pastryzoo.envs.sweet_mess.pack.reader import read_pack
+from pastryzoo.envs.sweet_mess.pack.values import BoardEffect, Box, Effect
 
 HOUSE = read_pack("house")
 

@@ -67,7 +67,7 @@ def test_one_slip_in_a_sheet_gives_one_message(folder, old, new, cause):
         ("golden = 28", "golden = " + "9" * 30, "far too large"),
         ("golden = 28", "golden = 28,0", "(at line 6, column 12)"),
         ("golden = 28", "golden = " + "[\n" * 5000, "not valid TOML"),
-        ("golden = 28", "a." * 600 + "a = 1", "line 6 is over 1,000 characters"),
+        ("golden = 28", "a." * 600 + "a = 1", "a dotted key has more than 32 parts"),
         ("candy = 14", "candy = 61", "key tokens.candy: expected a whole number from 0 to 60"),
         ("candy = 14", "candy = 4", "can need 5 tokens (4 in the bowls and 1 for the players)"),
         ("super = 7", "super = 4", "can need 5 tokens (1 in the bowls and 4 for the players)"),
@@ -153,9 +153,10 @@ def test_copies_count_towards_the_limit(folder):
         (b"", "found no header row with the columns name, favourite"),
         (b"PK\x03\x04...", "a spreadsheet workbook"),
         (b"name,favourite\n\x81\x8d", "not text in UTF-8"),
+        (b"name,favourite\nRed\x1b[31m,\x1b[2J", "not text in UTF-8"),
         (b"\n" * 1_000_001, "larger than the limit of 1,000,000 bytes"),
     ],
-    ids=["empty", "workbook", "binary", "huge"],
+    ids=["empty", "workbook", "binary", "control characters", "huge"],
 )
 def test_a_file_that_is_no_sheet(folder, content, cause):
     (folder / "chefs.csv").write_bytes(content)

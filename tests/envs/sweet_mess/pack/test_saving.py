@@ -117,11 +117,11 @@ def test_names(folder, typed, encoding, name):
 
 @pytest.mark.parametrize("control", ["\x1b", "\x00", "\x9b", "\u202e"])
 def test_a_control_character_is_refused_and_not_echoed(folder, control):
-    set_cell(folder / "chefs.csv", 2, "name", f"Red{control}[31m")
-    set_cell(folder / "chefs.csv", 2, "favourite", f"{control}[2J")
+    set_cell(folder / "recipes.csv", 2, "name", f"Red{control}[31m")
+    set_cell(folder / "recipes.csv", 2, "cost", f"{control}[2J")
     mistakes = mistakes_in(folder)
     assert f"control character U+{ord(control):04X}" in mistakes[0]
-    assert "column favourite" in mistakes[1]
+    assert "column cost" in mistakes[1]
     assert all(mistake.isprintable() for mistake in mistakes)
 
 
