@@ -7,18 +7,19 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from pastryzoo.agents.opponents import Opponent, Rows, seat_opponents
-from pastryzoo.agents.turns import list_movers, list_waiting, settler, write_masks
+from pastryzoo.agents.opponents import seat_opponents
+from pastryzoo.agents.runner.games import Games, Rows
+from pastryzoo.agents.runner.kernels import list_movers, rewarder_for, write_masks
+from pastryzoo.agents.runner.loop import take_turns
+from pastryzoo.agents.runner.players import TablePlayer, ViewPlayer
 from pastryzoo.envs import IllegalActionError, State, load
 from pastryzoo.envs.aec import illegal_loses
 from pastryzoo.envs.core.contract import NOBODY
 from pastryzoo.envs.core.kernels import advance_seeds
-from pastryzoo.envs.core.records import duplicate
-from pastryzoo.envs.history import History
 from pastryzoo.envs.rendering import Renderer
 from pastryzoo.envs.state import ending_info, refusal
 from pastryzoo.envs.util.checks import ResetNeededError, in_range
-from pastryzoo.envs.util.seeds import as_seed, derive_seeds
+from pastryzoo.envs.util.seeds import as_seed, derive_seed, derive_seeds
 
 Endings = dict[int, dict[str, Any]]
 """For each game that has just ended, what its `info` says of that."""
@@ -51,26 +52,21 @@ class LearnerGames:
         self._renderer = Renderer(render_mode)
         self._illegal_loses = illegal_loses(illegal)
         self._seat = None if seat is None else in_range(seat, "seat", 0, game.num_players - 1)
-        self._opponents = seat_opponents(opponents, game, count)
-        self._keeps_history = keep_history or any(each.needs_history for each in self._opponents)
-        self._histories: dict[int, History] = {}
-        self.tables = np.zeros(count, game.engine.table.dtype)
+        self._players, self._lineup = seat_opponents(opponents, game, count)
+        keep_history |= any(isinstance(each, ViewPlayer) for each in self._players)
+        self._games = Games(game, count, keeps_moves=keep_history)
+
         self.seats = np.zeros(count, np.int64)
-        self.streams = np.zeros((count, game.num_players), np.uint64)
         self.ended = np.zeros(count, np.bool_)
         self._rows = np.arange(count, dtype=np.int64)
-        self._seeds = np.zeros(count, np.uint64)
         self._paid = np.zeros(count)
         # False before the first reset, and after an opponent has failed in the middle of a step.
         self._is_ready = False
 
-    def __getstate__(self) -> dict[str, Any]:
-        # As bytes, because an unpickled array's dtype would be a stranger to Numba's fast path.
-        return vars(self) | {"tables": self.tables.tobytes()}
-
     def __setstate__(self, stored: dict[str, Any]) -> None:
         vars(self).update(stored)
-        self.tables = np.frombuffer(bytearray(stored["tables"]), self.game.engine.table.dtype)
+        if "_opponents" in stored:
+            self._upgrade(vars(self))
 
     def reset(self, seeds: Sequence[int | None]) -> None:
         """Start every game: from its seed, or with the deal that follows its last one."""
@@ -85,18 +81,18 @@ class LearnerGames:
         """Make the learners' moves and then the opponents'. Games that have ended sit it out."""
         self.require_ready()
         engine, rows = self.game.engine, np.empty(self.count, np.int64)
-        count, refused = list_movers(self.tables, self.ended, actions, rows)
+        count, refused = list_movers(self._games.tables, self.ended, actions, rows)
         rows, rewards = rows[:count], np.zeros(self.count)
         endings = self._forfeits(actions, rows) if refused else {}
         for row in endings:
             rewards[row] = -1
         self._is_ready = False
-        self._apply(rows, actions[rows])
-        self._play_opponents()
-        accounts = (rows, self.seats, self._paid, rewards)
-        settle = settler(engine.kernels.total_reward)
-        if settle(self.tables, engine.contents, engine.reward, *accounts):
-            for row in rows[self.tables["current_player"][rows] == NOBODY].tolist():
+        self._games.apply(rows, actions[rows])
+        self._play_opponents(rows)
+        tables, accounts = self._games.tables, (rows, self.seats, self._paid, rewards)
+        write_rewards = rewarder_for(engine.kernels.total_reward)
+        if write_rewards(tables, engine.contents, engine.reward, *accounts):
+            for row in rows[tables["current_player"][rows] == NOBODY].tolist():
                 endings[row] = self._ending(row)
         for row in endings:
             self.ended[row] = True
@@ -104,37 +100,31 @@ class LearnerGames:
         return rewards, endings
 
     def observations(self) -> NDArray[np.float32]:
-        return self.game.engine.show_rows(self.tables, self._rows, self.seats)[0]
+        return self.game.engine.show_rows(self._games.tables, self._rows, self.seats)[0]
 
     def masks(self) -> NDArray[np.int8]:
         self.require_ready()
         masks = np.empty((self.count, self.game.num_actions), np.int8)
-        write_masks(self.tables, self.ended, masks)
+        write_masks(self._games.tables, self.ended, masks)
         return masks
 
     def last_sight(self, row: int) -> tuple[NDArray[np.float32], dict[str, Any]]:
         """The observation and the usual `info` of a game that has ended."""
         seat = int(self.seats[row])
-        observation, mask = self.game.engine.show(self.tables, seat, row)
+        observation, mask = self.game.engine.show(self._games.tables, seat, row)
         return observation, {"action_mask": np.zeros_like(mask), "seat": seat}
-
-    def glance(self, row: int) -> State:
-        """A game as it stands, with nothing copied: only to be read, and only until it moves on."""
-        table = self.tables[row : row + 1]
-        return State(self.game, table, self._histories.get(row) or History(table))
 
     def snapshot(self, row: int) -> State:
         """A copy of a game, with its history if that is kept."""
         self.require_ready()
-        table = duplicate(self.tables[row : row + 1])
-        history = self._histories.get(row) or History(duplicate(table))
-        # Told here, or else every copy would put the whole game into words again.
-        history.known_to(self.game, int(self.seats[row]))
-        return State(self.game, table, history.copy())
+        state = self._games.state(row)
+        # Asked for here, or else every copy would put the whole game into words again.
+        state.history(int(self.seats[row]))
+        return state.clone()
 
     def render(self, row: int) -> Any:
         self.require_ready()
-        return self._renderer.render(self.glance(row), int(self.seats[row]))
+        return self._renderer.render(self._games.state(row), int(self.seats[row]))
 
     def close(self) -> None:
         self._renderer.close()
@@ -144,49 +134,49 @@ class LearnerGames:
             raise ResetNeededError("call reset() before using the environment")
 
     def _start(self, seeds: dict[int, int | None]) -> None:
-        engine, num_players = self.game.engine, self.game.num_players
+        games, num_players = self._games, self.game.num_players
         self._is_ready = False
         for row, given in seeds.items():
-            own = slice(row, row + 1)
             if given is None:
-                advance_seeds(self._seeds[own])
+                advance_seeds(games.seeds[row : row + 1])
             else:
-                self._seeds[row] = given
-            engine.kernels.deal_all(self.tables[own], engine.contents, self._seeds[own])
-            seed = int(self._seeds[row])
-            draws = derive_seeds(1 + num_players, seed, "seating")
+                games.seeds[row] = given
+            games.deal(row)
+            draws = derive_seeds(1 + num_players, int(games.seeds[row]), "seating")
             self.seats[row] = int(draws[0]) % num_players if self._seat is None else self._seat
-            self.streams[row] = draws[1:]
+            games.streams[row] = draws[1:]
             # What the opponents' opening moves earn the learner comes with its first reward.
             self._paid[row], self.ended[row] = 0, False
-            if self._keeps_history:
-                self._histories[row] = History(seed)
-            for opponent in self._opponents:
-                opponent.begin(row, seed, afresh=given is not None)
-        self._play_opponents()
-        self._follow(list(seeds))
+        rows = np.array(list(seeds), np.int64)
+        games.lineups[rows] = self._lineup[np.arange(num_players) - self.seats[rows, None]]
+        is_seeded = np.array([given is not None for given in seeds.values()], np.bool_)
+        self._begin(rows[is_seeded], is_seeded=True)
+        self._begin(rows[~is_seeded], is_seeded=False)
+        self._play_opponents(rows)
+        self._follow(rows)
 
-    def _play_opponents(self) -> None:
-        rows = np.empty(self.count, np.int64)
-        is_waiting = True
-        while is_waiting:
-            is_waiting = False
-            for opponent in self._opponents:
-                while count := list_waiting(self.tables, self.seats, opponent.holds, rows):
-                    waiting = rows[:count]
-                    self._apply(waiting, opponent.choose(self, waiting), opponent)
-                    is_waiting = len(self._opponents) > 1
+    def _begin(self, rows: Rows, is_seeded: bool) -> None:
+        """A seeded game gets new instances, so that nothing from earlier games can affect it."""
+        for number, player in enumerate(self._players if len(rows) else ()):
+            if isinstance(player, TablePlayer):
+                continue
+            offsets = np.flatnonzero(self._lineup == number)
+            seats = (self.seats[rows, None] + offsets).ravel() % self.game.num_players
+            keys = offsets.tolist() if isinstance(player, ViewPlayer) else [0]
+            deals = self._games.seeds[rows].tolist() if is_seeded else []
+            seeds = [derive_seed(deal, "opponent", key) for deal in deals for key in keys]
+            player.begin(self._games, rows.repeat(len(offsets)), seats, seeds or None)
+
+    def _play_opponents(self, rows: Rows) -> None:
+        games, players = self._games, self._players
+        # One player at a time: what a batched agent draws depends on how its batches are cut.
+        while sum(take_turns(games, {number: each}, rows) for number, each in enumerate(players)):
+            if len(players) == 1:
+                break
+        for row, (seat, cause) in games.forfeits.items():
+            name = players[games.lineups[row, seat]].entrant.name
+            raise games.first_error or ValueError(f"the opponent {name} broke the rules: {cause}")
         self._is_ready = True
-
-    def _apply(self, rows: Rows, actions: Rows, opponent: Opponent | None = None) -> None:
-        engine = self.game.engine
-        place = engine.kernels.apply_rows(self.tables, engine.contents, rows, actions)
-        if opponent and place >= 0:
-            error = refusal(self.game, self.tables[rows[place] :], int(actions[place]))
-            raise ValueError(f"the opponent {opponent.spec} broke the rules: {error}")
-        if self._keeps_history:
-            for row, action in zip(rows.tolist(), actions.tolist(), strict=True):
-                self._histories[row].moves.append(action)
 
     def _forfeits(self, actions: Rows, legal_rows: Rows) -> Endings:
         """The games that an illegal action loses. Any other bad action is an error."""
@@ -194,21 +184,48 @@ class LearnerGames:
         offends[legal_rows] = False
         endings = {}
         for row in np.flatnonzero(offends).tolist():
-            error = refusal(self.game, self.tables[row:], int(actions[row]))
+            error = refusal(self.game, self._games.tables[row:], int(actions[row]))
             if not (self._illegal_loses and isinstance(error, IllegalActionError)):
                 raise type(error)(f"game {row} of the batch: {error}") if self.count > 1 else error
             endings[row] = self._ending(row) | {"win_share": 0.0, "illegal_action": str(error)}
         return endings
 
     def _ending(self, row: int) -> dict[str, Any]:
-        outcomes, seat = self.game.engine.outcomes(self.tables[row : row + 1]), self.seats[row]
+        outcomes, seat = (
+            self.game.engine.outcomes(self._games.tables[row : row + 1]),
+            self.seats[row],
+        )
         return {
             "score": int(outcomes.scores[0, seat]),
             "win_share": float(outcomes.win_shares[0, seat]),
-            **ending_info(self.glance(row)),
+            **ending_info(self._games.state(row)),
         }
 
-    def _follow(self, rows: Rows | list[int]) -> None:
+    def _follow(self, rows: Rows) -> None:
         if self.render_mode == "human":
             for row in rows:
                 self.render(int(row))
+
+    def _upgrade(self, old: dict[str, Any]) -> None:
+        """Take over the attributes that release 0.1.0 pickled."""
+        game, opponents = self.game, old.pop("_opponents")
+        specs = [
+            each.spec
+            for offset in range(game.num_players)
+            for each in opponents
+            if each.holds[offset]
+        ]
+        self._players, self._lineup = seat_opponents(specs, game, self.count)
+        games = self._games = Games(game, self.count, keeps_moves=old.pop("_keeps_history"))
+        games.tables.view(np.uint8)[:] = np.frombuffer(old.pop("tables"), np.uint8)
+        games.seeds, games.streams = old.pop("_seeds"), old.pop("streams")
+        games.lineups[:] = self._lineup[np.arange(game.num_players) - self.seats[:, None]]
+        games.histories = {row: (history, 0) for row, history in old.pop("_histories").items()}
+        for player, opponent in zip(self._players, opponents, strict=False):
+            if isinstance(player, ViewPlayer):
+                for (row, offset), agent in opponent._agents.items():
+                    seat = int(self.seats[row] + offset) % game.num_players
+                    key = player.keys[row, seat] = row, int(opponent.holds[:offset].sum())
+                    player.agents[key] = agent
+            elif hasattr(opponent, "_agent"):
+                player.agents[0] = opponent._agent

@@ -18,7 +18,7 @@ Policy = Callable[[Any, Any, Any, RNG], int]
 
 @compiled
 def next_rng(rng: RNG, streams: Any, row: int, seat: int) -> None:
-    """Set the rng for one decision, and move the seat's stream on."""
+    """Seed the RNG for one decision, and advance the seat's stream."""
     seed_rng(rng, streams[row, seat], AGENT_STREAM, 0)
     streams[row, seat] = random_bits(rng)
 
@@ -34,10 +34,12 @@ def over_rows(policy: Policy) -> Callable[..., None]:
     def choose_rows(
         tables: Records, contents: Records, styles: Records, rows: Any, streams: Any, actions: Any
     ) -> None:
+        """`styles` holds one style, or one for each seat of each game."""
         rng = new_rng()
         for place in range(len(rows)):
             table = tables[rows[place]]
             next_rng(rng, streams, rows[place], table.current_player)
-            actions[place] = policy(table, contents[0], styles[0], rng)
+            own = rows[place] * table.num_players + table.current_player
+            actions[place] = policy(table, contents[0], styles[own * (len(styles) > 1)], rng)
 
     return choose_rows

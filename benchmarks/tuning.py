@@ -19,11 +19,15 @@ from rich.progress import track
 from pastryzoo.agents.baselines import (
     Heuristics,
     Parameter,
+    PolicyAgent,
     heuristics_for,
     style_record,
     style_values,
 )
-from pastryzoo.benchmarks.execution.sparring import player_for
+from pastryzoo.agents.runner.entrants import Entrant
+from pastryzoo.agents.runner.games import Games
+from pastryzoo.agents.runner.loop import play_games
+from pastryzoo.agents.runner.players import player_for
 from pastryzoo.envs import Game, load
 from pastryzoo.envs.util.checks import in_range, unknown
 from pastryzoo.envs.util.seeds import as_seed, derive_seed, derive_seeds
@@ -58,18 +62,20 @@ class Effort:
             raise ValueError(f"step must be above 0 and at most 10, not {self.step}")
 
 
-class _Bout:
+class _Trial:
     """Deals and rivals, drawn once for any number of candidates."""
 
     def __init__(
         self, game: Game, field: Sequence[Values], shares: Sequence[float], games: int, seed: int
     ) -> None:
-        self._game, self._heuristics = game, _heuristics(game)
+        self._game = type(game)(**game._portable_options() | {"reward": "margin"})
+        self._heuristics = _heuristics(game)
         kind, seats = self._heuristics.Style, game.num_players
         self._styles = np.zeros(1 + len(field), kind.dtype)
         for place, values in enumerate(field, 1):
             self._styles[place] = style_record(kind, values)[0]
         self._seeds = derive_seeds(games, seed, "deals")
+        self._streams = derive_seeds(games * seats, seed, "agents").reshape(games, seats)
         draws = derive_seeds(games * seats, seed, "rivals").reshape(games, seats) / 2.0**64
         # Every other table is all of one style: a bloc sets prices in a way that a mix does not.
         alike = np.arange(games) // seats % 2 == 1
@@ -79,13 +85,15 @@ class _Bout:
 
     def play(self, values: Values) -> NDArray[np.float64]:
         """The candidate's share of the win and its lead, in each game."""
-        engine = self._game.engine
-        play = player_for(engine.rules, self._heuristics.choose)  # type: ignore[arg-type]
-        self._styles[0] = style_record(self._heuristics.Style, values)[0]
-        tables, results = np.empty(1, engine.table.dtype), np.empty((len(self._seeds), 2))
-        if not play(tables, engine.contents, self._styles, self._seeds, self._seating, results):
+        game, heuristics = self._game, self._heuristics
+        self._styles[0] = style_record(heuristics.Style, values)[0]
+        agent = PolicyAgent(game, 0, heuristics.choose, self._styles.take(self._seating.ravel()))
+        games = Games.dealt(game, self._seeds, 0, self._streams)
+        play_games(games, [player_for(Entrant.of("styles", agent))])
+        if games.forfeits:
             raise ValueError(f"the heuristic made an illegal move in a game with {dict(values)}")
-        return results
+        payoffs, own = game.engine.outcomes(games.tables), self._seating == 0
+        return np.stack([payoffs.win_shares[own], payoffs.returns[own]], axis=1)
 
     def fitness(self, values: Values) -> float:
         """Wins, and also the lead, which tells close candidates apart in fewer games."""
@@ -157,8 +165,10 @@ def tune(
                 past = means[-_REMEMBERED_GENERATIONS:]
                 field += [start | values_at(mean) for mean in past]
                 shares += [_SELF_PLAY / len(past)] * len(past)
-            bout = _Bout(game, field, shares, effort.games, derive_seed(seed, "tuning", generation))
-            losses -= [bout.fitness(start | values_at(point)) for point in points]
+            trial = _Trial(
+                game, field, shares, effort.games, derive_seed(seed, "tuning", generation)
+            )
+            losses -= [trial.fitness(start | values_at(point)) for point in points]
         optimiser.tell(list(zip(points, losses.tolist(), strict=True)))
         means.append(optimiser.mean.copy())
     # The mean wanders with the luck of each generation; its average over the last ones less so.
@@ -168,8 +178,8 @@ def tune(
 
 def win_rate(game: Game, values: Values, rival: str, games: int, seed: int) -> float:
     """Against a table of one style, on deals that tuning has not seen."""
-    bout = _Bout(game, _field(game, [rival]), [1.0], games, derive_seed(seed, "checking"))
-    return float(bout.play(values)[:, 0].mean())
+    trial = _Trial(game, _field(game, [rival]), [1.0], games, derive_seed(seed, "checking"))
+    return float(trial.play(values)[:, 0].mean())
 
 
 def _with_values(

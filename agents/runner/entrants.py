@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from pastryzoo.agents.base import Agent, BuiltInAgent
 from pastryzoo.agents.specs import make_agent
@@ -31,6 +32,11 @@ class Entrant:
     name: str
     source: AgentSource
     interface: Interface
+
+    @classmethod
+    def of(cls, name: str, agent: Any) -> "Entrant":
+        """For one object with the `choose` of a built-in agent."""
+        return cls(name, lambda game, seed: agent, Interface.TABLES)
 
     def build(self, game: Game, seed: int) -> Agent:
         return _build(self.source, game, seed)
@@ -74,16 +80,18 @@ def distinct(names: Sequence[str]) -> list[str]:
 
 def _entrant(game: Game, name: str, source: AgentSource) -> Entrant:
     try:
-        interface = _interface_of(_build(source, game, 0))
+        agent = _build(source, game, 0)
     except SystemExit as error:
         # Or a script with no main guard would end the run in silence, and with success.
         raise ValueError(f"the agent {name} called exit({error.code!r}) as it was loaded") from None
+    if not callable(getattr(agent, "act", None)):
+        raise ValueError(f"the agent {spec_of(source)} has no act(view) method")
     if not name.strip() or not name.isprintable():
         raise ValueError(f"an agent's name must be printable text, not {name!r}")
     if isinstance(source, str) and source.startswith("__main__:"):
         # A worker cannot import the script or notebook, but it can be sent the class.
         source = getattr(sys.modules["__main__"], source.partition(":")[2])
-    return Entrant(name, source, interface)
+    return Entrant(name, source, _interface_of(agent))
 
 
 def _build(source: AgentSource, game: Game, seed: int) -> Agent:
@@ -93,10 +101,7 @@ def _build(source: AgentSource, game: Game, seed: int) -> Agent:
         raise WrongTypeError(
             f"an agent must be a spec, or a class to build as Class(game, seed), not {source!r}"
         )
-    agent = source(game, seed)
-    if not callable(getattr(agent, "act", None)):
-        raise ValueError(f"the agent {spec_of(source)} has no act(view) method")
-    return agent
+    return source(game, seed)
 
 
 def _interface_of(agent: Agent) -> Interface:

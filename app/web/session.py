@@ -2,9 +2,14 @@
 
 from collections.abc import Sequence
 
-from pastryzoo.agents.base import Agent
+import numpy as np
+
+from pastryzoo.agents.runner.entrants import enter
+from pastryzoo.agents.runner.games import CALLER, Games
+from pastryzoo.agents.runner.loop import begin_games, take_turns
+from pastryzoo.agents.runner.players import player_for
 from pastryzoo.agents.specs import built_in_agents, make_agent
-from pastryzoo.envs import Game, Replay, View
+from pastryzoo.envs import Game, Replay, State, View
 from pastryzoo.envs.state import moves_of
 from pastryzoo.envs.util.checks import in_range
 from pastryzoo.envs.util.formatting import amount
@@ -15,6 +20,7 @@ PERSON = "human"
 USUAL_OPPONENT = "heuristic"
 _ADVISERS = ("champion", "ismcts")
 """The strongest first."""
+_ONLY_GAME = np.zeros(1, np.int64)
 
 
 def opponents_for(game: Game, specs: Sequence[str]) -> list[str]:
@@ -39,24 +45,30 @@ class Session:
         self.game = game
         self.seat = in_range(seat, "the seat", 0, game.num_players - 1)
         self.names = opponents_for(game, opponents)
+        players = [player_for(each, is_one_game=True) for each in enter(game, self.names)]
         self.names.insert(self.seat, PERSON)
         seed = as_seed(seed)
-        self._agents: dict[int, Agent] = {
-            other: make_agent(spec, game, derive_seed(seed, "opponent", other))
-            for other, spec in enumerate(self.names)
-            if other != self.seat
-        }
-        self._unstarted = set(self._agents)
-        self._forfeit: tuple[int, str] | None = None
-        self.state = game.new_state(seed)
+        lineup = np.insert(np.arange(len(players)), self.seat, CALLER)
+        streams = [derive_seed(seed, "opponent", other) for other in range(game.num_players)]
+        self._games = Games.dealt(game, [seed], lineup, streams)
+        self._players = begin_games(self._games, players, _ONLY_GAME)
         self.step = 0
         """How often the table has changed. A count of actions would tell of hidden ones."""
         self.events_read = 0
         """How many events the person had seen on making the latest move."""
 
     @property
+    def state(self) -> State:
+        """Only to be read, and only until the next move."""
+        return self._games.state(0)
+
+    @state.setter
+    def state(self, state: State) -> None:
+        self._games.set_state(0, state)
+
+    @property
     def is_over(self) -> bool:
-        return self.state.is_over or self._forfeit is not None
+        return self.state.is_over or bool(self._games.forfeits)
 
     @property
     def mover(self) -> int | None:
@@ -88,26 +100,19 @@ class Session:
         mover = self.mover
         if mover is None or mover == self.seat:
             raise ValueError("no opponent is to move")
-        agent = self._agents[mover]
-        try:
-            if mover in self._unstarted and callable(reset := getattr(agent, "reset", None)):
-                reset()
-            self._unstarted.discard(mover)
-            while self.mover == mover:
-                self.state.apply(agent.act(self.state.view(mover)))
-        except (Exception, SystemExit) as error:
-            self._forfeit = mover, f"{type(error).__name__}: {error}"
+        number = int(self._games.lineups[0, mover])
+        take_turns(self._games, {number: self._players[number]}, _ONLY_GAME)
         self.step += 1
 
     def give_up(self) -> None:
         if self.is_over:
             raise ValueError("the game is over")
-        self._forfeit = self.seat, "gave up"
+        self._games.forfeit(0, "gave up", self.seat)
         self.step += 1
 
     def replay(self) -> Replay:
         """It holds the deal's seed, so keep it from the person until the game is over."""
-        return Replay(self.state, agents=self.names, forfeit=self._forfeit)
+        return Replay(self.state, agents=self.names, forfeit=self._games.forfeits.get(0))
 
 
 def advise(view: View, adviser: str) -> Move:

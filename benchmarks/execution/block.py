@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pastryzoo.agents.runner.entrants import Interface
+from pastryzoo.agents.runner.games import Games
+from pastryzoo.agents.runner.loop import play_games
+from pastryzoo.agents.runner.players import player_for
 from pastryzoo.benchmarks.execution.contest import Contest
-from pastryzoo.benchmarks.execution.lockstep import Lockstep
-from pastryzoo.benchmarks.execution.players import PLAYERS, Player
 from pastryzoo.benchmarks.execution.schedule import Numbers
 from pastryzoo.envs.core.kernels import RANK
 
@@ -63,13 +63,13 @@ class Block:
 def play_block(contest: Contest, first: int, stop: int) -> Block:
     """Play the games `first` to `stop` - 1."""
     schedule, numbers = contest.schedule, np.arange(first, stop)
-    games = Lockstep(contest.game, schedule.deal_seeds(numbers))
     lineups, seeds = schedule.lineups(numbers), schedule.agent_seeds(numbers)
-    players = [PLAYERS[entrant.interface](entrant, games, seeds) for entrant in contest.entrants]
-    play_games(games, players, lineups)
+    games = Games.dealt(contest.game, schedule.deal_seeds(numbers), lineups, seeds)
+    players = [player_for(entrant) for entrant in contest.entrants]
+    play_games(games, players)
     return Block(
         first,
-        *_judge(games, lineups),
+        *_results(games),
         games.tables["round_limit_reached"].copy(),
         games.lengths,
         games.all_moves(),
@@ -78,36 +78,7 @@ def play_block(contest: Contest, first: int, stop: int) -> Block:
     )
 
 
-def play_games(games: Lockstep, players: list[Player], lineups: Numbers) -> None:
-    """Play every game to its end, with `players[lineups[game, seat]]` at each seat."""
-    needs_views = np.array([each.entrant.interface is Interface.VIEW for each in players])[
-        lineups
-    ].any(axis=1)
-    _play_out(games, players, lineups, np.flatnonzero(~needs_views))
-    for row in np.flatnonzero(needs_views):
-        _play_out(games, players, lineups, np.array([row]))
-
-
-def _play_out(games: Lockstep, players: list[Player], lineups: Numbers, rows: Numbers) -> None:
-    present = np.unique(lineups[rows]).tolist()
-    for agent in present:
-        places, seats = np.nonzero(lineups[rows] == agent)
-        players[agent].sit_down(rows[places], seats)
-    rows, seats = games.movers(rows)
-    while len(rows):
-        to_move = lineups[rows, seats]
-        for agent in present:
-            own = (to_move == agent).nonzero()[0]
-            if len(own):
-                players[agent].move(rows[own], seats[own])
-        rows, seats = games.movers(rows)
-    for agent in present:
-        players[agent].get_up()
-
-
-def _judge(
-    games: Lockstep, lineups: Numbers
-) -> tuple[NDArray[np.int32], NDArray[np.float64], NDArray[np.float64]]:
+def _results(games: Games) -> tuple[NDArray[np.int32], NDArray[np.float64], NDArray[np.float64]]:
     """Scores, shares of the win and places.
 
     An agent that forfeits comes last with every seat that it holds, and the other sides tie.
@@ -119,7 +90,7 @@ def _judge(
     engine.kernels.outcomes(games.tables, engine.contents, RANK, scores, shares, ranks)
     places = 1 + np.rint((1 - ranks) * (sides - 1)) / 2
     for row, (seat, _) in games.forfeits.items():
-        has_lost = lineups[row] == lineups[row, seat]
+        has_lost = games.lineups[row] == games.lineups[row, seat]
         winners = sides - has_lost.sum()
         shares[row] = ~has_lost / max(winners, 1)
         places[row] = (winners + 1 + sides * has_lost) / 2

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from pastryzoo.agents.runner.entrants import AgentSource, spec_of
-from pastryzoo.benchmarks.execution.lockstep import without_addresses
+from pastryzoo.agents.runner.forfeits import without_addresses
 
 
 def fingerprint(source: AgentSource) -> str:

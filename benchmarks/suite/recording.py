@@ -14,9 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pastryzoo.agents.runner.entrants import Entrant, Interface
-from pastryzoo.benchmarks.execution.block import Block, play_games
-from pastryzoo.benchmarks.execution.lockstep import Lockstep
-from pastryzoo.benchmarks.execution.players import PLAYERS, Player
+from pastryzoo.agents.runner.games import Games
+from pastryzoo.agents.runner.loop import play_games
+from pastryzoo.agents.runner.players import Player, player_for
+from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.schedule import Numbers
 from pastryzoo.benchmarks.suite.ladder import rivals_of
 from pastryzoo.benchmarks.suite.protocol import Bout
@@ -33,7 +34,7 @@ class Recording(NamedTuple):
 
     choices: bytes
     """Forced moves are left out, but for a forfeited game, whose end they would blur."""
-    games: Lockstep
+    games: Games
     forfeited: NDArray[np.bool_]
 
     @property
@@ -66,10 +67,9 @@ def record(bout: Bout, blocks: Sequence[Block]) -> Recording:
 
 def play_again(bout: Bout, choices: bytes) -> Recording:
     """Make the recorded choices against the rung. Raises a ValueError if they do not fit."""
-    games, seeds = _deal(bout), bout.schedule.agent_seeds(bout.numbers)
-    script = _Script(games, seeds, np.frombuffer(choices, np.uint8))
-    rivals = [PLAYERS[rival.interface](rival, games, seeds) for rival in rivals_of(bout)]
-    play_games(games, [script, *rivals], bout.schedule.lineups(bout.numbers))
+    games = _deal(bout)
+    script = _Script(len(games.tables), np.frombuffer(choices, np.uint8))
+    play_games(games, [script, *map(player_for, rivals_of(bout))])
     return Recording(choices, games, script.forfeited)
 
 
@@ -94,35 +94,32 @@ def unpack(bout: Bout, text: str) -> bytes:
 class _Script(Player):
     """Stands in for the agent."""
 
-    def __init__(self, games: Lockstep, seeds: NDArray[np.uint64], marks: Bytes) -> None:
-        super().__init__(Entrant("script", "script", Interface.TABLES), games, seeds)
+    def __init__(self, count: int, marks: Bytes) -> None:
+        super().__init__(Entrant("script", "script", Interface.TABLES))
         self._marks, self._ends = marks, np.flatnonzero(marks >= FORFEIT)
-        if len(self._ends) != len(seeds):
-            raise ValueError(f"{len(self._ends)} games are recorded, not {len(seeds)}")
+        if len(self._ends) != count:
+            raise ValueError(f"{len(self._ends)} games are recorded, not {count}")
         if self._ends[-1] != len(marks) - 1:
             raise ValueError("there are moves after the last game")
         self._next = np.concatenate([[0], self._ends[:-1] + 1])
         self.forfeited: NDArray[np.bool_] = marks[self._ends] == FORFEIT
 
-    def sit_down(self, rows: Numbers, seats: Numbers) -> None:
-        pass
-
-    def move(self, rows: Numbers, seats: Numbers) -> None:
+    def move(self, games: Games, rows: Numbers, seats: Numbers) -> None:
         gives_up = self._marks[self._next[rows]] == FORFEIT
         for row in rows[gives_up].tolist():
-            self.games.forfeit(row, "the result file records a forfeit here")
+            games.forfeit(row, "the result file records a forfeit here")
         rows = rows[~gives_up]
-        counts = _running_counts(self.games, rows)
+        counts = _running_counts(games, rows)
         is_noted = (counts[:, -1] > 1) | self.forfeited[rows]
         places = self._marks[self._next[rows]] * is_noted
         _refuse(rows[places == FINISH], "goes on after its last recorded move")
         _refuse(rows[places >= counts[:, -1]], "has a recorded move that is not legal")
         self._next[rows] += is_noted
-        self.games.apply(rows, (counts > places[:, None]).argmax(axis=1))
+        games.apply(rows, (counts > places[:, None]).argmax(axis=1))
 
-    def get_up(self) -> None:
+    def end(self, games: Games) -> None:
         _refuse(np.flatnonzero(self._next != self._ends), "is over before its last recorded move")
-        ended = [row for row in np.flatnonzero(self.forfeited) if row not in self.games.forfeits]
+        ended = [row for row in np.flatnonzero(self.forfeited) if row not in games.forfeits]
         _refuse(ended, "is over before its recorded forfeit")
 
 
@@ -134,11 +131,13 @@ def _refuse(games: Any, fault: str) -> None:
         )
 
 
-def _deal(bout: Bout) -> Lockstep:
-    return Lockstep(bout.game, bout.schedule.deal_seeds(bout.numbers))
+def _deal(bout: Bout) -> Games:
+    schedule, numbers = bout.schedule, bout.numbers
+    lineups, seeds = schedule.lineups(numbers), schedule.agent_seeds(numbers)
+    return Games.dealt(bout.game, schedule.deal_seeds(numbers), lineups, seeds)
 
 
-def _running_counts(games: Lockstep, rows: Numbers) -> Bytes:
+def _running_counts(games: Games, rows: Numbers) -> Bytes:
     """For each of these games and each action, how many of the actions up to it are legal."""
     words = games.tables["legal"][rows].astype("<u8")
     is_legal = np.unpackbits(words.view(np.uint8), axis=1, bitorder="little")

@@ -8,7 +8,7 @@ from pastryzoo.agents.network.decisions import Decisions, grown
 from pastryzoo.agents.network.encoding import Encoding
 from pastryzoo.agents.network.forward import Network, new_workspace
 from pastryzoo.agents.network.playing import Choice, choose_rows
-from pastryzoo.benchmarks.execution.lockstep import Lockstep
+from pastryzoo.agents.runner.games import Games
 from pastryzoo.benchmarks.execution.schedule import Numbers
 from pastryzoo.envs import Game
 from pastryzoo.envs.core.contract import MAX_SEATS
@@ -44,13 +44,12 @@ class RolloutBuffer:
         self._network, self._teacher = network, teacher
         self._work = new_workspace(network, self._game.num_actions)
 
-    def choose(
-        self, tables: Records, rows: Numbers, seats: Numbers, streams: NDArray[np.uint64]
-    ) -> Numbers:
+    def choose(self, tables: Records, rows: Numbers, streams: NDArray[np.uint64]) -> Numbers:
         actions = np.empty(len(rows), np.int64)
         find_forced(tables, rows, actions)
         is_open = actions < 0
-        rows, seats = rows[is_open], seats[is_open]
+        rows = rows[is_open]
+        seats = tables["current_player"][rows].astype(np.int64)
         first, choices = self.decisions.count, np.empty(len(rows), Choice.dtype)
         self.decisions.add_tables(tables, rows)
         encoded = self.decisions.arrays
@@ -65,7 +64,7 @@ class RolloutBuffer:
         )
         return actions
 
-    def finish(self, games: Lockstep) -> None:
+    def finish(self, games: Games) -> None:
         """Work out the advantages, now that the games are over."""
         engine, config = self._game.engine, self._config
         shape = (len(games.tables), engine.num_players)

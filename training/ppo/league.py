@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pastryzoo.agents import Agent, make_agent
+from pastryzoo.agents import make_agent
 from pastryzoo.agents.base import BuiltInAgent
 from pastryzoo.agents.network import NetworkAgent
 from pastryzoo.agents.network.encoding import Encoding
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.agents.runner.entrants import Entrant, Interface, enter
-from pastryzoo.benchmarks.execution.block import play_games
-from pastryzoo.benchmarks.execution.lockstep import Lockstep
-from pastryzoo.benchmarks.execution.players import PLAYERS, Player
+from pastryzoo.agents.runner.games import Games
+from pastryzoo.agents.runner.loop import play_games
+from pastryzoo.agents.runner.players import player_for
 from pastryzoo.benchmarks.execution.schedule import Numbers
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.seeds import derive_seed, derive_seeds
@@ -55,7 +55,7 @@ class League:
         generator = np.random.default_rng(derive_seed(config.seed, "training league", update))
         lineups, own_seats = self._draw_lineups(generator)
         past = (self.snapshots or [learner])[generator.integers(max(len(self.snapshots), 1))]
-        entrants = [_entrant(PAST, NetworkAgent(self._game, 0, past, 1.0)), *self._outsiders]
+        entrants = [Entrant.of(PAST, NetworkAgent(self._game, 0, past, 1.0)), *self._outsiders]
         deals = derive_seeds(config.games, config.seed, "training deals", update)
         streams = derive_seeds(config.games * seats, config.seed, "training chance", update)
         streams = streams.reshape(config.games, seats)
@@ -64,8 +64,8 @@ class League:
             buffer.begin(learner.network, self._teacher if is_imitating else None)
             if not len(rows):
                 return np.empty((2, 0))
-            games = Lockstep(self._game, deals[rows])
-            _play(games, buffer, entrants, lineups[rows], streams[rows])
+            games = Games.dealt(self._game, deals[rows], lineups[rows], streams[rows])
+            _play(games, buffer, entrants)
             outcomes = self._game.engine.outcomes(games.tables)
             own = np.arange(len(rows)), own_seats[rows]
             return np.stack([outcomes.win_shares[own], outcomes.scores[own]])
@@ -100,41 +100,18 @@ class League:
         return {name: (float(wins[rows].sum()), int(rows.sum())) for name, rows in tables.items()}
 
 
-class _Learner(Player):
-    def __init__(self, buffer: RolloutBuffer, games: Lockstep, seeds: NDArray[np.uint64]) -> None:
-        super().__init__(Entrant(SELF, SELF, Interface.TABLES), games, seeds)
-        self._buffer = buffer
-
-    def sit_down(self, rows: Numbers, seats: Numbers) -> None:
-        """It has no memory of a game."""
-
-    def move(self, rows: Numbers, seats: Numbers) -> None:
-        self.games.apply(rows, self._buffer.choose(self.games.tables, rows, seats, self.seeds))
-
-
-def _play(
-    games: Lockstep,
-    buffer: RolloutBuffer,
-    rivals: Sequence[Entrant],
-    lineups: Numbers,
-    streams: NDArray[np.uint64],
-) -> None:
-    players: list[Player] = [_Learner(buffer, games, streams)]
-    players += [PLAYERS[rival.interface](rival, games, streams) for rival in rivals]
-    play_games(games, players, lineups)
+def _play(games: Games, buffer: RolloutBuffer, rivals: Sequence[Entrant]) -> None:
+    entrants = [Entrant.of(SELF, buffer), *rivals]
+    play_games(games, [player_for(entrant) for entrant in entrants])
     for row, (seat, cause) in games.forfeits.items():
-        raise ValueError(f"the rival {players[lineups[row, seat]].entrant.name} failed: {cause}")
+        raise ValueError(f"the rival {entrants[games.lineups[row, seat]].name} failed: {cause}")
     buffer.finish(games)
-
-
-def _entrant(name: str, agent: Agent) -> Entrant:
-    return Entrant(name, lambda game, seed: agent, Interface.TABLES)
 
 
 def _kept(entrant: Entrant, game: Game) -> Entrant:
     """A built-in rival is made once, so that weights in a file cannot change under the run."""
     return (
-        _entrant(entrant.name, entrant.build(game, 0))
+        Entrant.of(entrant.name, entrant.build(game, 0))
         if entrant.interface is Interface.TABLES
         else entrant
     )

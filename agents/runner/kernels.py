@@ -1,4 +1,4 @@
-"""Compiled bookkeeping for games in which a learner holds one seat. It trusts its arguments."""
+"""Compiled bookkeeping for many games. It trusts its arguments."""
 
 import functools
 from collections.abc import Callable
@@ -26,18 +26,35 @@ def list_movers(tables: Records, ended: Any, actions: Any, rows: Any) -> tuple[i
 
 
 @compiled
-def list_waiting(tables: Records, seats: Any, holds: Any, rows: Any) -> int:
-    """Write the games that wait for an opponent, and return their count.
+def sort_by_player(
+    tables: Records,
+    is_forfeited: Any,
+    lineups: Any,
+    rows: Any,
+    waiting: Any,
+    seats: Any,
+    counts: Any,
+) -> None:
+    """For each of the first players, write the games that wait for it, its seats and the count."""
+    counts[:] = 0
+    for row in rows:
+        seat = tables[row].current_player
+        if seat != NOBODY and not is_forfeited[row] and 0 <= lineups[row, seat] < len(counts):
+            player = lineups[row, seat]
+            waiting[player, counts[player]], seats[player, counts[player]] = row, seat
+            counts[player] += 1
 
-    `holds[k]` says whether it has the seat `k` places after the learner's.
-    """
-    count = 0
-    for row in range(len(tables)):
-        player = tables[row].current_player
-        if player != NOBODY and holds[(player - seats[row]) % len(holds)]:
-            rows[count] = row
-            count += 1
-    return count
+
+@compiled
+def record_moves(moves: Any, lengths: Any, rows: Any, actions: Any, count: int) -> bool:
+    """Append the first `count` actions. Returns whether that filled a game's row of `moves`."""
+    is_full = False
+    for place in range(count):
+        row = rows[place]
+        moves[row, lengths[row]] = actions[place]
+        lengths[row] += 1
+        is_full |= lengths[row] == moves.shape[1]
+    return is_full
 
 
 @compiled
@@ -49,9 +66,9 @@ def write_masks(tables: Records, ended: Any, masks: Any) -> None:
 
 
 @functools.cache
-def settler(total_reward: Callable[..., float]) -> Callable[..., int]:
+def rewarder_for(total_reward: Callable[..., float]) -> Callable[..., int]:
     @compiled
-    def settle(
+    def write_rewards(
         tables: Records,
         contents: Records,
         reward: int,
@@ -60,7 +77,7 @@ def settler(total_reward: Callable[..., float]) -> Callable[..., int]:
         paid: Any,
         rewards: Any,
     ) -> int:
-        """Pay each learner all that it is owed, whoever's move earned it. Counts the endings."""
+        """Each learner's reward since its last move, whoever's move earned it. Counts endings."""
         endings = 0
         for row in rows:
             total = total_reward(tables[row], contents[0], reward, seats[row])
@@ -69,4 +86,4 @@ def settler(total_reward: Callable[..., float]) -> Callable[..., int]:
             endings += tables[row].current_player == NOBODY
         return endings
 
-    return settle
+    return write_rewards
