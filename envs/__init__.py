@@ -3,11 +3,12 @@
 import gymnasium
 import pettingzoo
 
-from pastryzoo.envs import patissier_v0, sweet_mess_v0
+from pastryzoo.envs import patissier_v0, petit_four_v0, sweet_mess_v0
 from pastryzoo.envs.batch import Batch, Step
 from pastryzoo.envs.game import Game
 from pastryzoo.envs.history import Event
-from pastryzoo.envs.registry import GAMES, gymnasium_id, load
+from pastryzoo.envs.registry import GAMES as GAMES
+from pastryzoo.envs.registry import Listing, for_every_game, load, register_game
 from pastryzoo.envs.replay import Replay
 from pastryzoo.envs.state import IllegalActionError, State, View
 from pastryzoo.envs.util.moved import keep_old_path
@@ -23,26 +24,31 @@ __all__ = [
     "View",
     "load",
     "patissier_v0",
+    "petit_four_v0",
+    "register_game",
     "sweet_mess_v0",
 ]
 
 
-def _register() -> None:
-    for name, listing in GAMES.items():
-        gymnasium.register(
-            gymnasium_id(name),
-            entry_point="pastryzoo.agents.single_agent:SingleAgentEnv",
-            vector_entry_point="pastryzoo.agents.vector:SingleAgentVectorEnv",
-            kwargs={"game": name},
-            # The env makes these checks itself, and a wrapper would hide its action_masks().
-            order_enforce=False,
-            disable_env_checker=True,
+def _register_ids(listing: Listing) -> None:
+    gymnasium.register(
+        listing.gymnasium_id,
+        entry_point="pastryzoo.agents.single_agent:SingleAgentEnv",
+        vector_entry_point="pastryzoo.agents.vector:SingleAgentVectorEnv",
+        kwargs={"game": listing.versioned_name},
+        # The env makes these checks itself, and a wrapper would hide its action_masks().
+        order_enforce=False,
+        disable_env_checker=True,
+    )
+    # Older PettingZoo releases have no registry.
+    if hasattr(pettingzoo, "register"):
+        pettingzoo.register(
+            "aec",
+            f"pastryzoo/{listing.name}-v{listing.version}",
+            "pastryzoo.envs.aec:GameEnv",
+            kwargs={"game": listing.versioned_name},
         )
-        # Older PettingZoo releases have no registry.
-        if hasattr(pettingzoo, "register"):
-            entry_point = f"pastryzoo.envs.{name}_v{listing.version}:env"
-            pettingzoo.register("aec", f"pastryzoo/{name}-v{listing.version}", entry_point)
 
 
-_register()
+for_every_game(_register_ids)
 keep_old_path("pastryzoo.envs.moves", "pastryzoo.envs.util.moves")

@@ -52,7 +52,7 @@ class GameEnv(AECEnv[str, Any, Any]):
         self._renderer = Renderer(render_mode)
         self.render_mode = render_mode
         self.metadata = {
-            "name": f"{self.game.name}_v{self.game.version}",
+            "name": self.game.versioned_name,
             "render_modes": list(RENDER_MODES),
             "render_fps": RENDER_FPS,
             "is_parallelizable": False,

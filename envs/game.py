@@ -64,13 +64,18 @@ class Game(abc.ABC):
 
     def __repr__(self) -> str:
         options = "".join(f", {key}={value!r}" for key, value in self.options.items())
-        return f"load({self.name!r}{options})"
+        return f"load({self.versioned_name if self.version else self.name!r}{options})"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return functools.partial(type(self), **dict(self._options)), ()
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
         return self
+
+    @property
+    def versioned_name(self) -> str:
+        """The name by which `load` gives this very version, such as "patissier_v0"."""
+        return f"{self.name}_v{self.version}"
 
     @property
     def options(self) -> dict[str, Any]:
@@ -159,7 +164,7 @@ class Game(abc.ABC):
 
     @functools.cached_property
     def _rules_key(self) -> tuple[str, bytes]:
-        return self.name, self.engine.contents.tobytes()
+        return self.versioned_name, self.engine.contents.tobytes()
 
     @functools.cached_property
     def _action_numbers(self) -> dict[str, int]:

@@ -5,7 +5,7 @@ chance nodes that spell out the seed, and has none after them.
 """
 
 import json
-import pkgutil
+import logging
 from collections.abc import Callable
 from typing import Any
 
@@ -13,7 +13,7 @@ import numpy as np
 
 from pastryzoo.envs.game import Game
 from pastryzoo.envs.history import seat_name
-from pastryzoo.envs.registry import GAMES, load
+from pastryzoo.envs.registry import Listing, for_every_game, load
 from pastryzoo.envs.state import State, table_of
 from pastryzoo.envs.util.checks import WrongTypeError, in_range
 
@@ -253,7 +253,7 @@ def _is_same(one: Game, other: Game) -> bool:
 def _parameters(options: dict[str, Any]) -> dict[str, Any]:
     """Options as OpenSpiel's parameters, which must survive being written in a game string."""
     for key, value in options.items():
-        if not isinstance(value, int | str):
+        if not isinstance(value, int | float | str):
             raise ValueError(f"OpenSpiel needs the option {key} as text, such as a folder's path")
         if isinstance(value, str) and (
             set(value) & set(",=()\n") or not value.strip("+-.0123456789")
@@ -288,14 +288,17 @@ def _game_type(game: type[Game], *, is_solo: bool = False, is_dense: bool = Fals
     )
 
 
-def _register(name: str) -> None:
+def _register(listing: Listing) -> None:
     class Loaded(SpielGame):
         def __init__(self, parameters: dict[str, Any]) -> None:
             options = dict(parameters)
-            super().__init__(load(name, num_players=options.pop("players"), **options))
+            options["num_players"] = options.pop("players")
+            super().__init__(load(listing.versioned_name, **options))
 
-    pyspiel.register_game(_game_type(pkgutil.resolve_name(GAMES[name].game_class)), Loaded)
+    try:
+        pyspiel.register_game(_game_type(listing.game_class()), Loaded)
+    except ValueError as error:
+        logging.getLogger("pastryzoo").warning("%s is not in OpenSpiel: %s", listing.name, error)
 
 
-for _name in GAMES:
-    _register(_name)
+for_every_game(_register)

@@ -11,7 +11,7 @@ from pydantic import Field
 from pastryzoo.envs.core.records import duplicate
 from pastryzoo.envs.game import Game
 from pastryzoo.envs.history import History, seat_name
-from pastryzoo.envs.registry import load
+from pastryzoo.envs.registry import VERSIONS, listing_for, load
 from pastryzoo.envs.state import State, ending_info, history_of, table_of
 from pastryzoo.envs.util.checks import Stored, WrongTypeError, in_range, validated
 from pastryzoo.envs.util.files import replacing
@@ -227,18 +227,18 @@ def recorded_game(
     name: str, version: int, options: Mapping[str, Any], pack_hash: str | None
 ) -> Game:
     """The game that a file was recorded with, or an error that names what does not match."""
+    if f"{name}_v{version}" not in VERSIONS:
+        name = listing_for(name).name
+        held = " and ".join(str(each.version) for each in VERSIONS.values() if each.name == name)
+        raise ValueError(f"version: this pastryzoo has version {held} of {name}, not {version}")
     try:
-        game = load(name, **options)
+        game = load(f"{name}_v{version}", **options)
     except ValueError as error:
         if mistakes := getattr(error, "mistakes", None):
             raise ValueError(
                 f"options.pack: it needs the pack with hash {pack_hash}, but {mistakes[0]}"
             ) from None
         raise
-    if version != game.version:
-        raise ValueError(
-            f"version: this pastryzoo has version {game.version} of {name}, not {version}"
-        )
     if game.pack_hash != pack_hash:
         found = f"its pack has hash {game.pack_hash}" if game.pack_hash else f"{name} has no packs"
         raise ValueError(f"pack_hash: it needs the pack with hash {pack_hash}, but {found}")
