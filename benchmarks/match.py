@@ -1,4 +1,4 @@
-"""A match: one agent a seat, with the seats rotated over the same deals."""
+"""A match: one agent for each seat, with the seats rotated over the same deals."""
 
 from dataclasses import dataclass
 
@@ -7,13 +7,16 @@ from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.schedule import plan
 from pastryzoo.benchmarks.execution.workers import Progress, play_blocks
 from pastryzoo.benchmarks.results import Result, result_fields
-from pastryzoo.benchmarks.stats.outcomes import AgentResult, Outcomes
+from pastryzoo.benchmarks.stats.outcomes import AgentResult, PlayedGames
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.formatting import amount
 
 
 @dataclass(frozen=True)
 class MatchResult(Result):
+    """What `play_match` returns."""
+
+    _kind = "a match's result"
     agents: list[AgentResult]
     """In the order given."""
 
@@ -27,14 +30,22 @@ def play_match(
     workers: int | None = 1,
     progress: Progress | None = None,
 ) -> MatchResult:
-    """Play every deal once in each rotation. `games` is rounded up to a multiple of the seats."""
+    """Play every deal once in each rotation of the seats, and give each agent's win rate.
+
+    :param game: From `load`.
+    :param agents: One for each seat: specs or factories `(game, seed)`, or a dict that names them.
+    :param games: How many to play. It is rounded up to a multiple of the seats.
+    :param seed: Decides the deals and the agents' seeds. None draws one.
+    :param workers: The processes to play in. With None, a long run uses every core.
+    :param progress: Called with the games played and the games in all.
+    """
     entrants = enter(game, agents)
     if len(entrants) != game.num_players:
         raise ValueError(
-            f"a match needs one agent a seat: the game has {amount(game.num_players, 'seat')}, "
+            f"a match needs one agent per seat: the game has {amount(game.num_players, 'seat')}, "
             f"for {amount(len(entrants), 'agent')}"
         )
     contest = Contest(game, entrants, plan("match", seed, (tuple(range(len(entrants))),), games))
-    outcomes = Outcomes(contest.schedule, len(entrants), play_blocks(contest, workers, progress))
-    results = [AgentResult(**outcomes.agent_fields(*each)) for each in enumerate(contest.names)]
+    outcomes = PlayedGames(contest.schedule, len(entrants), play_blocks(contest, workers, progress))
+    results = [outcomes.agent_result(*each) for each in enumerate(contest.names)]
     return MatchResult(**result_fields(contest), agents=results)

@@ -39,7 +39,7 @@ class CompiledPlayouts(mcts.RandomRolloutEvaluator):  # type: ignore[misc]
     """OpenSpiel's evaluator, with the play-out left to the engine, where it is far faster.
 
     Unguided, it is the same: random moves to the end, and the returns. Guided, it has the policy,
-    the horizon and the judgement of our own search.
+    the horizon and the evaluation of our own search.
     """
 
     def __init__(self, game: Game, seed: int, *, is_guided: bool) -> None:
@@ -53,20 +53,20 @@ class CompiledPlayouts(mcts.RandomRolloutEvaluator):  # type: ignore[misc]
         rng.state = seed
 
     def evaluate(self, state: Any) -> Any:
-        world = state.unwrapped.clone()
-        engine, guide = world.game.engine, self._guide
-        position = table_of(world)[0], engine.contents[0], self._styles[0]
+        sample = state.unwrapped.clone()
+        engine, guide = sample.game.engine, self._guide
+        position = table_of(sample)[0], engine.contents[0], self._styles[0]
         self._playouts.play_on(*position, self._rng[0], guide.horizon)
         if not self._is_guided:
-            return engine.outcomes(table_of(world)).returns[0]
-        chances, seats = np.zeros(MAX_SEATS), engine.num_players
-        self._playouts.judge(*position, guide.spread, chances)
+            return engine.outcomes(table_of(sample)).returns[0]
+        shares, seats = np.zeros(MAX_SEATS), engine.num_players
+        self._playouts.judge(*position, guide.spread, shares)
         # On the scale of the returns, which the bot takes from a game that ends inside its tree.
-        return (seats * chances[:seats] - 1) / (seats - 1)
+        return (seats * shares[:seats] - 1) / (seats - 1)
 
 
 class QuickKeyedBot(ismcts.ISMCTSBot):  # type: ignore[misc]
-    """The same search, without the time that it takes to put each position into words."""
+    """The same search, with keys that are quicker to make than a position's text."""
 
     def get_state_key(self, state: Any) -> Any:
         ours = state.unwrapped
@@ -137,8 +137,8 @@ def _command(
     playouts: Annotated[str, typer.Option(help="The peer's: heuristic or random.")] = "heuristic",
     players: int = 2,
     games: int = 40,
-    uct_c: Annotated[float, typer.Option(help="The peer's weight on exploring.")] = 1.4,
-    final: Annotated[str, typer.Option(help="The peer's last choice.")] = "MAX_VISIT_COUNT",
+    uct_c: Annotated[float, typer.Option(help="The peer's exploration constant.")] = 1.4,
+    final: Annotated[str, typer.Option(help="How the peer picks its move.")] = "MAX_VISIT_COUNT",
     seed: int = 0,
 ) -> None:
     """Play OpenSpiel's Python ISMCTS bot against ismcts, with the seats rotated."""

@@ -8,9 +8,11 @@ import typer
 if TYPE_CHECKING:
     from pastryzoo.envs import Game
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help="patissier or sweet_mess.")]
-Players = Annotated[int | None, typer.Option(metavar="N", help="Seats at a table; 4 by default.")]
-Seed = Annotated[int, typer.Option(metavar="S", help="Decides the deals and the agents' chance.")]
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name, such as patissier.")]
+Players = Annotated[
+    int | None, typer.Option(metavar="N", help="Seats at a table; by default, the game's own.")
+]
+Seed = Annotated[int, typer.Option(metavar="S", help="Decides the deals and the agents' seeds.")]
 Options = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="KEY=VALUE", help="A game option. Repeat it for more."),

@@ -12,7 +12,8 @@ from pastryzoo.app.commands.terminal import progress_bar, show_report
 
 def bench(
     games: Annotated[
-        list[str] | None, typer.Argument(metavar="[GAME]...", help="By default, every game.")
+        list[str] | None,
+        typer.Argument(metavar="[GAME]...", help="By default, patissier and sweet_mess."),
     ] = None,
     only: Annotated[
         list[str] | None,
@@ -31,8 +32,7 @@ def bench(
 ) -> None:
     """Measure speed beside PettingZoo, Pgx and OpenSpiel, in the same run."""
     from pastryzoo.benchmarks.speed import report, run
-    from pastryzoo.envs.registry import GAMES
-    from pastryzoo.envs.util.files import check_writable, replacing
+    from pastryzoo.envs.util.files import check_writable
 
     parts = only or run.PARTS
     if plot and (plot.suffix.lower() not in (".png", ".svg") or not {"batch", "sizes"} & {*parts}):
@@ -46,11 +46,11 @@ def bench(
 
             trainers = speed
     with progress_bar("timings") as bar:
-        result = run.measure_speed(games or list(GAMES), parts, repeats, seconds, bar, trainers)
+        names = games or run.DEFAULT_GAMES
+        result = run.measure_speed(names, parts, repeats, seconds, bar, trainers)
     show_report(report.report(result))
     if json_file:
-        with replacing(json_file) as file:
-            file.write(result.model_dump_json(indent=2) + "\n")
+        result.save(json_file)
     if plot:
         plot.parent.mkdir(parents=True, exist_ok=True)
         report.plot_batches(result, plot)

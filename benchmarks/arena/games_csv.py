@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.schedule import Schedule
+from pastryzoo.benchmarks.reporting.formatting import csv_cell
 from pastryzoo.envs.util.files import replacing
 
 COLUMNS = (
@@ -20,14 +21,9 @@ def write_games(
     with replacing(path) as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(COLUMNS)
-        cells = [as_text(name) for name in names]
+        cells = [csv_cell(name) for name in names]
         for block in blocks:
             writer.writerows(_rows(schedule, cells, block))
-
-
-def as_text(cell: str) -> str:
-    """An apostrophe goes before whatever a spreadsheet would run as a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell
 
 
 def _rows(schedule: Schedule, names: list[str], block: Block) -> Iterator[tuple[object, ...]]:
@@ -40,7 +36,7 @@ def _rows(schedule: Schedule, names: list[str], block: Block) -> Iterator[tuple[
         forfeit = forfeits.get(game)
         ending = "forfeit" if forfeit else "round_limit" if at_limit else "finished"
         for seat, (agent, score, place, share) in enumerate(zip(*seats, strict=True)):
-            cause = as_text(forfeit.cause) if forfeit and forfeit.seat == seat else ""
+            cause = csv_cell(forfeit.cause) if forfeit and forfeit.seat == seat else ""
             yield (
                 *(game, *divmod(game, schedule.rotations), seed, seat, names[agent]),
                 *(score, f"{place:g}", f"{share:.12g}", moves, ending, cause),

@@ -35,7 +35,7 @@ class Store:
         self.path = folder / STORE_FILE
 
     def begin(self, contest: Contest) -> None:
-        """Take the folder for a contest, unless it holds another."""
+        """Create the store for a contest, or check that it holds that one."""
         run = json.loads(json.dumps(_description(contest)))
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self._database() as database:
@@ -52,6 +52,11 @@ class Store:
                 f"{self.path.parent} holds a different run: {difference}; "
                 "repeat that run to resume it, or choose another folder"
             )
+
+    def adopt(self, contest: Contest) -> None:
+        """Record that the stored games, from another release, are those that this one plays."""
+        with self._database() as database:
+            database.execute("UPDATE run SET description = ?", [json.dumps(_description(contest))])
 
     def description(self) -> dict[str, Any]:
         if not self.path.is_file():
@@ -141,7 +146,7 @@ def _description(contest: Contest) -> dict[str, Any]:
 
 def _difference(stored: dict[str, Any], run: dict[str, Any]) -> str | None:
     """The first thing that would make the two runs' games differ."""
-    settings = ("game", "version", "pack_hash", "agents", "seed", "games", "pastryzoo")
+    settings = ("game", "version", "pack_hash", "agents", "seed", "games")
     # A pack is known by its hash, wherever it lies.
     options = [key for key in run["options"] if key != "pack"]
     pairs = [(key, stored.get(key), run[key]) for key in settings]

@@ -1,4 +1,4 @@
-"""The compiled loop behind `pastryzoo.benchmarks.balance.picks`."""
+"""The compiled loop that replays games and counts their picks."""
 
 import functools
 from collections.abc import Callable

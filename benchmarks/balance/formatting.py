@@ -1,4 +1,4 @@
-"""A balance report in words and tables."""
+"""A balance report as text and tables."""
 
 from collections.abc import Iterable, Iterator
 

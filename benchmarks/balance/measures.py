@@ -1,17 +1,15 @@
 """What a balance report measures in each deal, kept by deal so that two runs can be paired."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
 
 from pastryzoo.benchmarks.balance.picks import PickCounter, Picks
 from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.schedule import Schedule
-from pastryzoo.benchmarks.stats.intervals import Estimate, Values, rate
+from pastryzoo.benchmarks.stats.intervals import DealTotals, Values
 from pastryzoo.envs import Game
 from pastryzoo.envs.core.kernels import MARGIN
 
@@ -27,59 +25,8 @@ class Key(NamedTuple):
     measure: str
 
 
-class Series(NamedTuple):
-    """A figure is the sum of its deals' `totals` over the sum of their `counts`."""
-
-    totals: Values
-    counts: Values
-    is_rate: bool
-
-    @property
-    def deals(self) -> int:
-        return int(np.count_nonzero(self.counts))
-
-    @property
-    def value(self) -> float:
-        return float(self.totals.sum() / self.counts.sum())
-
-    @property
-    def errors(self) -> Values:
-        """What each deal adds to the figure's error."""
-        errors: Values = (self.totals - self.value * self.counts) / self.counts.sum()
-        return errors
-
-    def estimate(self) -> Estimate:
-        if self.is_rate:
-            return rate(self.totals, self.counts)
-        variance = (self.errors**2).sum()
-        margin = float(_student(self.deals, variance).ppf(0.975)) if variance else 0.0
-        return Estimate(self.value, self.value - margin, self.value + margin)
-
-
-def paired_change(before: Series, after: Series) -> tuple[Estimate, float]:
-    """The difference of two figures on the same deals, and its two-sided p-value."""
-    change = after.value - before.value
-    variance = float(((after.errors - before.errors) ** 2).sum())
-    if before.is_rate:
-        # One made-up deal that changed each way, so that a few alike never look certain.
-        variance += before.deals**-2 + after.deals**-2
-        errors, limit = stats.norm(scale=math.sqrt(variance)), 1.0
-    elif variance:
-        errors, limit = _student(min(before.deals, after.deals), variance), math.inf
-    else:
-        return Estimate(change, change, change), float(change == 0)
-    margin = float(errors.ppf(0.975))
-    estimate = Estimate(change, max(change - margin, -limit), min(change + margin, limit))
-    return estimate, float(2 * errors.sf(abs(change)))
-
-
-def _student(deals: int, variance: float) -> Any:
-    """The distribution of a mean's error, given the sum of its deals' squared `errors`."""
-    return stats.t(deals - 1, scale=math.sqrt(variance * deals / (deals - 1)))
-
-
 class Measures:
-    """Forfeited games count for nothing."""
+    """Each figure's totals by deal. Forfeited games are left out."""
 
     def __init__(self, game: Game, schedule: Schedule) -> None:
         self._game, self._schedule, self._counter = game, schedule, PickCounter(game)
@@ -97,15 +44,15 @@ class Measures:
             self._parts[key].append((_compact(totals * finished), _compact(counts * finished)))
         return block
 
-    def series(self, key: Key) -> Series | None:
+    def totals(self, key: Key) -> DealTotals | None:
         """None for what was not measured, or not in enough deals to give an interval."""
         if key not in self._parts:
             return None
         totals, counts = (
             np.concatenate(each, dtype=float) for each in zip(*self._parts[key], strict=True)
         )
-        series = Series(totals, counts, key.measure in RATES)
-        return series if series.deals >= (1 if series.is_rate else 2) else None
+        found = DealTotals(totals, counts, key.measure in RATES)
+        return found if found.deals >= (1 if found.is_rate else 2) else None
 
     def _of_games(self, block: Block, picks: Picks) -> Iterator[tuple[Key, Values, Values | int]]:
         seats, ranked = self._game.num_players, np.sort(block.scores, axis=1)
@@ -131,7 +78,7 @@ class Measures:
             yield Key(kind, name, "win_rate"), wins[:, item], takers[:, item]
 
     def _solo_leads(self, picks: Picks) -> Values:
-        """The seat's score less that of the rival whom the rules play."""
+        """The player's score less that of the game's automatic opponent."""
         engine, shape = self._game.engine, (len(picks.tables), 1)
         unused, margins = (np.empty(shape, np.int32), np.empty(shape)), np.empty(shape)
         engine.kernels.outcomes(picks.tables, engine.contents, MARGIN, *unused, margins)

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from scipy import stats
 
 from pastryzoo.agents.runner.entrants import AgentSource, enter
-from pastryzoo.benchmarks.balance.measures import Key, Measures, paired_change
+from pastryzoo.benchmarks.balance.measures import Key, Measures
 from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.schedule import MOST_GAMES, plan
 from pastryzoo.benchmarks.execution.workers import Progress, play_blocks
 from pastryzoo.benchmarks.results import Result, result_fields
-from pastryzoo.benchmarks.stats.outcomes import Cause, Outcomes
+from pastryzoo.benchmarks.stats.intervals import paired_change
+from pastryzoo.benchmarks.stats.outcomes import Cause, PlayedGames
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.checks import in_range
 from pastryzoo.envs.util.seeds import as_seed
@@ -43,6 +44,9 @@ class Change(Figure):
 
 @dataclass(frozen=True)
 class BalanceResult(Result):
+    """What `measure_balance` returns. `changes` lead from this game to that of `versus`."""
+
+    _kind = "a balance report"
     agent: str
     forfeits: int
     forfeit_causes: list[Cause]
@@ -61,9 +65,18 @@ def measure_balance(
     workers: int | None = 1,
     progress: Progress | None = None,
 ) -> BalanceResult:
-    """Play `games` deals with the agent in every seat; with `versus`, play them in that too."""
+    """Measure a game's seats, length, scores and cards, with one agent in every seat.
+
+    :param game: From `load`.
+    :param versus: The same game with other options or another pack, to compare on the same deals.
+    :param agent: A spec, or a factory `(game, seed)`.
+    :param games: How many to play, each on a new deal.
+    :param seed: Decides the deals and the agent's seeds. None draws one.
+    :param workers: The processes to play in. With None, a long run uses every core.
+    :param progress: Called with the games played and the games in all.
+    """
     if not game.parts.picks:
-        raise ValueError(f"{game.name} has no balance report: it has no picks")
+        raise ValueError(f"{game.name} has no balance report: it declares no picks to count")
     games, seed = in_range(games, "the number of games", 2, MOST_GAMES), as_seed(seed)
     contests = [_contest(each, agent, games, seed) for each in (game, versus) if each is not None]
     if versus is not None and versus.name != game.name:
@@ -95,15 +108,14 @@ def _measure(
 ) -> tuple[BalanceResult, Measures]:
     measures = Measures(contest.game, contest.schedule)
     blocks = map(measures.add, play_blocks(contest, workers, progress))
-    fields = Outcomes(contest.schedule, 1, blocks).agent_fields(0, contest.names[0])
-    if fields["forfeits"] == contest.schedule.games:
-        cause = fields["forfeit_causes"][0].cause
-        raise ValueError(f"{fields['agent']} forfeited every game; in the first: {cause}")
+    own = PlayedGames(contest.schedule, 1, blocks).agent_result(0, contest.names[0])
+    if own.forfeits == contest.schedule.games:
+        raise ValueError(f"{own.agent} forfeited every game: {own.forfeit_causes[0].cause}")
     figures = []
     for key in measures:
-        estimate = series.estimate() if (series := measures.series(key)) else None
+        estimate = totals.estimate() if (totals := measures.totals(key)) else None
         figures.append(Figure(*key, *((estimate.value, estimate.ci) if estimate else (None, None))))
-    kept = {name: fields[name] for name in ("agent", "forfeits", "forfeit_causes")}
+    kept = {name: getattr(own, name) for name in ("agent", "forfeits", "forfeit_causes")}
     result = BalanceResult(
         **result_fields(contest), **kept, figures=figures, versus=None, changes=[]
     )
@@ -114,10 +126,10 @@ def _changes(before: Measures, after: Measures) -> list[Change]:
     compared = {
         key: paired_change(first, second)
         for key in before
-        if (first := before.series(key)) and (second := after.series(key))
+        if (first := before.totals(key)) and (second := after.totals(key))
     }
-    adjusted = stats.false_discovery_control([chance for _, chance in compared.values()])
+    adjusted = stats.false_discovery_control([p_value for _, p_value in compared.values()])
     return [
-        Change(*key, change.value, change.ci, bool(chance < _FALSE_DISCOVERY_RATE))
-        for (key, (change, _)), chance in zip(compared.items(), adjusted, strict=True)
+        Change(*key, change.value, change.ci, bool(p_value < _FALSE_DISCOVERY_RATE))
+        for (key, (change, _)), p_value in zip(compared.items(), adjusted, strict=True)
     ]

@@ -1,4 +1,4 @@
-"""Results in words and tables, for the terminal and for the HTML report alike."""
+"""Results as text and tables, for the terminal and for the HTML report alike."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -26,6 +26,11 @@ def rounding(asked: int, result: Result, reason: str) -> list[str]:
     if asked == result.games:
         return []
     return [f"Played {result.games} games, not {asked}, so that {reason}."]
+
+
+def csv_cell(cell: str) -> str:
+    """Put an apostrophe before whatever a spreadsheet would run as a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell
 
 
 def span(ci: Sequence[float], form: str = ".1%") -> str:

@@ -1,10 +1,9 @@
 """The report's plots, each as an SVG in a data URL."""
 
 import base64
-import contextlib
 import io
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import matplotlib.style
 import numpy as np
@@ -33,20 +32,14 @@ def plots_of(result: ArenaResult) -> dict[str, str]:
     ratings = [(each.agent, each.rating, each.rating_ci) for each in ranking]
     wins = [(each.agent, each.win_rate, each.ci) for each in ranking]
     seats = [(f"seat {each.seat}", each.win_rate, each.ci) for each in result.seats]
-    with _own_style():
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "(Glyph .* missing|Matplotlib currently does not)")
         return {
             "ratings": _intervals(ratings, "rating"),
             "win_rates": _intervals(wins, "win rate", even),
             "head_to_head": _head_to_head(result),
             "seats": _intervals(seats, "win rate", even) if seats else "",
         }
-
-
-@contextlib.contextmanager
-def _own_style() -> Iterator[None]:
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "(Glyph .* missing|Matplotlib currently does not)")
-        yield
 
 
 def _axes(width: float, height: float) -> tuple[Figure, Axes]:

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import jinja2
 
-from pastryzoo.benchmarks.reporting import formatting
-from pastryzoo.benchmarks.reporting import standings as arena_wording
+from pastryzoo.benchmarks.reporting import formatting, standings
 from pastryzoo.benchmarks.stats.standings import ArenaResult
 from pastryzoo.envs.replay import options_text
 from pastryzoo.envs.util.files import replacing
@@ -20,10 +19,10 @@ def write_report(path: Path, result: ArenaResult) -> None:
         result=result,
         headline=formatting.headline(result),
         options=options_text(result.options),
-        standings=arena_wording.standings_table(result),
-        pairs=arena_wording.pairs_table(result),
+        standings=standings.standings_table(result),
+        pairs=standings.pairs_table(result),
         seats=formatting.seats_table(result.seats),
-        cautions=arena_wording.cautions(result),
+        cautions=standings.cautions(result),
         notes=formatting.agent_notes(result.agents),
         plots=plots_of(result),
     )

@@ -1,4 +1,4 @@
-"""An arena's results in words and tables."""
+"""An arena's results as text and tables."""
 
 import itertools
 

@@ -27,7 +27,7 @@ _PLAYOUTS = 32
 
 def aec_games(env: Any) -> Work:
     """Whole games of random legal play through any PettingZoo env with masks."""
-    chance, seeds = random.Random(0).random, itertools.count()
+    draw, seeds = random.Random(0).random, itertools.count()
 
     def play() -> int:
         env.reset(seed=next(seeds))
@@ -38,7 +38,7 @@ def aec_games(env: Any) -> Work:
                 env.step(None)
             else:
                 legal = observation["action_mask"].nonzero()[0]
-                env.step(legal[int(chance() * len(legal))])
+                env.step(legal[int(draw() * len(legal))])
                 steps += 1
         return steps
 
@@ -46,8 +46,8 @@ def aec_games(env: Any) -> Work:
 
 
 @functools.cache
-def _games_under_way(game: Game) -> Records:
-    """Games at every stage. Fresh deals all take the same branches, which would flatter us."""
+def _games_in_progress(game: Game) -> Records:
+    """Games at every stage. New deals all take the same branches, and so run faster."""
     batch = game.batch(_SPREAD_GAMES, seed=0, copy=False)
     batch.reset()
     tables = tables_of(batch)
@@ -64,8 +64,8 @@ def _games_under_way(game: Game) -> Records:
 def batch_steps(game: Game, games: int, threads: int, copy: bool = False) -> Work:
     batch = game.batch(games, seed=0, threads=threads, copy=copy)
     batch.reset()
-    under_way = _games_under_way(game)
-    tables_of(batch)[:] = under_way[np.arange(games) % len(under_way)]
+    in_progress = _games_in_progress(game)
+    tables_of(batch)[:] = in_progress[np.arange(games) % len(in_progress)]
 
     def step() -> int:
         batch.step(batch.random_actions())

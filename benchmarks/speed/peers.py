@@ -19,14 +19,14 @@ LEDUC = "Pgx Leduc hold'em"
 HEARTS = "OpenSpiel Hearts"
 
 OBSERVATION_SIZES = {CONNECT_FOUR: 6 * 7 * 2, LEDUC: 34}
-_MODULES = {CONNECT_FOUR: "pygame", LEDUC: "pgx", HEARTS: "pyspiel"}
+MODULES = {CONNECT_FOUR: "pygame", LEDUC: "pgx", HEARTS: "pyspiel"}
 _LEDUC_STEPS_A_CALL = 32_768
 SIMULATIONS = 1000
 """For each move, in their search and in ours."""
 
 
 def is_installed(peer: str) -> bool:
-    return importlib.util.find_spec(_MODULES[peer]) is not None
+    return importlib.util.find_spec(MODULES[peer]) is not None
 
 
 def connect_four() -> Work:
@@ -70,16 +70,16 @@ def leduc(games: int) -> Work:
 def hearts_searches() -> Work:
     """Decisions that OpenSpiel's C++ ISMCTS simulates, with one random roll-out each time."""
     pyspiel = importlib.import_module("pyspiel")
-    game, chance, states = pyspiel.load_game("hearts"), random.Random(0), []
+    game, rng, states = pyspiel.load_game("hearts"), random.Random(0), []
     for _ in range(10):
         state, decisions = game.new_initial_state(), []
         while not state.is_terminal():
             if not state.is_chance_node():
                 decisions.append(state.clone())
-            state.apply_action(chance.choice(state.legal_actions()))
+            state.apply_action(rng.choice(state.legal_actions()))
         # Every simulation runs to the end of the hand, whose length is fixed.
         states += [(state, len(decisions) - made) for made, state in enumerate(decisions)]
-    chance.shuffle(states)
+    rng.shuffle(states)
     # Only the tricks: the bot crashes the process on some positions where cards are being passed.
     positions = itertools.cycle(
         (state, left) for state, left in states if left <= 52 and len(state.legal_actions()) > 1

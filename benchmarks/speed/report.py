@@ -2,29 +2,28 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
 
 from pastryzoo.benchmarks.reporting.formatting import TextTable
-from pastryzoo.benchmarks.speed.results import Rate, SpeedResult, Spread
+from pastryzoo.benchmarks.speed.results import SpeedResult, Spread
 from pastryzoo.envs.util.formatting import amount
+
+_SERIES = ("measure", "subject", "threads")
 
 
 def _cells(spread: Spread, form: str, unit: str = "") -> list[str]:
     return [f"{spread.median:{form}}{unit}", f"{spread.low:{form}} to {spread.high:{form}}"]
 
 
-def _series(rate: Rate) -> tuple[str, str, int]:
-    return rate.measure, rate.subject, rate.threads
-
-
 def report(result: SpeedResult) -> Iterator[str | TextTable]:
     machine = result.machine
     yield f"{machine.processor}, {amount(machine.cores, 'core')}, {machine.system}"
     yield ", ".join(f"{name} {version}" for name, version in machine.versions.items())
-    yield f"Medians of {amount(result.repeats, 'repeat')}, at 4 players. Peers play other games."
+    yield f"Medians of {amount(result.repeats, 'repeat')}, default options. Peers play other games."
     yield from (f"Left out {reason}." for reason in result.left_out)
     tables = [
         TextTable(
@@ -37,7 +36,7 @@ def report(result: SpeedResult) -> Iterator[str | TextTable]:
                     f"{rate.observation_size or '-'}",
                     *_cells(rate.per_second, ",.0f"),
                 ]
-                for rate in sorted(result.rates, key=lambda rate: (*_series(rate), rate.games))
+                for rate in sorted(result.rates, key=attrgetter(*_SERIES, "games"))
             ],
         ),
         TextTable(
@@ -83,12 +82,10 @@ def plot_batches(result: SpeedResult, path: Path) -> None:
     axes = figure.add_subplot(
         xscale="log", yscale="log", xlabel="games in the batch", ylabel="steps a second"
     )
-    batches = sorted(
-        (rate for rate in result.rates if rate.measure == "batch"),
-        key=lambda rate: (*_series(rate), rate.games),
-    )
+    batches = [rate for rate in result.rates if rate.measure == "batch"]
+    batches.sort(key=attrgetter(*_SERIES, "games"))
     subjects = list(dict.fromkeys(rate.subject for rate in batches))
-    for (_, subject, threads), group in groupby(batches, key=_series):
+    for (_, subject, threads), group in groupby(batches, key=attrgetter(*_SERIES)):
         rates = list(group)
         sizes, colour = [rate.games for rate in rates], f"C{subjects.index(subject)}"
         style: dict[str, Any] = {
@@ -96,15 +93,10 @@ def plot_batches(result: SpeedResult, path: Path) -> None:
             "linestyle": "--" if threads == 1 else "-",
             "marker": "os^D"[subjects.index(subject) % 4],
         }
-        axes.plot(
-            sizes,
-            [rate.per_second.median for rate in rates],
-            label=f"{subject}, {amount(threads, 'thread')}",
-            **style,
-        )
-        lows, highs = zip(
-            *((rate.per_second.low, rate.per_second.high) for rate in rates), strict=True
-        )
+        speeds = [rate.per_second for rate in rates]
+        label = f"{subject}, {amount(threads, 'thread')}"
+        axes.plot(sizes, [each.median for each in speeds], label=label, **style)
+        lows, highs = [each.low for each in speeds], [each.high for each in speeds]
         axes.fill_between(sizes, lows, highs, color=colour, alpha=0.15, linewidth=0)
     axes.set_title(f"Random legal play, with observations and masks ({result.machine.processor})")
     axes.grid(alpha=0.3)

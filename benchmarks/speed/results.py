@@ -5,17 +5,17 @@ import importlib.metadata
 import platform
 import re
 import statistics
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Final, Literal
 
+from pastryzoo.benchmarks.results import StoredResult
 from pastryzoo.envs.core.threads import usable_cores
-from pastryzoo.envs.util.checks import Stored
 
-SPEED_FORMAT: Final = 1
 _PACKAGES = ("pastryzoo", "numba", "numpy", "pettingzoo", "pgx", "jax", "open-spiel", "torch")
 
 
-class Spread(Stored):
+@dataclass(frozen=True)
+class Spread:
     """Of one figure over the repeats."""
 
     median: float
@@ -27,7 +27,8 @@ class Spread(Stored):
         return Spread(median=statistics.median(values), low=min(values), high=max(values))
 
 
-class Rate(Stored):
+@dataclass(frozen=True)
+class Rate:
     measure: str
     subject: str
     games: int
@@ -36,7 +37,8 @@ class Rate(Stored):
     per_second: Spread
 
 
-class Ratio(Stored):
+@dataclass(frozen=True)
+class Ratio:
     """Taken within each repeat, where the two ran moments apart."""
 
     measure: str
@@ -45,13 +47,15 @@ class Ratio(Stored):
     ratio: Spread
 
 
-class StartUp(Stored):
+@dataclass(frozen=True)
+class StartUp:
     subject: str
     warm_seconds: Spread
     cold_seconds: float | None
 
 
-class Learning(Stored):
+@dataclass(frozen=True)
+class Learning:
     """Of one training run, until it wins 90% against `random` or is given up."""
 
     subject: str
@@ -61,7 +65,8 @@ class Learning(Stored):
     reached: bool
 
 
-class Footprint(Stored):
+@dataclass(frozen=True)
+class Footprint:
     """Bytes for each game of a batch."""
 
     subject: str
@@ -69,7 +74,8 @@ class Footprint(Stored):
     outputs: int
 
 
-class Machine(Stored):
+@dataclass(frozen=True)
+class Machine:
     processor: str
     cores: int
     system: str
@@ -91,8 +97,9 @@ class Machine(Stored):
         )
 
 
-class SpeedResult(Stored):
-    format: Literal[1] = SPEED_FORMAT
+@dataclass(frozen=True)
+class SpeedResult(StoredResult):
+    _kind = "a speed result"
     machine: Machine
     repeats: int
     rates: list[Rate]

@@ -23,6 +23,7 @@ from pastryzoo.envs.aec import GameEnv
 from pastryzoo.envs.core.threads import usable_cores
 from pastryzoo.envs.util.checks import in_range, unknown
 
+DEFAULT_GAMES = ("patissier", "sweet_mess")
 PARTS = ("aec", "batch", "sizes", "playouts", "search", "start", "compile", "training", "learning")
 TRAINER, STOCK = "pastryzoo train", "stock MaskablePPO"
 POLICIES = ("encoded", "MlpPolicy")
@@ -46,7 +47,7 @@ def measure_speed(
     progress: Callable[[int, int], None] | None = None,
     trainers: Trainers | None = None,
 ) -> SpeedResult:
-    """Time the games at 4 players. Each trial runs for `seconds` in each of the repeats."""
+    """Time the games with their default options. Each trial runs for `seconds` in each repeat."""
     for part in parts:
         if part not in PARTS:
             raise unknown("part of the benchmark", part, PARTS)
@@ -54,14 +55,10 @@ def measure_speed(
     if not 0 < seconds <= 60:
         raise ValueError(f"seconds must be above 0 and at most 60, not {seconds}")
     loaded = [load(name) for name in dict.fromkeys(games)]
-    missing = [
-        peer
-        for peer in (peers.CONNECT_FOUR, peers.LEDUC, peers.HEARTS)
-        if not peers.is_installed(peer)
-    ]
-    rounds = [
+    missing = [peer for peer in peers.MODULES if not peers.is_installed(peer)]
+    groups = [
         [trial for trial in trials if trial.subject not in missing]
-        for trials in _rounds(loaded, parts)
+        for trials in _groups(loaded, parts)
     ]
     left_out = [f"{peer}: it needs the bench extra" for peer in missing]
     if "search" in parts:
@@ -70,14 +67,14 @@ def measure_speed(
     if trainers is None and {"training", "learning"} & set(parts):
         left_out.append("training: it needs the train extra")
     if trainers and "training" in parts:
-        rounds.append([trial for game in loaded for trial in trainers.trials(game)])
-    done, total = itertools.count(1), repeats * sum(map(len, rounds))
+        groups.append([trial for game in loaded for trial in trainers.trials(game)])
+    done, total = itertools.count(1), repeats * sum(map(len, groups))
 
     def tick() -> None:
         if progress:
             progress(next(done), total)
 
-    timings = [each for trials in rounds for each in time_in_turns(trials, repeats, seconds, tick)]
+    timings = [each for trials in groups for each in time_in_turns(trials, repeats, seconds, tick)]
     starts = _warm_starts(loaded, repeats) if {"start", "compile"} & set(parts) else {}
     cold = {
         game.title: start_up.seconds_from_cold(game.name) for game in loaded if "compile" in parts
@@ -87,12 +84,7 @@ def measure_speed(
         repeats=repeats,
         rates=[_rate(timing) for timing in timings],
         ratios=[ratio for game in loaded for ratio in _ratios(game.title, timings, starts)],
-        start_ups=[
-            StartUp(
-                subject=subject, warm_seconds=Spread.of(seconds), cold_seconds=cold.get(subject)
-            )
-            for subject, seconds in starts.items()
-        ],
+        start_ups=[StartUp(name, Spread.of(warm), cold.get(name)) for name, warm in starts.items()],
         learnings=[each for game in loaded for each in trainers.learnings(game)]
         if trainers and "learning" in parts
         else [],
@@ -101,8 +93,8 @@ def measure_speed(
     )
 
 
-def _rounds(games: list[Game], parts: Sequence[str]) -> Iterator[list[Trial]]:
-    """Trials that are compared take turns. The large batches come apart, to bound the memory."""
+def _groups(games: list[Game], parts: Sequence[str]) -> Iterator[list[Trial]]:
+    """Trials that are timed in turn. Each large batch has its own group, to bound the memory."""
     trials: list[Trial] = []
     if "aec" in parts:
         size = peers.OBSERVATION_SIZES[peers.CONNECT_FOUR]
@@ -158,33 +150,16 @@ def _ratios(title: str, timings: list[Timing], starts: dict[str, list[float]]) -
     connect_four = ("aec", peers.CONNECT_FOUR, 1, 1)
     hearts = ("search", peers.HEARTS, 1, 1)
     one_thread = ("batch", title, _USUAL_SIZE, 1)
+    all_cores, leduc = ((("batch", name, _USUAL_SIZE, cores)) for name in (title, peers.LEDUC))
+    large, large_on_one = (("batch", title, _LARGE_SIZE, threads) for threads in (cores, 1))
+    fill = ("fill", title, _USUAL_SIZE, 1)
     comparisons = [
         ("env()", ("aec", title, 1, 1), peers.CONNECT_FOUR, connect_four),
         ("batch of 1,024, one thread", one_thread, peers.CONNECT_FOUR, connect_four),
-        (
-            "batch of 1,024, one thread",
-            one_thread,
-            "only filling its arrays",
-            ("fill", title, _USUAL_SIZE, 1),
-        ),
-        (
-            "batch of 1,024, all cores",
-            ("batch", title, _USUAL_SIZE, cores),
-            peers.LEDUC,
-            ("batch", peers.LEDUC, _USUAL_SIZE, cores),
-        ),
-        (
-            "batch of 16,384, all cores",
-            ("batch", title, _LARGE_SIZE, cores),
-            "one thread",
-            ("batch", title, _LARGE_SIZE, 1),
-        ),
-        (
-            "decisions simulated in ismcts",
-            ("search", title, 1, 1),
-            peers.HEARTS,
-            hearts,
-        ),
+        ("batch of 1,024, one thread", one_thread, "only filling its arrays", fill),
+        ("batch of 1,024, all cores", all_cores, peers.LEDUC, leduc),
+        ("batch of 16,384, all cores", large, "one thread", large_on_one),
+        ("decisions simulated in ismcts", ("search", title, 1, 1), peers.HEARTS, hearts),
         ("the same at its default budget", (_OWN_BUDGET, title, 1, 1), peers.HEARTS, hearts),
     ]
     for policy in POLICIES:

@@ -1,6 +1,5 @@
 """Timing pieces of work in turns, so that a busy spell on the machine slows them all alike."""
 
-import statistics
 import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -23,10 +22,6 @@ class Timing(NamedTuple):
     trial: Trial
     rates: list[float]
     """Steps a second, in each repeat."""
-
-    @property
-    def median(self) -> float:
-        return statistics.median(self.rates)
 
 
 def rate_of(work: Work, seconds: float) -> float:

@@ -3,19 +3,19 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.schedule import Schedule
+from pastryzoo.benchmarks.results import FormerModel
 from pastryzoo.benchmarks.stats.intervals import Estimate, Values, rate
 
 _CAUSES_KEPT = 5
 
 
 @dataclass(frozen=True)
-class Cause:
+class Cause(FormerModel):
     """One reason for which an agent forfeited."""
 
     cause: str
@@ -46,7 +46,7 @@ class SeatResult:
     ci: tuple[float, float]
 
 
-class Outcomes:
+class PlayedGames:
     """Arrays of (deals, rotations, seats): a few bytes for each seat of each game."""
 
     def __init__(self, schedule: Schedule, agents: int, blocks: Iterable[Block]) -> None:
@@ -84,20 +84,19 @@ class Outcomes:
         rates = [self.rate(self.win_shares[..., seat] * finished, finished) for seat in seats]
         return [SeatResult(seat, each.value, each.ci) for seat, each in enumerate(rates)]
 
-    def agent_fields(self, agent: int, name: str) -> dict[str, Any]:
-        """The fields of an `AgentResult`."""
+    def agent_result(self, agent: int, name: str) -> AgentResult:
         held = self.lineups == agent
         wins, scores = self.rate(self.win_shares * held, held), self.scores[held & self.finished]
-        return {
-            "agent": name,
-            "win_rate": wins.value,
-            "ci": wins.ci,
-            "mean_score": float(scores.mean()) if len(scores) else None,
-            "games": int(held.sum()),
-            "forfeits": int(self.forfeited[held].sum()),
-            "forfeit_causes": list(self._causes[agent].values()),
-            "counts": dict(sorted(self._counts[agent].items())),
-        }
+        return AgentResult(
+            agent=name,
+            win_rate=wins.value,
+            ci=wins.ci,
+            mean_score=float(scores.mean()) if len(scores) else None,
+            games=int(held.sum()),
+            forfeits=int(self.forfeited[held].sum()),
+            forfeit_causes=list(self._causes[agent].values()),
+            counts=dict(sorted(self._counts[agent].items())),
+        )
 
     def _add(self, block: Block) -> None:
         games = np.divmod(block.numbers, self.schedule.rotations)

@@ -12,14 +12,14 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse, special
 
-from pastryzoo.benchmarks.stats.intervals import Estimate, Values
-from pastryzoo.benchmarks.stats.outcomes import Outcomes
+from pastryzoo.benchmarks.stats.intervals import Estimate, Values, percentiles
+from pastryzoo.benchmarks.stats.outcomes import PlayedGames
 from pastryzoo.envs.util.seeds import derive_seed
 
 ELO = 400 / math.log(10)
 RESAMPLES = 1000
 
-_MADE_UP_DEALS = 0.5
+_PSEUDO_DEALS = 0.5
 """Won by each agent, and as many lost: Jeffreys' prior. It keeps a perfect record finite."""
 _NUMBERS_AT_ONCE = 500_000
 _MOST_STEPS = 200
@@ -31,14 +31,14 @@ Choice = tuple[int, tuple[int, ...]]
 class Ratings:
     """On the Elo scale, shifted so that the mean of 10 ** (rating / 400) is 1."""
 
-    def __init__(self, outcomes: Outcomes, agents: int) -> None:
-        evidence = _Evidence(outcomes, agents)
-        units = len(evidence.copies)
-        fitted = evidence.fit(evidence.copies[None], np.zeros(agents))[0]
+    def __init__(self, outcomes: PlayedGames, agents: int) -> None:
+        likelihood = _Likelihood(outcomes, agents)
+        units = len(likelihood.copies)
+        fitted = likelihood.fit(likelihood.copies[None], np.zeros(agents))[0]
         generator = np.random.default_rng(derive_seed(outcomes.schedule.seed, "bootstrap"))
-        at_once = max(1, _NUMBERS_AT_ONCE // max(units, evidence.size))
+        at_once = max(1, _NUMBERS_AT_ONCE // max(units, likelihood.size))
         resampled = [
-            evidence.fit(generator.gamma(evidence.copies, size=(count, units)), fitted)
+            likelihood.fit(generator.gamma(likelihood.copies, size=(count, units)), fitted)
             for count in np.diff([*range(0, RESAMPLES, at_once), RESAMPLES])
         ]
         self._fitted, self._resampled = ELO * fitted, ELO * np.concatenate(resampled)
@@ -52,25 +52,24 @@ class Ratings:
 
 
 def _estimate(value: float, resampled: Values) -> Estimate:
-    low, high = np.quantile(resampled, [0.025, 0.975])
-    return Estimate(*(round(float(each), 3) + 0.0 for each in (value, low, high)))
+    return Estimate(*(round(each, 3) + 0.0 for each in percentiles(value, resampled)))
 
 
-class _Evidence:
-    """The choices in each unit of resampling: a kind of deal, or a made-up deal.
+class _Likelihood:
+    """The choices in each unit of resampling: a distinct outcome of a deal, or a pseudo-deal.
 
     Deals that came out alike are one unit with several `copies`. Units are sorted, so nothing
     here depends on the order of the games.
     """
 
-    def __init__(self, outcomes: Outcomes, agents: int) -> None:
+    def __init__(self, outcomes: PlayedGames, agents: int) -> None:
         schedule = outcomes.schedule
         parts = (outcomes.lineups, 2 * outcomes.places, outcomes.forfeited)
         games = np.stack([part.astype(np.int16) for part in parts], axis=2)
         kinds, kind_of = np.unique(games.reshape(schedule.games, -1), axis=0, return_inverse=True)
         deals, copies = np.unique(kind_of.reshape(schedule.deals, -1), axis=0, return_counts=True)
-        made_up = list(itertools.permutations(range(agents), 2))
-        self.copies = np.append(copies, np.full(len(made_up), _MADE_UP_DEALS / (agents - 1)))
+        prior = list(itertools.permutations(range(agents), 2))
+        self.copies = np.append(copies, np.full(len(prior), _PSEUDO_DEALS / (agents - 1)))
 
         numbers: dict[Choice, int] = defaultdict(lambda: len(numbers))
         in_kinds = [
@@ -78,16 +77,16 @@ class _Evidence:
             for row, kind in enumerate(kinds)
             for choice, weight in _choices(*kind.reshape(len(parts), -1).tolist())
         ]
-        in_made_up = [
+        in_prior = [
             (row, numbers[winner, tuple(sorted((winner, loser)))], schedule.rotations)
-            for row, (winner, loser) in enumerate(made_up)
+            for row, (winner, loser) in enumerate(prior)
         ]
         rows = np.repeat(np.arange(len(deals)), schedule.rotations)
         kinds_in_deals = sparse.csr_array((np.ones(deals.size), (rows, deals.ravel())))
         choices = sparse.vstack(
             [
                 kinds_in_deals @ _matrix(in_kinds, len(kinds), len(numbers)),
-                _matrix(in_made_up, len(made_up), len(numbers)),
+                _matrix(in_prior, len(prior), len(numbers)),
             ],
             format="csr",
         )
@@ -108,7 +107,7 @@ class _Evidence:
         self.size = max(len(fields), agents**2)
 
     def fit(self, weights: Values, start: Values) -> Values:
-        """The likeliest log-strengths for each row of weights on the units, by Newton's method."""
+        """Fit log-strengths to each row of weights on the units, by Newton's method."""
         wins, fields, agents = weights @ self._wins, weights @ self._fields, len(start)
         logs = np.tile(start, (len(weights), 1))
         for _ in range(_MOST_STEPS):

@@ -10,7 +10,7 @@ from scipy.sparse import csgraph
 
 from pastryzoo.benchmarks.results import Result
 from pastryzoo.benchmarks.stats.intervals import rate
-from pastryzoo.benchmarks.stats.outcomes import AgentResult, Outcomes, SeatResult
+from pastryzoo.benchmarks.stats.outcomes import AgentResult, PlayedGames, SeatResult
 from pastryzoo.benchmarks.stats.ratings import Ratings
 
 
@@ -41,6 +41,9 @@ class Pairing:
 
 @dataclass(frozen=True)
 class ArenaResult(Result):
+    """What `run_arena` returns, and what an arena's `results.json` holds."""
+
+    _kind = "an arena's result"
     agents: list[Standing]
     """In the order given."""
     head_to_head: list[Pairing]
@@ -52,10 +55,11 @@ class ArenaResult(Result):
 
     @property
     def ranking(self) -> list[Standing]:
+        """The agents from the highest rating down."""
         return sorted(self.agents, key=lambda standing: -standing.rating)
 
 
-def standings_fields(outcomes: Outcomes, names: Sequence[str]) -> dict[str, Any]:
+def standings_fields(outcomes: PlayedGames, names: Sequence[str]) -> dict[str, Any]:
     """The fields that an `ArenaResult` adds to a `Result`."""
     ratings, standings = Ratings(outcomes, len(names)), []
     savings = _variance_saved(outcomes, len(names))
@@ -63,7 +67,7 @@ def standings_fields(outcomes: Outcomes, names: Sequence[str]) -> dict[str, Any]
         rating, decisions = ratings.of(agent), outcomes.decisions[agent]
         standings.append(
             Standing(
-                **outcomes.agent_fields(agent, name),
+                **vars(outcomes.agent_result(agent, name)),
                 rating=rating.value,
                 rating_ci=rating.ci,
                 seconds_per_move=float(outcomes.seconds[agent] / decisions) if decisions else None,
@@ -82,7 +86,7 @@ def standings_fields(outcomes: Outcomes, names: Sequence[str]) -> dict[str, Any]
 
 
 def _pairing(
-    outcomes: Outcomes, ratings: Ratings, names: Sequence[str], agent: int, rival: int
+    outcomes: PlayedGames, ratings: Ratings, names: Sequence[str], agent: int, rival: int
 ) -> Pairing:
     tables = outcomes.schedule.tables
     together = np.array([agent in table and rival in table for table in tables])
@@ -128,7 +132,7 @@ def _cycles(names: Sequence[str], pairings: Sequence[Pairing]) -> list[list[str]
     return list(cycles.values())
 
 
-def _variance_saved(outcomes: Outcomes, agents: int) -> list[float | None]:
+def _variance_saved(outcomes: PlayedGames, agents: int) -> list[float | None]:
     """A deal's variance, against the sum of its games' variances, which new deals would give."""
     schedule = outcomes.schedule
     lineups = outcomes.lineups.reshape(schedule.games, -1)

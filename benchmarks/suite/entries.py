@@ -1,21 +1,25 @@
 """Sorting results into a leaderboard's entries."""
 
-import math
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
 
-from pastryzoo.benchmarks.stats.intervals import Estimate, Z
-from pastryzoo.benchmarks.suite.aggregate import aggregate
+from pastryzoo.benchmarks.stats.intervals import (
+    Estimate,
+    interquartile_mean,
+    mean_of,
+    standard_errors_above,
+)
 from pastryzoo.benchmarks.suite.protocol import TRACKS, Size
 from pastryzoo.benchmarks.suite.result import Deals, SuiteResult, TrackResult
-from pastryzoo.benchmarks.suite.scoring import mean_of
 from pastryzoo.envs.util.formatting import amount
 
 _RUNS_FOR_A_FAIR_INTERVAL = 10
-_ERRORS_TO_SUSPECT = 3
-"""More than a 95% interval asks, since a leaderboard tests many entries and this accuses one."""
+_SAME_METHOD = ("name", "baseline", "protocol", "size")
+_SUSPECT_DROP = 3
+"""Standard errors. More than the usual two, since many entries are tested for memorising."""
 
 
 @dataclass(frozen=True)
@@ -56,19 +60,11 @@ class Entry:
         return heading if self.score is not None else f"{heading}, some tracks only"
 
 
-class _Key(NamedTuple):
-    name: str
-    baseline: bool
-    protocol: int
-    size: Size
-    deals: Deals
-
-
 def entries_of(results: Iterable[tuple[SuiteResult, bool]]) -> list[Entry]:
     """From results, each with whether it is a baseline's. The best of a heading comes first."""
-    groups: dict[_Key, dict[tuple[str, ...], TrackResult]] = defaultdict(dict)
+    groups: dict[tuple[Any, ...], dict[tuple[str, ...], TrackResult]] = defaultdict(dict)
     for result, is_baseline in results:
-        key = _Key(result.name, is_baseline, result.protocol, result.size, result.deals)
+        key = (result.name, is_baseline, result.protocol, result.size, result.deals)
         for track in result.tracks:
             # The same games twice are one run, and no further evidence.
             groups[key][track.track, *(rung.digest for rung in track.rungs)] = track
@@ -82,28 +78,26 @@ def cautions(entries: Sequence[Entry]) -> Iterator[str]:
             yield f"{who} forfeited {amount(entry.forfeits, 'game')}."
         if any(1 < each.runs < _RUNS_FOR_A_FAIR_INTERVAL for each in entry.tracks):
             yield f"{who} has under {_RUNS_FOR_A_FAIR_INTERVAL} runs: its intervals are too narrow."
-    fresh = {
-        _key_of(each)._replace(deals="fixed"): each for each in entries if each.deals == "fresh"
-    }
-    for entry in entries:
-        if _key_of(entry) in fresh and (drop := _drop(entry, fresh[_key_of(entry)])):
+    for entry, other in itertools.permutations(entries, 2):
+        is_pair = all(getattr(entry, key) == getattr(other, key) for key in _SAME_METHOD)
+        if is_pair and other.deals == "fresh" and (drop := _drop(entry, other)):
             yield (
                 f"{entry.label} ({entry.size}) scores {100 * drop:.1f} less on fresh deals, more "
                 "than luck explains: it may have memorised the fixed ones."
             )
 
 
-def _entry(key: _Key, results: Sequence[TrackResult]) -> Entry:
+def _entry(key: tuple[Any, ...], results: Sequence[TrackResult]) -> Entry:
     runs = {
         name: found
         for name in TRACKS
         if (found := [Estimate(each.score, *each.ci) for each in results if each.track == name])
     }
-    scores = {name: aggregate([found]) for name, found in runs.items()}
+    scores = {name: interquartile_mean([found]) for name, found in runs.items()}
     overall = mean_of(list(scores.values())) if len(scores) == len(TRACKS) else None
     counts = {len(found) for found in runs.values()}
-    pooled = aggregate(list(runs.values())) if len(counts) == 1 and counts != {1} else None
-    return Entry(
+    pooled = interquartile_mean(list(runs.values())) if len(counts) == 1 and counts != {1} else None
+    return Entry(  # type: ignore[misc]
         *key,
         score=overall.value if overall else None,
         ci=overall.ci if overall else None,
@@ -112,10 +106,6 @@ def _entry(key: _Key, results: Sequence[TrackResult]) -> Entry:
         forfeits=sum(each.forfeits for each in results),
         tracks=[TrackScore(name, of.value, of.ci, len(runs[name])) for name, of in scores.items()],
     )
-
-
-def _key_of(entry: Entry) -> _Key:
-    return _Key(*(getattr(entry, field) for field in _Key._fields))
 
 
 def _place(entry: Entry) -> tuple[object, ...]:
@@ -133,6 +123,5 @@ def _drop(fixed: Entry, fresh: Entry) -> float | None:
         mean_of([Estimate(each.score, *each.ci) for each in entry.tracks if each.track in shared])
         for entry in (fixed, fresh)
     )
-    drop = before.value - after.value
-    margin = math.hypot(before.value - before.low, after.high - after.value)
-    return drop if drop > _ERRORS_TO_SUSPECT * margin / Z else None
+    is_suspect = standard_errors_above(before, after) > _SUSPECT_DROP
+    return before.value - after.value if is_suspect else None

@@ -1,4 +1,4 @@
-"""A result and a leaderboard in words and tables. Scores are shown out of 100."""
+"""A result and a leaderboard as text and tables. Scores are shown out of 100."""
 
 import itertools
 from collections.abc import Iterator, Sequence

@@ -1,27 +1,24 @@
-"""A leaderboard from result files, and its three forms."""
+"""A leaderboard from result files, as Markdown, CSV or JSON."""
 
 import csv
-import dataclasses
 import io
-import json
 import os
 import re
 import reprlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from pastryzoo.benchmarks.arena.games_csv import as_text
 from pastryzoo.benchmarks.execution.workers import Progress
+from pastryzoo.benchmarks.reporting.formatting import csv_cell
+from pastryzoo.benchmarks.results import PathLike, StoredResult
 from pastryzoo.benchmarks.suite.entries import Entry, cautions, entries_of
 from pastryzoo.benchmarks.suite.formatting import LEGEND, boards
-from pastryzoo.benchmarks.suite.result import PathLike, SuiteResult, as_result
+from pastryzoo.benchmarks.suite.result import SuiteResult, as_result
 from pastryzoo.benchmarks.suite.verify import verify_suite
 from pastryzoo.envs.util.checks import WrongTypeError
 from pastryzoo.envs.util.files import replacing
 
-LEADERBOARD_FORMAT = 1
 BASELINES = Path(__file__).with_name("baselines")
 
 _SUFFIXES = (".md", ".csv", ".json")
@@ -36,15 +33,15 @@ Source = SuiteResult | PathLike
 
 
 @dataclass(frozen=True)
-class Leaderboard:
+class Leaderboard(StoredResult):
+    """What `suite_table` returns: ranked entries, and notes on how far to trust them."""
+
+    _kind = "a leaderboard"
     entries: list[Entry]
     notes: list[str]
 
-    def to_dict(self) -> dict[str, Any]:
-        stored: dict[str, Any] = json.loads(json.dumps(dataclasses.asdict(self)))
-        return {"format": LEADERBOARD_FORMAT, **stored}
-
     def to_markdown(self) -> str:
+        """A page with a table for each size and kind of deals."""
         lines = ["# Leaderboard", "", LEGEND]
         for heading, (header, rows) in boards(self.entries):
             rule = ["---", *["---:"] * (len(header) - 1)]
@@ -60,19 +57,20 @@ class Leaderboard:
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(_COLUMNS)
         for entry in self.entries:
-            who = (entry.protocol, entry.size, entry.deals, as_text(entry.name), entry.baseline)
+            who = (entry.protocol, entry.size, entry.deals, csv_cell(entry.name), entry.baseline)
             writer.writerows((*who, *figure) for figure in _figures(entry))
         return text.getvalue()
 
     def save(self, path: PathLike) -> None:
-        """Write Markdown, CSV or JSON, as the file's name ends."""
+        """Write Markdown, CSV or JSON. Only the last can be loaded.
+
+        :param path: A file whose name ends in .md, .csv or .json.
+        """
         suffix = checked_suffix(path)
         if suffix == ".json":
-            text = json.dumps(self.to_dict(), indent=2) + "\n"
-        else:
-            text = self.to_csv() if suffix == ".csv" else self.to_markdown()
+            return super().save(path)
         with replacing(path) as file:
-            file.write(text)
+            file.write(self.to_csv() if suffix == ".csv" else self.to_markdown())
 
 
 def suite_table(
@@ -82,9 +80,12 @@ def suite_table(
     verify: bool = True,
     progress: Progress | None = None,
 ) -> Leaderboard:
-    """Rank results, files or folders of files. Those that share a name are runs of one method.
+    """Rank suite results. Those that share a name are runs of one method.
 
-    `progress` is called with the results verified, and the results in all.
+    :param results: `SuiteResult`s, their files, or folders of such files.
+    :param baselines: Whether to include the shipped results.
+    :param verify: Whether to replay the games of `results` first.
+    :param progress: Called with the results verified and the results in all.
     """
     if isinstance(results, str | os.PathLike | SuiteResult):
         results = [results]

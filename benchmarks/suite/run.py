@@ -7,6 +7,7 @@ import os
 import platform
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from pastryzoo.agents.runner.entrants import AgentSource, Entrant, enter, spec_of
@@ -14,7 +15,8 @@ from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.fingerprints import fingerprint
 from pastryzoo.benchmarks.execution.workers import Progress, checked_workers, play_contests
-from pastryzoo.benchmarks.stats.outcomes import Outcomes
+from pastryzoo.benchmarks.results import RESULTS_FORMAT, PathLike
+from pastryzoo.benchmarks.stats.outcomes import PlayedGames
 from pastryzoo.benchmarks.suite.ladder import check_pin, rivals_of
 from pastryzoo.benchmarks.suite.protocol import (
     AGENT,
@@ -26,15 +28,7 @@ from pastryzoo.benchmarks.suite.protocol import (
     chosen_tracks,
 )
 from pastryzoo.benchmarks.suite.recording import pack, record
-from pastryzoo.benchmarks.suite.result import (
-    SUITE_FORMAT,
-    Cause,
-    PathLike,
-    RungResult,
-    SuiteResult,
-    TrackResult,
-    checked_name,
-)
+from pastryzoo.benchmarks.suite.result import RungResult, SuiteResult, TrackResult, checked_name
 from pastryzoo.benchmarks.suite.scoring import overall_fields, rung_fields, track_fields
 from pastryzoo.envs.util.checks import WrongTypeError
 from pastryzoo.envs.util.seeds import as_seed
@@ -44,12 +38,11 @@ _PATH_BEGINS = r"(?<![^\s=:,'\"(\[])"
 _FOLDERS = re.compile(_PATH_BEGINS + r"~?(/[^\s/,'\"][^/,'\"]*)+(?=/)")
 
 
-class _Entry(NamedTuple):
+class _Entered(NamedTuple):
     """The agent, as it plays one track."""
 
     bouts: list[Bout]
     entrant: Entrant
-    spec: str
     fingerprint: str
 
 
@@ -68,8 +61,16 @@ def run_suite(
 ) -> SuiteResult:
     """Play the agent against the ladder, on every track or on those named.
 
-    In a spec, `{game}` and `{players}` stand for each track's. `fresh` draws new deals, and a
-    `seed` gives those of an earlier fresh run.
+    :param agent: A spec, path or factory. In a spec, `{game}` and `{players}` are each track's.
+    :param quick: Play a tenth of the games.
+    :param tracks: Names of tracks or of games. By default, every track.
+    :param fresh: Play new deals from a drawn seed, in place of the fixed ones.
+    :param seed: Play the fresh deals of this seed, to repeat such a run.
+    :param name: The name on a leaderboard. By default, the spec.
+    :param protocol: The suite's version.
+    :param workers: The processes to play in. With None, a long run uses every core.
+    :param ray: The address of a Ray cluster to play on, in place of `workers`.
+    :param progress: Called with the games played and the games in all.
     """
     check_protocol(protocol)
     checked_workers(workers, ray)
@@ -96,7 +97,7 @@ def run_suite(
     waiting = iter(by_bout)
     results = [_track_result(entry, [next(waiting) for _ in entry.bouts]) for entry in entries]
     return SuiteResult(
-        format=SUITE_FORMAT,
+        format=RESULTS_FORMAT,
         pastryzoo=importlib.metadata.version("pastryzoo"),
         protocol=protocol,
         size=size,
@@ -119,7 +120,7 @@ def portable(text: str) -> str:
     return _FOLDERS.sub(r"...\1", text)
 
 
-def _enter(source: AgentSource, bouts: list[Bout]) -> _Entry:
+def _enter(source: AgentSource, bouts: list[Bout]) -> _Entered:
     track = bouts[0].track
     if isinstance(source, str):
         source = source.replace("{game}", track.game).replace("{players}", str(track.players))
@@ -128,24 +129,22 @@ def _enter(source: AgentSource, bouts: list[Bout]) -> _Entry:
         (entrant,) = enter(bouts[0].game, {spec: source})
     except ValueError as error:
         raise ValueError(f"cannot enter the track {track.name}: {error}") from error
-    return _Entry(bouts, entrant, spec, fingerprint(source))
+    return _Entered(bouts, entrant, fingerprint(source))
 
 
-def _track_result(entry: _Entry, by_bout: Sequence[Sequence[Block]]) -> TrackResult:
+def _track_result(entry: _Entered, by_bout: Sequence[Sequence[Block]]) -> TrackResult:
     rungs, recordings = [], []
     for bout, blocks in zip(entry.bouts, by_bout, strict=True):
         recording = record(bout, blocks)
-        outcomes = Outcomes(bout.schedule, len(blocks[0].efforts), blocks)
-        causes = [
-            Cause(cause=portable(each.cause), games=each.games, first_game=each.first_game)
-            for each in outcomes.agent_fields(AGENT, entry.spec)["forfeit_causes"]
-        ]
+        outcomes = PlayedGames(bout.schedule, len(blocks[0].efforts), blocks)
+        found = outcomes.agent_result(AGENT, entry.entrant.name).forfeit_causes
+        causes = [replace(each, cause=portable(each.cause)) for each in found]
         fields = rung_fields(bout, recording)
         rungs.append(RungResult(**fields, forfeit_causes=causes, moves=pack(recording.choices)))
         recordings.append(recording)
     return TrackResult(
         **track_fields(entry.bouts, recordings),
-        agent=entry.spec,
+        agent=entry.entrant.name,
         fingerprint=entry.fingerprint,
         rungs=rungs,
     )

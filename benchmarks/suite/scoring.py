@@ -1,12 +1,11 @@
 """From recorded games to figures. A run and its verification both get theirs here."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from pastryzoo.benchmarks.stats.intervals import Estimate, Values, rate
+from pastryzoo.benchmarks.stats.intervals import Estimate, Values, mean_of, rate
 from pastryzoo.benchmarks.suite.ladder import pin_of
 from pastryzoo.benchmarks.suite.protocol import TRACKS, Bout
 from pastryzoo.benchmarks.suite.recording import Recording
@@ -53,17 +52,8 @@ def overall_fields(tracks: Sequence[TrackResult]) -> dict[str, Any]:
     return {"score": score.value, "ci": score.ci}
 
 
-def mean_of(estimates: Sequence[Estimate]) -> Estimate:
-    """The mean of independent estimates. On each side, their margins add as squares."""
-    count = len(estimates)
-    mean = math.fsum(each.value for each in estimates) / count
-    below = math.hypot(*(each.value - each.low for each in estimates)) / count
-    above = math.hypot(*(each.high - each.value for each in estimates)) / count
-    return Estimate(mean, max(mean - below, 0.0), min(mean + above, 1.0))
-
-
 def _score(bouts: Sequence[Bout], recordings: Sequence[Recording]) -> Estimate:
-    """The rungs have as many deals each, so this weighs them alike."""
+    """All rungs have the same number of deals, so they get equal weight."""
     wins = np.stack([_wins_by_deal(*each) for each in zip(bouts, recordings, strict=True)])
     games = np.full(wins.size, bouts[0].schedule.rotations)
     return rate(wins.ravel(), games, np.arange(wins.size) // wins.shape[1])

@@ -8,16 +8,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pastryzoo.benchmarks.execution.workers import Progress
+from pastryzoo.benchmarks.results import PathLike
 from pastryzoo.benchmarks.suite.ladder import check_pin
 from pastryzoo.benchmarks.suite.protocol import TRACKS, Bout, bouts_of
 from pastryzoo.benchmarks.suite.recording import Recording, play_again, unpack
-from pastryzoo.benchmarks.suite.result import (
-    PathLike,
-    RungResult,
-    SuiteResult,
-    TrackResult,
-    as_result,
-)
+from pastryzoo.benchmarks.suite.result import RungResult, SuiteResult, TrackResult, as_result
 from pastryzoo.benchmarks.suite.scoring import overall_fields, rung_fields, track_fields
 from pastryzoo.envs import Replay
 from pastryzoo.envs.util.checks import in_range, unknown
@@ -29,7 +24,11 @@ _ROUNDING = 1e-12
 def verify_suite(
     result: SuiteResult | PathLike, *, progress: Progress | None = None
 ) -> SuiteResult:
-    """Replay every game and recompute every figure. A ValueError says why one is rejected."""
+    """Replay every game and recompute every figure. A ValueError says why one is rejected.
+
+    :param result: A `SuiteResult`, or its file.
+    :param progress: Called with the games replayed and the games in all.
+    """
     stored = as_result(result)
     label = "the result" if isinstance(result, SuiteResult) else os.fspath(result)
     with _prefixed(f"{label} is rejected"):
@@ -38,7 +37,7 @@ def verify_suite(
     for track, bouts in zip(stored.tracks, by_track, strict=True):
         recordings = []
         for bout, rung in zip(bouts, track.rungs, strict=True):
-            # A fault of this installation says nothing against the file.
+            # Outside the prefix, since a failed pin is this installation's fault, not the file's.
             check_pin(bout)
             with _prefixed(f"{label} is rejected: {bout}"):
                 recordings.append(_replayed(bout, rung))
@@ -53,7 +52,13 @@ def verify_suite(
 
 
 def suite_replay(result: SuiteResult | PathLike, track: str, rung: str, game: int) -> Replay:
-    """One recorded game, by its number from 0 among those against that rung."""
+    """One recorded game of a suite result.
+
+    :param result: A `SuiteResult`, or its file.
+    :param track: A track's name, such as "patissier-2".
+    :param rung: The opponent's name on the ladder, such as "ppo".
+    :param game: The game's number, from 0, among those against that rung.
+    """
     stored = as_result(result)
     tracks = {each.track: each for each in stored.tracks}
     if track not in tracks:

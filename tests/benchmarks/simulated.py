@@ -5,7 +5,7 @@ from scipy import stats
 
 from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.schedule import balanced_tables, plan
-from pastryzoo.benchmarks.stats.outcomes import Outcomes
+from pastryzoo.benchmarks.stats.outcomes import PlayedGames
 
 
 def schedule_for(agents, seats, games, seed=0):
@@ -18,7 +18,7 @@ def outcomes_of(schedule, performances, forfeits=()):
     nothing = np.zeros(schedule.games, int)
     shares = winners / winners.sum(axis=1, keepdims=True)
     block = Block(0, places.astype(int), shares, places, nothing, nothing, nothing, forfeits, [])
-    return Outcomes(schedule, 1 + np.max(schedule.tables), [block])
+    return PlayedGames(schedule, 1 + np.max(schedule.tables), [block])
 
 
 def simulate(strengths, seats, games, luck, seed):

@@ -298,7 +298,16 @@ print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
 """
     peaks = []
     for games in (4, 10_000, 100_000):  # The first run compiles, which takes more than either.
-        command = ["arena", name, "--agents", *["heuristic"] * 5, "--games", games, "--workers", 1]
+        command = [
+            "arena",
+            name,
+            "--agents",
+            *["random" if name == "petit_four" else "heuristic"] * 5,
+            "--games",
+            games,
+            "--workers",
+            1,
+        ]
         peaks.append(
             int(run_script(script, *command, "--out", tmp_path / str(games)).stdout.split()[-1])
         )

@@ -7,11 +7,11 @@ import pytest
 from pastryzoo.agents.runner.entrants import enter
 from pastryzoo.app.cli import main
 from pastryzoo.benchmarks import measure_balance
-from pastryzoo.benchmarks.balance.measures import Series, paired_change
 from pastryzoo.benchmarks.balance.picks import PickCounter
 from pastryzoo.benchmarks.execution.block import play_block
 from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.schedule import plan
+from pastryzoo.benchmarks.stats.intervals import DealTotals, paired_change
 from pastryzoo.envs import GAMES, load
 from tests.benchmarks import bots
 
@@ -76,11 +76,11 @@ def test_a_paired_change_is_covered_and_is_sharper_than_either_figure(is_rate):
     generator, covered = np.random.default_rng(0), []
     for _ in range(400):
         luck, counts = generator.random(500), generator.integers(0, 4, 500)
-        before, after = (Series((luck < chance) * counts, counts, is_rate) for chance in (0.4, 0.5))
-        change, chance = paired_change(before, after)
+        before, after = (DealTotals((luck < p) * counts, counts, is_rate) for p in (0.4, 0.5))
+        change, p_value = paired_change(before, after)
         covered.append(not change.excludes(0.1))
         assert change.high - change.low < np.ptp(before.estimate().ci)
-        assert (chance < 0.05) == change.excludes(0)
+        assert (p_value < 0.05) == change.excludes(0)
     assert np.mean(covered) == pytest.approx(0.95, abs=0.025)
 
 

@@ -31,8 +31,10 @@ def duel():
     return load("patissier", num_players=2)
 
 
-@pytest.mark.parametrize("players", [2, 3, 4])
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize(
+    ("name", "players"),
+    sorted({(name, players) for name in GAMES for players in (2, 3, load(name).num_players)}),
+)
 def test_a_block_holds_what_states_give_for_the_same_moves(name, players):
     game = load(name, num_players=players, reward="rank")
     contest = contest_of(game, ["random"] * players, 12)
@@ -70,7 +72,7 @@ def test_waiting_shrinks_only_the_blocks_of_a_users_agent(duel, agent, sizes, mo
     assert [len(block.scores) for block in blocks] == sizes
 
 
-def test_results_do_not_depend_on_workers_even_for_a_batch_agent_with_its_own_dice(duel):
+def test_results_do_not_depend_on_workers_even_for_a_batch_agent_with_its_own_rng(duel):
     agents = [bots.DiceyInBatches, "random"]
     assert play_match(duel, agents, games=300) == play_match(duel, agents, games=300, workers=2)
 

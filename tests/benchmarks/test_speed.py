@@ -37,7 +37,7 @@ def test_only_real_moves_count_as_steps():
 
 
 def test_a_timed_batch_holds_games_at_every_stage():
-    tables = ours._games_under_way(load("patissier"))
+    tables = ours._games_in_progress(load("patissier"))
     assert set(tables["supplies_drawn"]) == {0, 1, 2, 3}
     assert (tables["current_player"] >= 0).all()
 
@@ -64,7 +64,7 @@ def test_bench_writes_tables_json_and_a_plot(tmp_path, capsys, monkeypatch):
 
 def test_a_result_of_format_1_opens():
     stored = FORMATS / "speed-1.json"
-    result = SpeedResult.model_validate_json(stored.read_text())
+    result = SpeedResult.load(stored)
     assert {each.subject for each in result.ratios} == {"Proud Patissier", "Sweet Mess"}
 
 

@@ -9,8 +9,6 @@ from pastryzoo.agents.network import weights
 from pastryzoo.app.cli import main
 from pastryzoo.benchmarks.arena.store import STORE_FORMAT
 from pastryzoo.benchmarks.results import RESULTS_FORMAT
-from pastryzoo.benchmarks.speed.results import SPEED_FORMAT
-from pastryzoo.benchmarks.suite.result import SUITE_FORMAT
 from pastryzoo.envs import load
 from pastryzoo.envs.replay import REPLAY_FORMAT
 from pastryzoo.envs.state import STATE_FORMAT
@@ -25,11 +23,11 @@ FIXTURES = {
     "formats/replay-{}-*.json": REPLAY_FORMAT,
     "formats/arena-{}/games.sqlite": STORE_FORMAT,
     "formats/arena-{}/results.json": RESULTS_FORMAT,
-    "formats/speed-{}.json": SPEED_FORMAT,
+    "formats/speed-{}.json": RESULTS_FORMAT,
     **{f"formats/{name}-{{}}.json": RESULTS_FORMAT for name in ("match", "balance", "exploit")},
     "formats/weights-{}.safetensors": weights.FORMAT,
     "formats/run-{}/run.json": folder.FORMAT,
-    "formats/suite-{}.json": SUITE_FORMAT,
+    "formats/suite-{}.json": RESULTS_FORMAT,
 }
 PACKS = {1: (FROZEN_FOLDER, "6a158c563bf8da10")}
 COMMANDS = {

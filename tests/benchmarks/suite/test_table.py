@@ -9,9 +9,8 @@ import pytest
 from markdown_it import MarkdownIt
 from scipy import stats
 
-from pastryzoo.benchmarks.stats.intervals import Estimate
+from pastryzoo.benchmarks.stats.intervals import Estimate, interquartile_mean
 from pastryzoo.benchmarks.suite import run_suite, suite_table
-from pastryzoo.benchmarks.suite.aggregate import aggregate
 from pastryzoo.benchmarks.suite.protocol import TRACKS
 from tests.benchmarks.suite import bots
 
@@ -46,7 +45,7 @@ def test_the_interquartile_mean_and_its_interval_are_scipys():
         return stats.trim_mean(np.concatenate(tracks, axis), 0.25, axis)
 
     expected = stats.bootstrap(scores, pooled, method="percentile", random_state=0)
-    ours = aggregate(exact(scores))
+    ours = interquartile_mean(exact(scores))
     assert ours.value == pytest.approx(pooled(*scores))
     assert ours.ci == pytest.approx(expected.confidence_interval, abs=0.002)
 
@@ -140,6 +139,6 @@ def test_coverage_over_training_seeds(tracks, runs):
     for _ in range(1000):
         scores = generator.normal(means[:, None], np.hypot(0.03, 0.01), (tracks, runs))
         estimates = [[Estimate(each, each - 0.02, each + 0.02) for each in row] for row in scores]
-        held += not aggregate(estimates, draws=1000).excludes(means.mean())
+        held += not interquartile_mean(estimates, draws=1000).excludes(means.mean())
     print(f"\n{tracks} tracks, {runs} runs: {held / 10:.1f}%")
     assert held > {3: 700, 5: 820, 10: 890}[runs]

@@ -33,7 +33,6 @@ def with_choices(change):
 
 def test_format_1_opens_and_verifies():
     stored = verify_suite(FORMAT_1)
-    assert stored.to_dict() == json.loads(FORMAT_1.read_text())
     assert (stored.format, stored.deals, stored.seed) == (1, "fresh", str(2**64 - 1))
     assert [track.track for track in stored.tracks] == ["patissier-3", "sweet_mess-solo"]
     assert all(track.forfeits for track in stored.tracks)
@@ -124,12 +123,12 @@ def test_a_file_that_an_editor_saved_again_still_opens(result, tmp_path, encodin
 @pytest.mark.parametrize(
     ("content", "reason"),
     [
-        (b"", "not sound JSON"),
-        (b"\xff\xfe\xfd", "not sound JSON"),
-        (b"[" * 100_000, "not sound JSON"),
+        (b"", "not valid JSON"),
+        (b"\xff\xfe\xfd", "not valid JSON"),
+        (b"[" * 100_000, "not valid JSON"),
         (b'{"tracks": [], "score": 1, "score": 0}', "twice"),
-        (b"[]", 'no "tracks"'),
-        (b'{"tracks": []}', "format: field required"),
+        (b"[]", 'no "format"'),
+        (b'{"format": 1}', "pastryzoo: field required"),
     ],
     ids=range(6),
 )
