@@ -45,7 +45,7 @@ def _pastryzoo(
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    """Reinforcement learning for two board games: Proud Patissier and Sweet Mess."""
+    """Reinforcement learning for board games: Proud Patissier, Sweet Mess and others."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -57,15 +57,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # A group called without a command has shown its help, and has nothing to add.
         if message := " ".join(error.format_message().split()):
             command = error.ctx.command_path if error.ctx else "pastryzoo"
-            _complain(f"{message} (see {command} --help)")
+            _print_error(f"{message} (see {command} --help)")
         return MISUSED
     except (ValueError, OSError, MemoryError) as error:
-        _complain(_cause(error))
+        _print_error(_cause(error))
         return FAILED
     except (KeyboardInterrupt, typer.Abort):
         status = INTERRUPTED
     if status == INTERRUPTED:
-        _complain("interrupted")
+        _print_error("interrupted")
     return status or 0
 
 
@@ -77,6 +77,6 @@ def _cause(error: Exception) -> str:
     return " ".join(str(error).splitlines()) or type(error).__name__
 
 
-def _complain(message: str) -> None:
+def _print_error(message: str) -> None:
     for line in message.split("\n"):
         say(f"pastryzoo: {line}", sys.stderr)

@@ -26,15 +26,15 @@ def play(
         typer.Option(
             "--opponent",
             metavar="AGENT",
-            help="For all the other seats, or repeat it for each; heuristic by default.",
+            help="For all other seats, or repeat it for each. By default heuristic, else greedy.",
         ),
     ] = None,
     options: Options = None,
     seed: Annotated[
-        int | None, typer.Option(metavar="S", help="Decides the deal; a new one by default.")
+        int | None, typer.Option(metavar="S", help="The deal's seed; random by default.")
     ] = None,
     terminal: Annotated[
-        bool, typer.Option("--terminal", help="Play here, in words, and not in a browser.")
+        bool, typer.Option("--terminal", help="Play as text here, instead of in a browser.")
     ] = False,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="With --terminal: save the replay.")
@@ -53,13 +53,12 @@ def play(
         chosen.setdefault("num_players", str(len(specs) + 1))
     loaded = load_game(game, players, chosen)
     if terminal:
-        from pastryzoo.app.commands.dialogue import play_in_terminal
+        from pastryzoo.app.commands.terminal_play import play_in_terminal
         from pastryzoo.app.web.session import Session
 
         play_in_terminal(Session(loaded, seat, specs, seed), out)
     else:
+        from pastryzoo.app.commands.browser import serve
         from pastryzoo.app.web.lobby import Lobby
-        from pastryzoo.app.web.routes import Games
-        from pastryzoo.app.web.server import serve
 
-        serve(Lobby(loaded, seat, specs, seed), Games(), host, port, not no_browser)
+        serve(Lobby(loaded, seat, specs, seed), None, host, port, no_browser)

@@ -35,7 +35,7 @@ def replay(
     web: Annotated[bool, typer.Option("--web", help="Step through it in a browser.")] = False,
     network: Annotated[
         str | None,
-        typer.Option(metavar="AGENT", help="With --web: whose estimates to show; ppo by default."),
+        typer.Option(metavar="AGENT", help="With --web: the network to consult; ppo by default."),
     ] = None,
     host: Host = None,
     port: Port = None,
@@ -65,11 +65,10 @@ def replay(
         recorded.save(out)
         say(f"Wrote {out}")
     if web:
+        from pastryzoo.app.commands.browser import serve
         from pastryzoo.app.web.lobby import Lobby
         from pastryzoo.app.web.review import Review
-        from pastryzoo.app.web.routes import Games
-        from pastryzoo.app.web.server import serve
 
-        serve(Lobby(recorded.game), Games(Review(recorded, network)), host, port, not no_browser)
+        serve(Lobby(recorded.game), Review(recorded, network), host, port, no_browser)
     elif not (picture or out):
         say(recorded.to_text(seat))

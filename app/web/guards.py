@@ -1,4 +1,4 @@
-"""What keeps other sites, and requests that the page would never make, away from the table."""
+"""Checks on every request: its host and origin, and the size and type of its body."""
 
 import ipaddress
 import json
@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException
 
 from pastryzoo.envs.util.checks import Model, validated
 
-MOST_BYTES = 4096
+MAX_BYTES = 4096
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _HOST = re.compile(r"(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::[0-9]{1,5})?")
@@ -22,7 +22,7 @@ _HEADERS = {
 
 
 def guard(app: Flask, host: str) -> None:
-    """`host` is what the server listens on."""
+    """Add the checks and JSON error replies to `app`, which listens on `host`."""
 
     @app.before_request
     def check_request() -> None:
@@ -31,8 +31,8 @@ def guard(app: Flask, host: str) -> None:
             abort(403, "this server does not answer to that Host")
         if request.headers.get("Origin", f"http://{named}").lower() != f"http://{named}":
             abort(403, "requests from other sites are refused")
-        if (request.content_length or 0) > MOST_BYTES:
-            abort(413, f"a request may have at most {MOST_BYTES} bytes")
+        if (request.content_length or 0) > MAX_BYTES:
+            abort(413, f"a request may have at most {MAX_BYTES} bytes")
 
     @app.after_request
     def add_headers(response: Response) -> Response:
@@ -50,7 +50,7 @@ def guard(app: Flask, host: str) -> None:
 
 
 def is_own_host(header: str, host: str) -> bool:
-    """Any port will do, for the sake of tunnels. A foreign name may be one that was rebound."""
+    """Any port is allowed, for SSH tunnels. Other names are refused, against DNS rebinding."""
     match = _HOST.fullmatch(header)
     if not match:
         return False
@@ -65,7 +65,7 @@ def is_own_host(header: str, host: str) -> bool:
 
 
 def read_body(model: type[Model]) -> Model:
-    # Another site's form cannot send this type, and its scripts must ask first.
+    # Another site's form cannot send this type, and its scripts would need a CORS preflight.
     if request.mimetype != "application/json":
         abort(415, "a request must be application/json")
     if request.content_length is None:

@@ -1,4 +1,4 @@
-"""What a page may ask to play. It chooses from a menu, so it can name nothing to be loaded."""
+"""Setting up new games. A page chooses from a menu, so it cannot name a file or class to load."""
 
 import contextlib
 import functools
@@ -9,15 +9,14 @@ from typing import Any, get_args
 from pastryzoo.agents.specs import built_in_agents, make_agent
 from pastryzoo.app.web.session import USUAL_OPPONENT, Session, opponents_for
 from pastryzoo.envs import Game, load
+from pastryzoo.envs.core.contract import MAX_SEATS
 from pastryzoo.envs.drawing.contract import drawing_for
 from pastryzoo.envs.registry import GAMES
 from pastryzoo.envs.util.checks import Stored, in_range, unknown
 from pastryzoo.envs.util.seeds import as_seed, derive_seed
 
-_SEAT_COUNTS = range(1, 5)
 
-
-class Order(Stored):
+class Setup(Stored):
     game: str
     players: int
     seat: int
@@ -26,7 +25,7 @@ class Order(Stored):
 
 
 class Lobby:
-    """The arguments are trusted. They fill in the page's form, and add to its menu.
+    """The arguments come from the command line. They fill in the form, and add to the menu.
 
     The game's options that the page does not offer, such as a pack, hold for all its deals.
     """
@@ -40,16 +39,16 @@ class Lobby:
         self._opponents = opponents_for(game, opponents)
         self._seed = None if seed is None else as_seed(seed)
         self._deals = itertools.count()
-        guests = dict.fromkeys(spec for spec in opponents if spec not in built_in_agents(game))
-        for spec in guests:
+        named = dict.fromkeys(spec for spec in opponents if spec not in built_in_agents(game))
+        for spec in named:
             make_agent(spec, game, 0)
-        self._guests = {f"guest {number}": spec for number, spec in enumerate(guests, 1)}
+        self._named = {f"guest {number}": spec for number, spec in enumerate(named, 1)}
 
     @functools.cached_property
     def menu(self) -> dict[str, Any]:
-        keys = {spec: key for key, spec in self._guests.items()}
+        keys = {spec: key for key, spec in self._named.items()}
         return {
-            "games": {name: self._listing(name) for name in GAMES if load(name).parts.drawing},
+            "games": {name: self._menu_entry(name) for name in GAMES if load(name).parts.drawing},
             "usual_opponent": USUAL_OPPONENT,
             "suggested": {
                 "game": self._game.name,
@@ -59,20 +58,20 @@ class Lobby:
             },
         }
 
-    def deal(self, order: Order) -> Session:
-        if order.game not in GAMES:
-            raise unknown("game", order.game, GAMES)
-        offered = drawing_for(load(order.game)).OPTION_LABELS
-        for name in order.options:
+    def deal(self, setup: Setup) -> Session:
+        if setup.game not in GAMES:
+            raise unknown("game", setup.game, GAMES)
+        offered = drawing_for(load(setup.game)).OPTION_LABELS
+        for name in setup.options:
             if name not in offered:
                 raise unknown("option for this page", name, offered)
-        game = self._load(order.game, {**order.options, "num_players": order.players})
+        game = self._load(setup.game, {**setup.options, "num_players": setup.players})
         specs = self._specs(game)
-        for key in order.opponents:
+        for key in setup.opponents:
             if key not in specs:
                 raise unknown("opponent", key, specs)
-        opponents = opponents_for(game, [specs[key] for key in order.opponents])
-        seat = in_range(order.seat, "the seat", 0, game.num_players - 1)
+        opponents = opponents_for(game, [specs[key] for key in setup.opponents])
+        seat = in_range(setup.seat, "the seat", 0, game.num_players - 1)
         return Session(game, seat, opponents, self._next_seed())
 
     def _load(self, name: str, options: dict[str, Any]) -> Game:
@@ -80,8 +79,8 @@ class Lobby:
         return load(name, **fixed | options)
 
     def _specs(self, game: Game) -> dict[str, str]:
-        guests = self._guests if game.name == self._game.name else {}
-        return {name: name for name in built_in_agents(game)} | guests
+        named = self._named if game.name == self._game.name else {}
+        return {name: name for name in built_in_agents(game)} | named
 
     def _next_seed(self) -> int | None:
         number = next(self._deals)
@@ -89,10 +88,10 @@ class Lobby:
             return self._seed
         return derive_seed(self._seed, "deal", number)
 
-    def _listing(self, name: str) -> dict[str, Any]:
+    def _menu_entry(self, name: str) -> dict[str, Any]:
         game = self._load(name, {})
         drawing, opponents = drawing_for(game), {}
-        for players in _SEAT_COUNTS:
+        for players in range(1, MAX_SEATS + 1):
             with contextlib.suppress(ValueError):
                 specs = self._specs(self._load(name, {"num_players": players}))
                 opponents[players] = list(specs.items())

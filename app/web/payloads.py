@@ -1,4 +1,4 @@
-"""What the browser table shows, ready for JSON. All that a seat gets is made from its view."""
+"""The JSON replies of the browser table. A seat's replies are made from its view alone."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,14 +11,14 @@ from pastryzoo.envs.drawing.contract import Control, Prompt, ScoreSheet, drawing
 from pastryzoo.envs.history import seat_name
 from pastryzoo.envs.state import moves_of
 
-Sheet = dict[str, Any]
+Payload = dict[str, Any]
 
-_EVENTS_IN_A_FRAME = 80
-_LIKELIEST = 5
+_FRAME_EVENTS = 80
+_TOP_ACTIONS = 5
 
 
-def cover(game: Game, names: Sequence[str] | None) -> Sheet:
-    """What does not change in a game."""
+def cover(game: Game, names: Sequence[str] | None) -> Payload:
+    """The title, rules and seats: all that stays the same throughout a game."""
     return {
         "title": game.title,
         "summary": drawing_for(game).SUMMARY,
@@ -31,8 +31,8 @@ def cover(game: Game, names: Sequence[str] | None) -> Sheet:
     }
 
 
-def position(session: Session) -> Sheet:
-    view, is_asked = session.view(), session.mover == session.seat
+def position(session: Session) -> Payload:
+    view, is_to_move = session.view(), session.mover == session.seat
     return {
         "step": session.step,
         "seat": session.seat,
@@ -40,8 +40,8 @@ def position(session: Session) -> Sheet:
         "picture": view.to_svg(),
         "log": _log(view.game, view.history()),
         "events_read": session.events_read,
-        "prompt": prompt_for(view)._asdict() if is_asked else None,
-        "choices": _choices(view) if is_asked else [],
+        "prompt": prompt_for(view)._asdict() if is_to_move else None,
+        "choices": _choices(view) if is_to_move else [],
         "ending": ending(session.replay()) if session.is_over else None,
     }
 
@@ -52,7 +52,7 @@ def prompt_for(view: View) -> Prompt:
     return drawing_for(view.game).prompt(view.to_dict(), _legal(view))
 
 
-def ending(replay: Replay) -> Sheet:
+def ending(replay: Replay) -> Payload:
     state, game = replay.state(), replay.game
     if game.parts.drawing:
         sheet = drawing_for(game).score_sheet(state.to_dict(0), state.scores())
@@ -68,7 +68,7 @@ def ending(replay: Replay) -> Sheet:
     }
 
 
-def frame(review: Review, moves: int, seat: int | None) -> Sheet:
+def frame(review: Review, moves: int, seat: int | None) -> Payload:
     """A position of a replay, for a seat or a spectator. Only the mover sees the policy."""
     state = review.state(moves)
     picture, is_last = state.to_svg(seat), moves == len(review.moves)
@@ -77,7 +77,7 @@ def frame(review: Review, moves: int, seat: int | None) -> Sheet:
         "seat": seat,
         "mover": None if state.is_over else state.current_player,
         "picture": picture,
-        "log": _log(review.game, review.events(moves, seat)[-_EVENTS_IN_A_FRAME:]),
+        "log": _log(review.game, review.events(moves, seat)[-_FRAME_EVENTS:]),
         "policy": _policy(review, moves) if seat == state.current_player else [],
         "ending": ending(review.replay) if is_last else None,
     }
@@ -98,7 +98,7 @@ def _controls(view: View) -> dict[tuple[int, ...], Control]:
     return {tuple(map(game.parse_action, each.actions)): each for each in controls}
 
 
-def _choices(view: View) -> list[Sheet]:
+def _choices(view: View) -> list[Payload]:
     moves = {move.actions: move for move in moves_of(view)}
     spoken, choices = drawing_for(view.game).spoken, []
     for actions, control in _controls(view).items():
@@ -108,7 +108,7 @@ def _choices(view: View) -> list[Sheet]:
     return choices
 
 
-def _policy(review: Review, moves: int) -> list[Sheet]:
+def _policy(review: Review, moves: int) -> list[Payload]:
     """The likeliest actions, and the one that was played."""
     if (assessment := review.assessment(moves)) is None:
         return []
@@ -126,5 +126,5 @@ def _policy(review: Review, moves: int) -> list[Sheet]:
             "was_played": action in played,
         }
         for rank, action in enumerate(ranked)
-        if rank < _LIKELIEST or action in played
+        if rank < _TOP_ACTIONS or action in played
     ]

@@ -1,4 +1,4 @@
-"""A recorded game, position by position, with what a network makes of each decision."""
+"""A recorded game, position by position, with a network's outputs at each decision."""
 
 import functools
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
@@ -13,7 +13,7 @@ from pastryzoo.envs.util.checks import in_range
 if TYPE_CHECKING:
     from pastryzoo.agents.network.agent import Assessment
 
-USUAL_NETWORK = "ppo"
+DEFAULT_NETWORK = "ppo"
 
 
 @runtime_checkable
@@ -22,12 +22,12 @@ class _Assessor(Protocol):
 
 
 class Review:
-    """`network` is a spec. By default it is the built-in one, if this game has it."""
+    """`network` is an agent spec; by default `ppo`, if the game has shipped weights."""
 
     def __init__(self, replay: Replay, network: str | None = None) -> None:
         self.replay, self.game, self.moves = replay, replay.game, replay.moves
-        if network is None and USUAL_NETWORK in built_in_agents(self.game):
-            network = USUAL_NETWORK
+        if network is None and DEFAULT_NETWORK in built_in_agents(self.game):
+            network = DEFAULT_NETWORK
         self.network = network
         self._assessor = None
         if network is not None:
@@ -36,13 +36,13 @@ class Review:
                 raise ValueError(f"{network} gives no move probabilities: name trained weights")
             self._assessor = agent
         state = replay.state(0)
-        self._tables, self._entries_told = [], []
+        self._tables, self._entry_counts = [], []
         for move in [None, *self.moves]:
             if move is not None:
                 state.apply(move)
             self._entries = history_of(state).entries(self.game)
             self._tables.append(duplicate(table_of(state)))
-            self._entries_told.append(len(self._entries))
+            self._entry_counts.append(len(self._entries))
 
     def state(self, moves: int) -> State:
         """The position after that many moves, without its history."""
@@ -50,11 +50,11 @@ class Review:
         return State(self.game, duplicate(table), History(table))
 
     def events(self, moves: int, seat: int | None) -> list[Event]:
-        told = self._entries[: self._entries_told[moves]]
-        return [event for entry in told if (event := entry.seen_by(seat))]
+        entries = self._entries[: self._entry_counts[moves]]
+        return [event for entry in entries if (event := entry.seen_by(seat))]
 
     def assessment(self, moves: int) -> "Assessment | None":
-        """From the view of the seat that is then to move."""
+        """The network's policy and values, from the view of the seat that is then to move."""
         state = self.state(moves)
         if self._assessor is None or state.is_over:
             return None
@@ -62,7 +62,7 @@ class Review:
 
     @functools.cached_property
     def win_estimates(self) -> dict[int, dict[int, list[float]]]:
-        """By seat, and by the number of moves before each of its decisions: every side's share."""
+        """`[seat][moves]`: each side's chance to win, as estimated at that seat's decision."""
         estimates: dict[int, dict[int, list[float]]] = {
             seat: {} for seat in range(self.game.num_players)
         }

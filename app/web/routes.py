@@ -14,17 +14,17 @@ from flask import Flask, Response, abort, request, send_file
 
 from pastryzoo.app.web import payloads
 from pastryzoo.app.web.guards import guard, read_body
-from pastryzoo.app.web.lobby import Lobby, Order
-from pastryzoo.app.web.payloads import Sheet
+from pastryzoo.app.web.lobby import Lobby, Setup
+from pastryzoo.app.web.payloads import Payload
 from pastryzoo.app.web.review import Review
 from pastryzoo.app.web.session import Session, advise
 from pastryzoo.envs.drawing.lettering import font_file
 from pastryzoo.envs.state import moves_of
 from pastryzoo.envs.util.checks import Stored
 
-MOST_GAMES = 64
-GIVEN_REPLAY = "file"
-"""The key of the replay that the command named."""
+MAX_GAMES = 64
+FILE_KEY = "file"
+"""The key of the replay that `pastryzoo replay --web` opened."""
 
 
 class _Step(Stored):
@@ -36,52 +36,52 @@ class _Move(_Step):
 
 
 @dataclass
-class _Kept:
+class _Slot:
     session: Session
     review: Review | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
 class Games:
-    """The games that were used last, each under a key that cannot be guessed."""
+    """The most recently used sessions, each under a key that cannot be guessed."""
 
-    def __init__(self, given: Review | None = None) -> None:
-        self.given = given
-        self._kept: OrderedDict[str, _Kept] = OrderedDict()
+    def __init__(self, file_review: Review | None = None) -> None:
+        self.file_review = file_review
+        self._slots: OrderedDict[str, _Slot] = OrderedDict()
         self._lock = threading.Lock()
 
     def add(self, session: Session) -> str:
         key = secrets.token_urlsafe(16)
         with self._lock:
-            self._kept[key] = _Kept(session)
-            if len(self._kept) > MOST_GAMES:
-                self._kept.popitem(last=False)
+            self._slots[key] = _Slot(session)
+            if len(self._slots) > MAX_GAMES:
+                self._slots.popitem(last=False)
         return key
 
     @contextlib.contextmanager
-    def session(self, key: str, asked: _Step | None = None) -> Iterator[Session]:
-        kept = self._find(key)
-        with kept.lock:
-            if asked and asked.step != kept.session.step:
+    def session(self, key: str, body: _Step | None = None) -> Iterator[Session]:
+        slot = self._find(key)
+        with slot.lock:
+            if body and body.step != slot.session.step:
                 abort(409, "the game has moved on since this page was drawn")
-            yield kept.session
+            yield slot.session
 
     def review(self, key: str) -> Review:
-        if self.given and key == GIVEN_REPLAY:
-            return self.given
-        kept = self._find(key)
-        with kept.lock:
-            if not kept.session.is_over:
+        if self.file_review and key == FILE_KEY:
+            return self.file_review
+        slot = self._find(key)
+        with slot.lock:
+            if not slot.session.is_over:
                 abort(409, "a replay shows the hidden cards, so finish the game or give up first")
-            kept.review = kept.review or Review(kept.session.replay())
-            return kept.review
+            slot.review = slot.review or Review(slot.session.replay())
+            return slot.review
 
-    def _find(self, key: str) -> _Kept:
+    def _find(self, key: str) -> _Slot:
         with self._lock:
-            if key not in self._kept:
+            if key not in self._slots:
                 abort(404, "this server does not have that game; it may have been restarted")
-            self._kept.move_to_end(key)
-            return self._kept[key]
+            self._slots.move_to_end(key)
+            return self._slots[key]
 
 
 def make_app(lobby: Lobby, games: Games, host: str) -> Flask:
@@ -96,16 +96,16 @@ def make_app(lobby: Lobby, games: Games, host: str) -> Flask:
 
     @app.get("/fonts/<any(regular, bold):weight>.ttf")
     def font(weight: str) -> Response:
-        """The one that the pictures' texts were fitted with."""
+        """The font with which the pictures' texts were measured."""
         return send_file(font_file(weight == "bold"), "font/ttf")
 
     @app.get("/api/menu")
-    def menu() -> Sheet:
-        return lobby.menu | {"replay": GIVEN_REPLAY if games.given else None}
+    def menu() -> Payload:
+        return lobby.menu | {"replay": FILE_KEY if games.file_review else None}
 
     @app.post("/api/games")
-    def deal() -> Sheet:
-        return {"key": games.add(lobby.deal(read_body(Order)))}
+    def deal() -> Payload:
+        return {"key": games.add(lobby.deal(read_body(Setup)))}
 
     _add_playing(app, games)
     _add_reviewing(app, games)
@@ -114,35 +114,35 @@ def make_app(lobby: Lobby, games: Games, host: str) -> Flask:
 
 def _add_playing(app: Flask, games: Games) -> None:
     @app.get("/api/games/<key>")
-    def game(key: str) -> Sheet:
+    def game(key: str) -> Payload:
         with games.session(key) as session:
             cover = payloads.cover(session.game, session.names)
             return {"cover": cover, "position": payloads.position(session)}
 
     @app.post("/api/games/<key>/move")
-    def move(key: str) -> Sheet:
-        asked = read_body(_Move)
-        with games.session(key, asked) as session:
+    def move(key: str) -> Payload:
+        body = read_body(_Move)
+        with games.session(key, body) as session:
             legal = {each.name: each.actions for each in moves_of(session.decision())}
-            if asked.move not in legal:
-                raise ValueError(f"{reprlib.repr(asked.move)} is not a legal move now")
-            session.play(legal[asked.move])
+            if body.move not in legal:
+                raise ValueError(f"{reprlib.repr(body.move)} is not a legal move now")
+            session.play(legal[body.move])
             return payloads.position(session)
 
     @app.post("/api/games/<key>/opponent")
-    def opponent(key: str) -> Sheet:
+    def opponent(key: str) -> Payload:
         with games.session(key, read_body(_Step)) as session:
             session.let_opponent_move()
             return payloads.position(session)
 
     @app.post("/api/games/<key>/give-up")
-    def give_up(key: str) -> Sheet:
+    def give_up(key: str) -> Payload:
         with games.session(key, read_body(_Step)) as session:
             session.give_up()
             return payloads.position(session)
 
     @app.post("/api/games/<key>/hint")
-    def hint(key: str) -> Sheet:
+    def hint(key: str) -> Payload:
         with games.session(key, read_body(_Step)) as session:
             view, adviser = session.decision(), session.adviser
         # Outside the lock, so that the person need not wait for it.
@@ -151,7 +151,7 @@ def _add_playing(app: Flask, games: Games) -> None:
 
 def _add_reviewing(app: Flask, games: Games) -> None:
     @app.get("/api/replays/<key>")
-    def replay(key: str) -> Sheet:
+    def replay(key: str) -> Payload:
         review = games.review(key)
         return {
             "cover": payloads.cover(review.game, review.replay.agents),
@@ -160,14 +160,14 @@ def _add_reviewing(app: Flask, games: Games) -> None:
         }
 
     @app.get("/api/replays/<key>/frames/<int:moves>")
-    def frame(key: str, moves: int) -> Sheet:
+    def frame(key: str, moves: int) -> Payload:
         review = games.review(key)
         seats: dict[str, int | None] = {str(seat): seat for seat in range(review.game.num_players)}
         seats |= {"mover": max(review.state(moves).current_player, 0), "spectator": None}
         return payloads.frame(review, moves, _asked_seat(seats))
 
     @app.get("/api/replays/<key>/estimates/<int:seat>")
-    def estimates(key: str, seat: int) -> Sheet:
+    def estimates(key: str, seat: int) -> Payload:
         by_seat = games.review(key).win_estimates
         if seat not in by_seat:
             abort(404, "this game has no such seat")

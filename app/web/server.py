@@ -1,15 +1,10 @@
-"""Listening, and opening the page."""
+"""The HTTP server of the browser table."""
 
-import contextlib
 import ipaddress
 import socket
-import sys
-import threading
-import webbrowser
 
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
-from pastryzoo.app.commands.terminal import say
 from pastryzoo.app.web.lobby import Lobby
 from pastryzoo.app.web.routes import Games, make_app
 from pastryzoo.envs.util.checks import in_range
@@ -19,7 +14,7 @@ LOOPBACK = "127.0.0.1"
 
 class _QuietHandler(WSGIRequestHandler):
     timeout = 60
-    """Browsers open connections that they never use."""
+    """In seconds. Browsers open spare connections, and each holds a thread."""
 
     def log(self, type: str, message: str, *args: object) -> None:
         pass
@@ -52,17 +47,3 @@ def address_of(server: BaseWSGIServer) -> str:
     host = ipaddress.ip_address(server.host)
     name = "localhost" if host.is_unspecified else f"[{host}]" if host.version == 6 else host
     return f"http://{name}:{server.port}/"
-
-
-def serve(lobby: Lobby, games: Games, host: str | None, port: int | None, opens: bool) -> None:
-    """Until Ctrl-C."""
-    with listen(lobby, games, host, port) as server, contextlib.suppress(KeyboardInterrupt):
-        if not ipaddress.ip_address(server.host).is_loopback:
-            say("Anyone who can reach this port can use the table: it has no password.", sys.stderr)
-        address = address_of(server)
-        say(f"The table is at {address} (Ctrl-C stops it)")
-        sys.stdout.flush()
-        if opens:
-            # In a thread, since some browsers are waited for.
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        server.serve_forever()

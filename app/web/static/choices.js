@@ -1,18 +1,18 @@
-// Offering the legal moves: as spots on the picture, as buttons, and as a sum to enter.
+// Offering the legal moves: as spots on the picture, as buttons, and as an amount to enter.
 
-import { byId, element, reveal, showSheet } from "./page.js";
+import { byId, element, setVisible, showDialog } from "./page.js";
 
 const HOW_TO_CLICK = "Whatever has a pink frame can be clicked. ";
 const WHERE_TO = "Click where the marked one goes.";
 const HOW_TO_LEARN = "Rest the pointer on anything to learn what it is.";
 
-/** Calls `choose(choice)` for a move. Returns a function that points one out, by its name. */
+/** Calls `choose(choice)` for a move. Returns a function that highlights one, by its name. */
 export function offer(choices, choose) {
   const onPicture = choices.filter((choice) => choice.spots.length);
-  const sums = choices.filter((choice) => choice.amount);
+  const amounts = choices.filter((choice) => choice.amount);
   const spots = [...byId("picture").querySelectorAll("[data-spot]")];
   const beginningAt = (name) => onPicture.filter((choice) => choice.spots[0] === name);
-  // A move takes one click or two. `picked` is the first of two, and is given if it is forced.
+  // A move takes one click or two. `picked` is the first of two, and is preset if it is forced.
   const [start, end] = onPicture[0]?.spots ?? [];
   let picked = end && beginningAt(start).length === onPicture.length ? start : null;
   let hinted = null;
@@ -68,23 +68,23 @@ export function offer(choices, choose) {
     return made;
   }
 
-  // To the front, so that no tooltip's patch lies over a spot that can be clicked.
+  // Clickable spots go to the front, so that no tooltip's area covers one.
   const named = new Set(onPicture.flatMap((choice) => choice.spots));
   for (const spot of spots) if (named.has(spot.dataset.spot)) spot.parentNode.append(spot);
   mark();
   explain();
   const withButtons = choices.filter((choice) => choice.has_button);
   byId("buttons").replaceChildren(...withButtons.map((choice) => button(choice, choice.label)));
-  const setSum = offerSums(sums, choose);
+  const setAmount = offerAmounts(amounts, choose);
   byId("show-moves").onclick = () => {
     const listed = choices.map((choice) => button(choice, ...described(choice)));
-    showSheet("Your moves", element("div", { id: "moves" }, ...listed));
+    showDialog("Your moves", element("div", { id: "moves" }, ...listed));
   };
 
   return (move) => {
     hinted = choices.find((choice) => choice.move === move);
     if (hinted.spots.length > 1) picked = hinted.spots[0];
-    if (hinted.amount) setSum(hinted.amount[1], null, true);
+    if (hinted.amount) setAmount(hinted.amount[1], null, true);
     mark();
     explain();
     for (const each of byId("buttons").children) {
@@ -100,16 +100,16 @@ function described({ label, meaning }) {
   return [element("b", {}, label), element("span", {}, saysMore ? meaning : "")];
 }
 
-/** The sums on offer are a run of whole numbers. */
-function offerSums(sums, choose) {
-  reveal({ sum: sums.length });
-  if (!sums.length) return null;
+/** The amounts on offer are a run of whole numbers. */
+function offerAmounts(amounts, choose) {
+  setVisible({ sum: amounts.length });
+  if (!amounts.length) return null;
   const inputs = [byId("sum-field"), byId("sum-slider")];
-  const values = sums.map((choice) => choice.amount[1]);
+  const values = amounts.map((choice) => choice.amount[1]);
   const [min, max] = [Math.min(...values), Math.max(...values)];
-  const chosen = () => sums[values.indexOf(inputs[0].valueAsNumber)];
+  const chosen = () => amounts[values.indexOf(inputs[0].valueAsNumber)];
 
-  function setSum(value, source, isHinted = false) {
+  function setAmount(value, source, isHinted = false) {
     for (const input of inputs) if (input !== source) input.value = value;
     byId("sum-button").textContent = chosen()?.label ?? `From ${min} to ${max}`;
     byId("sum-button").disabled = !chosen();
@@ -117,13 +117,14 @@ function offerSums(sums, choose) {
   }
 
   for (const input of inputs) {
-    Object.assign(input, { min, max, oninput: () => setSum(input.value, input) });
+    Object.assign(input, { min, max, oninput: () => setAmount(input.value, input) });
   }
-  byId("sum-label").textContent = `${sums[0].amount[0]} (${min < max ? `${min} to ` : ""}${max})`;
+  const range = min < max ? `${min} to ${max}` : max;
+  byId("sum-label").textContent = `${amounts[0].amount[0]} (${range})`;
   byId("sum").onsubmit = (event) => {
     event.preventDefault();
     choose(chosen());
   };
-  setSum(min);
-  return setSum;
+  setAmount(min);
+  return setAmount;
 }

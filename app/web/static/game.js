@@ -1,16 +1,16 @@
 // A game in progress. The server holds it; the page draws each position that it is sent.
 
 import { offer } from "./choices.js";
-import { ask, byId, complain, element, pause, reveal, showSheet } from "./page.js";
-import { layTable, showLog, showPicture, showScores } from "./table.js";
+import { request, byId, showError, element, pause, setVisible, showDialog } from "./page.js";
+import { setUpTable, showLog, showPicture, showScores } from "./table.js";
 
 const STALE = 409;
 const COMPILING = "The first use of an agent compiles it, which can take minutes.";
 const FIRST_HINT = "The first hint compiles its agent, which can take minutes. You may play on.";
 
-export async function openGame(key, visit) {
+export async function openGame(key, signal) {
   const path = `games/${key}`;
-  const { cover, position: opening } = await ask(path, visit);
+  const { cover, position: initial } = await request(path, signal);
   let shown = null;
   // The person's click is ignored while the one before it is on its way.
   let sent = null;
@@ -19,13 +19,13 @@ export async function openGame(key, visit) {
     const { step } = shown;
     if (verb === "move" && sent === step) return;
     sent = step;
-    byId("sheet").close();
+    byId("dialog").close();
     try {
-      show(await ask(`${path}/${verb}`, visit, { step, ...fields }));
+      show(await request(`${path}/${verb}`, signal, { step, ...fields }));
     } catch (error) {
       sent = null;
       if (error.status !== STALE) throw error;
-      show((await ask(path, visit)).position);
+      show((await request(path, signal)).position);
       if (verb === "give-up" && !shown.ending) await send(verb);
     }
   }
@@ -35,14 +35,15 @@ export async function openGame(key, visit) {
     const followsOwnMove = shown?.mover === position.seat;
     shown = position;
     const { prompt, ending } = position;
-    complain(null);
+    showError(null);
     showPicture(position.picture);
-    const pointOut = offer(position.choices, ({ move }) => send("move", { move }));
-    byId("hint").onclick = () => hint(position, pointOut);
+    const highlight = offer(position.choices, ({ move }) => send("move", { move }));
+    byId("hint").onclick = () => hint(position, highlight);
     byId("hint").disabled = false;
     byId("decision").classList.toggle("asked", prompt !== null);
     byId("table").dataset.step = position.step;
-    reveal({ helpers: prompt, hinted: false, after: ending, download: ending, "give-up": !ending });
+    setVisible({ helpers: prompt, hinted: false });
+    setVisible({ after: ending, download: ending, "give-up": !ending });
     if (prompt) announce(prompt.task, prompt.advice);
     else if (ending) finish(ending);
     else waitForOpponent(position, followsOwnMove);
@@ -58,22 +59,23 @@ export async function openGame(key, visit) {
     const { name, agent } = cover.seats[position.mover];
     announce(`${name} (${agent}) is to move`, COMPILING, true);
     await pause(byId("pace").value / (followsOwnMove ? 2 : 1));
-    if (shown === position && !visit.aborted) await send("opponent");
+    if (shown === position && !signal.aborted) await send("opponent");
   }
 
-  async function hint(position, pointOut) {
+  async function hint(position, highlight) {
     byId("hint").disabled = true;
     const waiting = element("span", { className: "busy" }, FIRST_HINT);
     byId("hinted").replaceChildren("Thinking… ", waiting);
-    reveal({ hinted: true });
+    setVisible({ hinted: true });
     try {
-      const { adviser, move } = await ask(`${path}/hint`, visit, { step: position.step });
+      const { adviser, move } = await request(`${path}/hint`, signal, { step: position.step });
       if (shown !== position) return;
-      byId("hinted").replaceChildren(`${adviser} suggests: `, element("b", {}, pointOut(move).label));
+      const { label } = highlight(move);
+      byId("hinted").replaceChildren(`${adviser} suggests: `, element("b", {}, label));
     } catch (error) {
-      if (shown === position && !visit.aborted) reveal({ hinted: false });
+      if (shown === position && !signal.aborted) setVisible({ hinted: false });
       if (error.status !== STALE) throw error;
-      show((await ask(path, visit)).position);
+      show((await request(path, signal)).position);
     } finally {
       byId("hint").disabled = false;
     }
@@ -81,7 +83,7 @@ export async function openGame(key, visit) {
 
   function finish(ending) {
     const link = (label, href, more) => element("a", { className: "button", href, ...more }, label);
-    const { name } = cover.seats[opening.seat];
+    const { name } = cover.seats[initial.seat];
     const verdict = ending.verdict.replace(name, `${name} (you)`);
     announce("The game is over", verdict);
     byId("show-scores").onclick = () =>
@@ -97,13 +99,13 @@ export async function openGame(key, visit) {
   byId("review").href = `#replay=${key}`;
   byId("give-up").onclick = () => {
     const confirm = { id: "confirm", className: "main", onclick: () => send("give-up") };
-    showSheet(
+    showDialog(
       "Give up?",
       element("p", {}, "The game ends here. You can then review it and download its replay."),
       element("footer", {}, element("button", confirm, "Give up")),
     );
   };
-  cover.seats[opening.seat].agent = "you";
-  layTable(cover, key, false);
-  show(opening);
+  cover.seats[initial.seat].agent = "you";
+  setUpTable(cover, key, false);
+  show(initial);
 }

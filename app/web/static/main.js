@@ -1,8 +1,8 @@
-// The address says what is shown, so a reload or the back button returns to it.
+// The URL's hash names what is shown, so a reload or the back button returns to it.
 
 import { openGame } from "./game.js";
 import { openLobby } from "./lobby.js";
-import { ask, byId, complain, reveal } from "./page.js";
+import { request, byId, showError, setVisible } from "./page.js";
 import { openReplay } from "./replay.js";
 
 let current = new AbortController();
@@ -10,36 +10,36 @@ let current = new AbortController();
 async function route() {
   current.abort();
   current = new AbortController();
-  const visit = current.signal;
-  byId("sheet").close();
-  complain(null);
-  reveal({ lobby: false, table: false, loading: true });
+  const signal = current.signal;
+  byId("dialog").close();
+  showError(null);
+  setVisible({ lobby: false, table: false, loading: true });
   try {
-    await open(new URLSearchParams(location.hash.slice(1)), visit);
+    await open(new URLSearchParams(location.hash.slice(1)), signal);
   } finally {
-    if (!visit.aborted) reveal({ loading: false });
+    if (!signal.aborted) setVisible({ loading: false });
   }
 }
 
-async function open(place, visit) {
+async function open(params, signal) {
   try {
-    if (place.has("game")) return await openGame(encodeURIComponent(place.get("game")), visit);
-    if (place.has("replay")) return await openReplay(place, visit);
+    if (params.has("game")) return await openGame(encodeURIComponent(params.get("game")), signal);
+    if (params.has("replay")) return await openReplay(params, signal);
   } catch (error) {
-    if (visit.aborted) return;
-    complain(error);
+    if (signal.aborted) return;
+    showError(error);
   }
-  const menu = await ask("menu", visit);
+  const menu = await request("menu", signal);
   if (menu.replay && !location.hash) location.replace(`#replay=${menu.replay}`);
-  else openLobby(menu, visit);
+  else openLobby(menu, signal);
 }
 
 addEventListener("unhandledrejection", (event) => {
   if (event.reason.name === "AbortError") event.preventDefault();
-  else complain(event.reason);
+  else showError(event.reason);
 });
 addEventListener("hashchange", route);
-byId("problem").onclick = () => complain(null);
+byId("problem").onclick = () => showError(null);
 try {
   byId("pace").value = localStorage.getItem("pace") ?? byId("pace").value;
   byId("pace").onchange = () => localStorage.setItem("pace", byId("pace").value);

@@ -1,4 +1,4 @@
-// What every part of the page uses. Text always goes in as text, never as markup.
+// Helpers for the whole page. Text always goes in as text, never as markup.
 
 export const byId = (id) => document.getElementById(id);
 
@@ -24,24 +24,24 @@ export function fillSelect(select, offered, ...preferred) {
 }
 
 /** Shows the elements whose ids map to something true, and hides the others named. */
-export function reveal(shown) {
+export function setVisible(shown) {
   for (const [id, isShown] of Object.entries(shown)) byId(id).hidden = !isShown;
 }
 
-export function complain(error) {
+export function showError(error) {
   byId("problem").textContent = error ? error.message : "";
-  reveal({ problem: error });
+  setVisible({ problem: error });
 }
 
-export function showSheet(title, ...children) {
-  byId("sheet-title").textContent = title;
-  byId("sheet-body").replaceChildren(...children);
-  if (!byId("sheet").open) byId("sheet").showModal();
-  byId("sheet-body").scrollTop = 0;
+export function showDialog(title, ...children) {
+  byId("dialog-title").textContent = title;
+  byId("dialog-body").replaceChildren(...children);
+  if (!byId("dialog").open) byId("dialog").showModal();
+  byId("dialog-body").scrollTop = 0;
 }
 
-/** A GET, or a POST if there is a body. It throws once `visit` is aborted. */
-export async function ask(path, visit, body) {
+/** A GET, or a POST if there is a body. It throws once `signal` is aborted. */
+export async function request(path, signal, body) {
   const sent = body && {
     method: "POST",
     headers: { "Content-Type": "application/json" },
@@ -51,11 +51,11 @@ export async function ask(path, visit, body) {
   try {
     response = await fetch(`/api/${path}`, sent);
   } catch {
-    visit.throwIfAborted();
+    signal.throwIfAborted();
     throw new Error("The server does not answer. Is pastryzoo still running?");
   }
   const reply = await response.json();
-  visit.throwIfAborted();
+  signal.throwIfAborted();
   if (!response.ok) throw Object.assign(new Error(reply.error), { status: response.status });
   return reply;
 }

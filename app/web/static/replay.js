@@ -1,26 +1,26 @@
 // The replay viewer.
 
 import { drawGraph } from "./graph.js";
-import { ask, byId, element, fillSelect, pause, reveal } from "./page.js";
-import { layTable, showLog, showPicture, showScores } from "./table.js";
+import { request, byId, element, fillSelect, pause, setVisible } from "./page.js";
+import { setUpTable, showLog, showPicture, showScores } from "./table.js";
 
 const NO_NETWORK =
   "This game has no trained network, so there are no move probabilities and no win graph.";
 
-export async function openReplay(place, visit) {
-  const key = encodeURIComponent(place.get("replay"));
+export async function openReplay(params, signal) {
+  const key = encodeURIComponent(params.get("replay"));
   const path = `replays/${key}`;
-  const { cover, moves: length, network } = await ask(path, visit);
+  const { cover, moves: length, network } = await request(path, signal);
   const viewpoint = byId("viewpoint");
-  const within = (moves) => Math.max(0, Math.min(length, Math.trunc(moves) || 0));
-  let wanted = within(Number(place.get("moves")));
+  const clamp = (moves) => Math.max(0, Math.min(length, Math.trunc(moves) || 0));
+  let wanted = clamp(Number(params.get("moves")));
   let isFetching = false;
   let running = null;
   let moveCursor = () => {};
 
   /** Only one request is under way at a time, so scrubbing skips the frames between. */
   async function goTo(moves) {
-    wanted = within(moves);
+    wanted = clamp(moves);
     byId("scrubber").value = wanted;
     if (isFetching) return;
     isFetching = true;
@@ -28,7 +28,7 @@ export async function openReplay(place, visit) {
     try {
       for (let fetched = null; fetched !== framePath(); ) {
         fetched = framePath();
-        show(await ask(fetched, visit));
+        show(await request(fetched, signal));
       }
     } finally {
       isFetching = false;
@@ -42,7 +42,7 @@ export async function openReplay(place, visit) {
     byId("policy-title").textContent = policyTitle(frame);
     byId("policy").replaceChildren(...frame.policy.map(policyLine));
     byId("replay-scores").onclick = () => showScores(frame.ending);
-    reveal({ "replay-scores": frame.ending, policy: network && !frame.ending });
+    setVisible({ "replay-scores": frame.ending, policy: network && !frame.ending });
     moveCursor(frame.moves);
     showLog(frame.log, 0);
   }
@@ -62,7 +62,7 @@ export async function openReplay(place, visit) {
     byId("graph").classList.toggle("absent", !network || seen === "spectator");
     if (!network) return title.replaceChildren(NO_NETWORK);
     if (seen === "spectator") return title.replaceChildren("Win estimates need a seat's view.");
-    const pointsOf = async (seat) => (await ask(`${path}/estimates/${seat}`, visit)).points;
+    const pointsOf = async (seat) => (await request(`${path}/estimates/${seat}`, signal)).points;
     const sideOf = (points, side) => points.map(([moves, shares]) => [moves, shares[side]]);
     let lines;
     if (seen === "mover") {
@@ -87,11 +87,11 @@ export async function openReplay(place, visit) {
     const token = {};
     setRunning(token);
     if (wanted === length) wanted = -1;
-    while (running === token && wanted < length && !visit.aborted) {
+    while (running === token && wanted < length && !signal.aborted) {
       await goTo(wanted + 1);
       await pause(Math.max(byId("pace").value, 150));
     }
-    if (running === token && !visit.aborted) setRunning(null);
+    if (running === token && !signal.aborted) setRunning(null);
   }
 
   function jump(moves) {
@@ -108,7 +108,7 @@ export async function openReplay(place, visit) {
 
   const seats = cover.seats.map(({ name }, seat) => [seat, `as ${name}`]);
   const viewpoints = [["mover", "as the mover"], ...seats, ["spectator", "as a spectator"]];
-  fillSelect(viewpoint, viewpoints, place.get("seat"));
+  fillSelect(viewpoint, viewpoints, params.get("seat"));
   viewpoint.onchange = () => Promise.all([goTo(wanted), showEstimates()]);
   byId("scrubber").max = length;
   byId("scrubber").oninput = ({ target }) => jump(target.valueAsNumber);
@@ -117,9 +117,9 @@ export async function openReplay(place, visit) {
   byId("next").onclick = () => jump(wanted + 1);
   byId("last").onclick = () => jump(length);
   byId("run").onclick = () => (running ? setRunning(null) : run());
-  addEventListener("keydown", onKey, { signal: visit });
+  addEventListener("keydown", onKey, { signal });
   setRunning(null);
-  layTable(cover, key, true);
+  setUpTable(cover, key, true);
   await viewpoint.onchange();
 }
 

@@ -1,6 +1,6 @@
 // The parts that a game and a replay share: the picture, the log, the rules and the scores.
 
-import { byId, element, reveal, showSheet } from "./page.js";
+import { byId, element, setVisible, showDialog } from "./page.js";
 
 let seats = [];
 let logged = [];
@@ -8,7 +8,7 @@ let logged = [];
 const scrollLog = () => (byId("log").scrollTop = byId("log").scrollHeight);
 new ResizeObserver(scrollLog).observe(byId("log"));
 
-export function layTable(cover, key, isReplay) {
+export function setUpTable(cover, key, isReplay) {
   seats = cover.seats;
   logged = [];
   document.title = `${cover.title} · pastryzoo`;
@@ -22,8 +22,8 @@ export function layTable(cover, key, isReplay) {
   );
   byId("show-rules").onclick = () => showRules(cover);
   byId("download").href = `/api/replays/${key}/file`;
-  reveal({ decision: !isReplay, "give-up": !isReplay, meaning: !isReplay });
-  reveal({ viewer: isReplay, download: isReplay, table: true });
+  setVisible({ decision: !isReplay, "give-up": !isReplay, meaning: !isReplay });
+  setVisible({ viewer: isReplay, download: isReplay, table: true });
 }
 
 export function colourOf(side) {
@@ -88,7 +88,7 @@ export function showScores({ verdict, sides, lines }, ...buttons) {
     element("tbody", {}, ...rows),
   );
   const outcome = element("p", { id: "verdict" }, verdict);
-  showSheet("Scores", outcome, table, element("footer", {}, ...buttons));
+  showDialog("Scores", outcome, table, element("footer", {}, ...buttons));
 }
 
 /** The rules are headings, paragraphs and lists, with names in backticks. */
@@ -104,5 +104,5 @@ function showRules({ title, summary, legend, rules }) {
     return element("p", {}, ...inline(block));
   });
   const brief = [element("h2", {}, "In brief"), list(summary)];
-  showSheet(title, ...brief, element("h2", {}, "Reading the table"), list(legend), ...blocks);
+  showDialog(title, ...brief, element("h2", {}, "Reading the table"), list(legend), ...blocks);
 }

@@ -167,7 +167,7 @@ def test_every_kind_of_decision_fits_the_screen_and_can_be_clicked(page, served,
 def test_rules_hints_large_bids_and_giving_up(page, served):
     session = sit_at(page, served, auction("sealed", livres=150))
     page.click("#show-rules")
-    assert "Bids go from the host's left" in page.inner_text("#sheet-body")
+    assert "Bids go from the host's left" in page.inner_text("#dialog-body")
     page.keyboard.press("Escape")
 
     page.click("#hint")
@@ -279,7 +279,7 @@ def hostile_pack():
 
 
 def test_names_from_packs_and_replays_stay_text(page, monkeypatch):
-    monkeypatch.setattr(reviews, "USUAL_NETWORK", "none such")
+    monkeypatch.setattr(reviews, "DEFAULT_NETWORK", "none such")
     hostile, state = HOSTILE_NAMES[0], load("sweet_mess", pack=hostile_pack()).new_state(0)
     replay = Replay(state, agents=[hostile] * 4, forfeit=(1, hostile))
     with serving_to(page, review=Review(Replay.from_dict(replay.to_dict()))) as served:

@@ -11,8 +11,7 @@ import pytest
 
 from pastryzoo.agents.network import shipped
 from pastryzoo.app.cli import main
-from pastryzoo.app.commands import dialogue
-from pastryzoo.app.web import server as servers
+from pastryzoo.app.commands import browser, terminal_play
 from pastryzoo.app.web.review import Review
 from pastryzoo.app.web.session import Session, advise
 from pastryzoo.envs import Replay, load
@@ -127,10 +126,10 @@ def test_a_slow_hint_says_why(typing, monkeypatch):
         assert has_explained.wait(600)
         return advise(view, "heuristic")
 
-    for name, value in {"say": say, "advise": slow, "_SECONDS_OF_SILENCE": 0}.items():
-        monkeypatch.setattr(dialogue, name, value)
+    for name, value in {"say": say, "advise": slow, "_NOTICE_DELAY": 0}.items():
+        monkeypatch.setattr(terminal_play, name, value)
     typing(DUEL, ["hint"])
-    assert said[said.index(dialogue._FIRST_HINT) + 1].startswith("champion suggests")
+    assert said[said.index(terminal_play._FIRST_HINT) + 1].startswith("champion suggests")
 
 
 @pytest.mark.parametrize(("name", "fewest"), [("patissier", 2), ("sweet_mess", 1)])
@@ -168,7 +167,7 @@ def test_hints_and_reviews_use_the_shipped_weights(name, fewest, tmp_path, monke
     ],
 )
 def test_the_command_serves_the_page_and_opens_it(command, path, expected, monkeypatch, capsys):
-    started, seen, listen = [], [], servers.listen
+    started, seen, listen = [], [], browser.listen
 
     def record(lobby, games, *place):
         started.append(Served(listen(lobby, games, *place), games))
@@ -180,7 +179,7 @@ def test_the_command_serves_the_page_and_opens_it(command, path, expected, monke
         finally:
             started[0].server.shutdown()
 
-    monkeypatch.setattr(servers, "listen", record)
+    monkeypatch.setattr(browser, "listen", record)
     monkeypatch.setattr(webbrowser, "open", visit)
     assert main(command.split()) == 0
     address, reply = seen
@@ -208,7 +207,7 @@ def test_the_command_serves_the_page_and_opens_it(command, path, expected, monke
     ],
 )
 def test_a_mistake_is_one_line_before_anything_starts(command, cause, capsys, monkeypatch):
-    monkeypatch.setattr(servers, "address_of", lambda server: pytest.fail("it began to serve"))
+    monkeypatch.setattr(browser, "address_of", lambda server: pytest.fail("it began to serve"))
     with contextlib.closing(socket.create_server(("127.0.0.1", 0))) as taken:
         assert main(command.replace("TAKEN", str(taken.getsockname()[1])).split()) == 1
     printed = capsys.readouterr()

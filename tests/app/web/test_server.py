@@ -8,7 +8,7 @@ import pytest
 
 from pastryzoo.agents.specs import built_in_agents
 from pastryzoo.app.web import routes
-from pastryzoo.app.web.guards import MOST_BYTES, is_own_host
+from pastryzoo.app.web.guards import MAX_BYTES, is_own_host
 from pastryzoo.app.web.lobby import Lobby
 from pastryzoo.app.web.review import Review
 from pastryzoo.envs import Replay, load
@@ -18,12 +18,12 @@ from tests.support.model_server import ModelServer
 from tests.support.sampling import after
 from tests.support.tables import game_at
 
-ORDER = {"game": "patissier", "players": 2, "seat": 0, "opponents": ["random"], "options": {}}
+SETUP = {"game": "patissier", "players": 2, "seat": 0, "opponents": ["random"], "options": {}}
 TAKE = {"step": 0, "move": "take old"}
 
 
 def deal(served, **changes):
-    reply = served.ask("/api/games", ORDER | changes)
+    reply = served.ask("/api/games", SETUP | changes)
     assert reply.status == 200, reply.text
     return reply.json["key"]
 
@@ -59,7 +59,7 @@ def as_json(**changes):
         ("{", {}, 400, "not JSON"),
         ("[" * 4000, {}, 400, "not JSON"),
         (b"\xff\xfe\xfa", {}, 400, "not JSON"),
-        (as_json() + " " * MOST_BYTES, {}, 413, "at most 4096 bytes"),
+        (as_json() + " " * MAX_BYTES, {}, 413, "at most 4096 bytes"),
         ([as_json().encode()], {}, 411, "Content-Length"),
         (as_json(), {"Content-Type": "text/plain"}, 415, "application/json"),
         (as_json(), {"Host": "pastry.example"}, 403, "Host"),
@@ -138,8 +138,8 @@ def test_nobody_moves_out_of_turn_or_after_the_end(served):
         ({"seed": 1}, "seed"),
     ],
 )
-def test_a_bad_order_is_refused(served, changes, cause):
-    reply = served.ask("/api/games", ORDER | changes)
+def test_a_bad_setup_is_refused(served, changes, cause):
+    reply = served.ask("/api/games", SETUP | changes)
     assert reply.status == 400
     assert cause in reply.json["error"]
 
@@ -153,11 +153,11 @@ def test_a_request_can_name_no_class_file_or_url(served, tmp_path, monkeypatch):
         specs = ["planted:Bot", "tests.app.web.bots:First", str(weights), f"weights:path={weights}"]
         specs += [f"sb3:path={weights}", f"llm:base_url={model.url},model=m,key_env="]
         for spec in specs:
-            reply = served.ask("/api/games", ORDER | {"opponents": [spec]})
+            reply = served.ask("/api/games", SETUP | {"opponents": [spec]})
             assert reply.json["error"].startswith("unknown opponent")
     assert not (tmp_path / "planted.py.ran").exists()
     pack = {"game": "sweet_mess", "options": {"pack": str(Path(house.__path__[0]))}}
-    assert served.ask("/api/games", ORDER | pack).json["error"].startswith("unknown option")
+    assert served.ask("/api/games", SETUP | pack).json["error"].startswith("unknown option")
 
 
 def test_the_commands_own_opponents_and_pack_are_on_the_menu():
@@ -174,7 +174,7 @@ def test_the_commands_own_opponents_and_pack_are_on_the_menu():
         assert (session.names, session.game.pack_hash) == ([guest, "human"], game.pack_hash)
         solo = served.session(deal(served, game="sweet_mess", players=1, opponents=[]))
         assert solo.names == ["human"]
-        assert served.ask("/api/games", ORDER | {"opponents": [guest]}).status == 400
+        assert served.ask("/api/games", SETUP | {"opponents": [guest]}).status == 400
 
 
 @pytest.mark.parametrize("seed", [7, None])
@@ -188,7 +188,7 @@ def test_a_seed_fixes_the_deals_and_each_deal_is_new(seed):
 
 
 def test_only_the_games_used_last_are_kept(served, monkeypatch):
-    monkeypatch.setattr(routes, "MOST_GAMES", 2)
+    monkeypatch.setattr(routes, "MAX_GAMES", 2)
     first, second = deal(served), deal(served)
     served.ask(f"/api/games/{first}")
     third = deal(served)

@@ -19,11 +19,11 @@ from pastryzoo.envs.util.files import check_writable
 
 _HELP = "Type a move, or enough of it to be clear; or rules, hint, table, moves or quit."
 _FIRST_HINT = "Thinking... The first hint compiles its agent, which can take minutes."
-_SECONDS_OF_SILENCE = 3.0
+_NOTICE_DELAY = 3.0
 
 
 def play_in_terminal(session: Session, out: Path | None) -> None:
-    """The replay is saved however the game stops."""
+    """Play one game. With `out`, its replay is saved however the game stops."""
     if out:
         check_writable(out)
     if isinstance(sys.stdin, io.TextIOWrapper):
@@ -36,7 +36,7 @@ def play_in_terminal(session: Session, out: Path | None) -> None:
         f"{seat_name(seat)} is {'you' if seat == session.seat else name}"
         for seat, name in enumerate(session.names)
     )
-    _tell(f"{session.game.title}: {', '.join(seats)}.")
+    _say_wrapped(f"{session.game.title}: {', '.join(seats)}.")
     try:
         _play(session)
         result = ending(session.replay())
@@ -50,7 +50,7 @@ def play_in_terminal(session: Session, out: Path | None) -> None:
             say(f"Wrote {out}")
 
 
-def _tell(text: str) -> None:
+def _say_wrapped(text: str) -> None:
     """On a terminal, long lines break between words."""
     if not sys.stdout.isatty():
         say(text)
@@ -66,30 +66,30 @@ def _play(session: Session) -> None:
         while session.mover not in (None, session.seat):
             session.let_opponent_move()
         view = session.view()
-        news = view.history()[session.events_read :]
+        events = view.history()[session.events_read :]
         if session.is_over:
-            _report(news)
+            _show_events(events)
             return
-        # The table comes first, since it is long and would push the news off the screen.
-        _tell(f"\n{view.to_text()}")
-        _report(news)
+        # The table comes first, since it is long and would push the events off the screen.
+        _say_wrapped(f"\n{view.to_text()}")
+        _show_events(events)
         if not has_asked:
-            _tell(f"\n{_HELP}")
+            _say_wrapped(f"\n{_HELP}")
         has_asked = True
-        if not (actions := _ask(view, session.adviser)):
+        if not (actions := _read_move(view, session.adviser)):
             return
         session.play(actions)
 
 
-def _report(news: Sequence[Event]) -> None:
-    if news:
-        _tell("\n".join(["\nWhat happened:", *(f"  {event.text}" for event in news)]))
+def _show_events(events: Sequence[Event]) -> None:
+    if events:
+        _say_wrapped("\n".join(["\nWhat happened:", *(f"  {event.text}" for event in events)]))
 
 
-def _ask(view: View, adviser: str) -> list[int]:
-    """Empty if the person leaves."""
+def _read_move(view: View, adviser: str) -> list[int]:
+    """The actions of the move that the person types; none at `quit` or the end of input."""
     moves = f"{prompt_for(view).task}:\n{textwrap.indent(view.moves_text(), '  ')}"
-    _tell(f"\n{moves}")
+    _say_wrapped(f"\n{moves}")
     while True:
         try:
             typed = input("> ")
@@ -99,27 +99,27 @@ def _ask(view: View, adviser: str) -> list[int]:
             case "quit":
                 return []
             case "" | "?" | "help":
-                _tell(_HELP)
+                _say_wrapped(_HELP)
             case "rules":
-                _tell(view.game.rules_text())
+                _say_wrapped(view.game.rules_text())
             case "table":
-                _tell(view.to_text())
+                _say_wrapped(view.to_text())
             case "moves":
-                _tell(moves)
+                _say_wrapped(moves)
             case "hint":
                 _hint(view, adviser)
             case _:
                 try:
                     return view.parse_move(typed)
                 except ValueError as mistake:
-                    _tell(str(mistake))
+                    _say_wrapped(str(mistake))
 
 
 def _hint(view: View, adviser: str) -> None:
-    notice = threading.Timer(_SECONDS_OF_SILENCE, _tell, [_FIRST_HINT])
+    notice = threading.Timer(_NOTICE_DELAY, _say_wrapped, [_FIRST_HINT])
     notice.start()
     try:
         move = advise(view, adviser)
     finally:
         notice.cancel()
-    _tell(f"{adviser} suggests: {move.name}" + f": {move.meaning}" * bool(move.meaning))
+    _say_wrapped(f"{adviser} suggests: {move.name}" + f": {move.meaning}" * bool(move.meaning))
