@@ -1,9 +1,13 @@
 """The examples in the README and the docs, run as they are written."""
 
+import ast
+import json
 import os
 import re
 import subprocess
 import sys
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -28,28 +32,101 @@ def run(code, folder):
     return result.stdout
 
 
-TRAINING, *OTHERS = [
-    code
-    for page in ("README.md", "docs/single-agent.md", "docs/training.md", "docs/weights.md")
-    for code in examples(page)
-]
+# For each example of a page, in order: what must hold once it has run in a process of its own.
+OUTCOMES = {
+    "README.md": [
+        """
+assert printed == f"win rate against random: {(mean_reward + 1) / 2:.1%}\\n"
+assert (mean_reward + 1) / 2 >= 0.8
+""",
+        """
+assert env.agents == [] and env.unwrapped.game_state.is_over
+assert len(env.unwrapped.game_state.scores()) == 4
+""",
+    ],
+    "docs/single-agent.md": [
+        """
+state = env.unwrapped.game_state
+assert state.is_over and (reward, info["score"]) in zip(state.returns(), state.scores())
+assert printed == f"{reward} {info['score']} {state.scores()}\\n"
+""",
+        """
+assert model.num_timesteps == 8192 and model._n_updates == model.n_epochs
+assert model.rollout_buffer.rewards.any()
+""",
+    ],
+    "docs/training.md": [
+        """
+from pastryzoo.agents import make_agent
+from pastryzoo.envs import load
+
+assert weights.samefile("runs/solo/agent.safetensors")
+view = load("sweet_mess", num_players=1).new_state(0).view(0)
+assert make_agent(str(weights), view.game).act(view) in view.legal_actions()
+""",
+    ],
+    "docs/weights.md": [
+        """
+assert probabilities.nonzero()[0].tolist() == list(state.legal_actions())
+assert abs(probabilities.sum() - 1) < 1e-5
+assert len(win_shares) == 2 and abs(win_shares.sum() - 1) < 1e-5
+""",
+    ],
+}
 
 
-def test_the_training_example_beats_random(tmp_path):
-    printed = re.fullmatch(r"win rate against random: ([\d.]+)%\n", run(TRAINING, tmp_path))
-    assert float(printed[1]) >= 80
+@pytest.mark.parametrize("page", OUTCOMES)
+def test_every_example_has_an_outcome(page):
+    assert len(examples(page)) == len(OUTCOMES[page])
 
 
-@pytest.mark.parametrize("index", range(len(OTHERS)))
-def test_the_other_examples_run(index, tmp_path):
-    run(OTHERS[index], tmp_path)
+@pytest.mark.parametrize(
+    ("page", "index"), [(page, index) for page in OUTCOMES for index in range(len(OUTCOMES[page]))]
+)
+def test_an_example_does_what_its_page_says(page, index, tmp_path):
+    start = "import io, sys\nsys.stdout = io.StringIO()\n"
+    end = "printed = sys.stdout.getvalue()\n"
+    run(start + examples(page)[index] + end + OUTCOMES[page][index], tmp_path)
 
 
-@pytest.mark.parametrize("page", ["agents", "arena", "balance"])
-def test_a_pages_examples_run_one_after_another(page, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    exec("\n".join(examples(f"docs/{page}.md")), {"__name__": page})
-    assert capsys.readouterr().out
+@pytest.fixture
+def run_page(tmp_path, monkeypatch, capsys):
+    """Runs a page's examples one after another. Gives their variables, and the printed lines."""
+
+    def run_page(page):
+        monkeypatch.chdir(tmp_path)
+        variables = {"__name__": page}
+        exec("\n".join(examples(f"docs/{page}.md")), variables)
+        return SimpleNamespace(**variables), capsys.readouterr().out.splitlines()
+
+    return run_page
+
+
+def test_the_agents_page_plays_a_game_and_enters_a_class(run_page):
+    made, printed = run_page("agents")
+    assert made.state.is_over
+    assert printed[0] == str(made.state.scores())
+    assert made.result.games == 4
+    assert [each.forfeits for each in made.result.agents] == [0, 0]
+
+
+def test_the_arena_page_ranks_agents_and_saves_replays(run_page):
+    made, printed = run_page("arena")
+    assert made.match.agents[0].ci[0] > 0.9
+    assert printed[0].startswith(f"{made.match.agents[0].win_rate} ")
+    assert made.field[made.arena.ranking[-1].agent] == "random"
+    assert envs.Replay.load("game.json").state().is_over
+    assert (made.replay.agents, made.replay.moves) == (["mine", "yours"], [0])
+    assert "player_0 is mine" in printed
+
+
+def test_the_balance_page_finds_the_recipe_that_was_changed(run_page):
+    made, printed = run_page("balance")
+    seats = ast.literal_eval(printed[0])
+    assert len(seats) == 3
+    assert sum(share for _, share, _ in seats) == pytest.approx(1)
+    assert any(made.pack["recipes"][0]["name"] in line and " +" in line for line in printed[1:])
+    assert json.loads(Path("richer-cupcake.json").read_text())["changes"]
 
 
 def test_the_api_page_names_all_that_is_public_in_envs():
