@@ -105,7 +105,8 @@ def test_an_opponent_that_fails_forfeits(typing):
     opponents = "--opponent tests.app.web.bots:Broken --opponent random"
     printed, replay = typing(f"play patissier --seat 1 {opponents} --terminal", [])
     assert replay.agents == ["tests.app.web.bots:Broken", "human", "random"]
-    assert r"player_0 forfeited: RuntimeError: <b>out of flour</b>\x1b[2J" in printed
+    assert "player_0 forfeited: raised RuntimeError in bots.py, line " in printed
+    assert r": <b>out of flour</b>\x1b[2J" in printed
 
 
 def test_a_hint_is_a_whole_move():
