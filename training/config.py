@@ -1,7 +1,6 @@
 """`Config`: every setting of a training run. docs/training.md explains how they work together."""
 
 import os
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -14,6 +13,7 @@ from pastryzoo.agents.network.weights import Weights
 from pastryzoo.envs import Game, load
 from pastryzoo.envs.core.threads import usable_cores
 from pastryzoo.envs.util.checks import Whole, unknown, validated
+from pastryzoo.envs.util.text import read_toml
 
 SELF, PAST = "self", "past"
 """In a league: the policy that is learning, and its earlier snapshots."""
@@ -23,15 +23,15 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Layers = Annotated[list[Annotated[Whole, Field(ge=1, le=4096)]], Field(max_length=8)]
 
 _DEFAULT_MINUTES = 10
-_MOST_DEFAULT_THREADS = 4
-_WHICH_RUN = ("game", "num_players", "options", "seed", "steps", "minutes", "start", "device")
+_MAX_DEFAULT_THREADS = 4
+_NOT_INHERITED = ("game", "num_players", "options", "seed", "steps", "minutes", "start", "device")
 
 
 class Config(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     game: str
-    num_players: Whole = 4
+    num_players: Whole
     options: dict[str, Any] = Field({}, description="The game's other options")
     seed: Whole = Field(0, ge=0, lt=2**64)
     steps: Whole | None = Field(None, ge=1, description="The budget, in decisions learnt from")
@@ -41,7 +41,7 @@ class Config(pydantic.BaseModel):
 
     policy: Literal["encoded", "MlpPolicy"] = "encoded"
     layers: Layers = Field([128, 64], description="Hidden layers, shared by policy and value")
-    start: str | None = Field(None, description="Weights to go on from")
+    start: str | None = Field(None, description="The initial weights")
 
     league: dict[str, Amount] = Field({SELF: 1}, description="The rivals, and their weights")
     teacher: str = "heuristic"
@@ -104,26 +104,16 @@ def make_config(
     for key in given:
         if key not in Config.model_fields:
             raise unknown("training setting", key, Config.model_fields)
-    defaults = {"threads": min(usable_cores(), _MOST_DEFAULT_THREADS), **_tuned_for(game)}
+    defaults = {"threads": min(usable_cores(), _MAX_DEFAULT_THREADS), **_defaults_for(game)}
     if given.get("steps") is None and given.get("minutes") is None:
         given["minutes"] = _DEFAULT_MINUTES
     if given.get("start") is not None:
         draft = validated(Config, defaults | given, "bad training setting")
         defaults |= {"imitation": 0, **_shape_of(find_weights(given["start"], draft.load_game()))}
     for key, value in (recorded or {}).items():
-        if key in Config.model_fields and key not in _WHICH_RUN:
+        if key in Config.model_fields and key not in _NOT_INHERITED:
             defaults[key] = value
     return validated(Config, defaults | given, "bad training setting")
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    stored = path.read_bytes()
-    try:
-        # Windows editors may write UTF-16, or a byte-order mark.
-        is_wide = stored[:2] in (b"\xff\xfe", b"\xfe\xff")
-        return tomllib.loads(stored.decode("utf-16" if is_wide else "utf-8-sig"))
-    except ValueError as error:
-        raise ValueError(f"{path} is not valid TOML: {error}") from None
 
 
 def _shape_of(weights: Weights) -> dict[str, Any]:
@@ -133,8 +123,9 @@ def _shape_of(weights: Weights) -> dict[str, Any]:
     return {"policy": "MlpPolicy", "layers": weights.widths("policy")[:-1]}
 
 
-def _tuned_for(game: str) -> dict[str, Any]:
-    parts = load(game).parts
-    rivals = {SELF: 5, PAST: 1, "heuristic": 4 if parts.heuristic else 0, "random": 0.3}
-    tuned: dict[str, Any] = parts.load("training") or {}
-    return {"league": {spec: weight for spec, weight in rivals.items() if weight}} | tuned
+def _defaults_for(game: str) -> dict[str, Any]:
+    loaded = load(game)
+    rivals = {SELF: 5, PAST: 1, "heuristic": 4 if loaded.parts.heuristic else 0, "random": 0.3}
+    league = {spec: weight for spec, weight in rivals.items() if weight}
+    tuned = loaded.parts.load("training") or {}
+    return {"num_players": loaded.num_players, "league": league, **tuned}

@@ -19,7 +19,7 @@ from pastryzoo.benchmarks.execution.fingerprints import fingerprint
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.files import remove_drafts, replacing
 from pastryzoo.training.config import Config
-from pastryzoo.training.policy import adopt, export
+from pastryzoo.training.policy import export, load_weights
 from pastryzoo.training.ppo.update import LeaguePPO
 
 FORMAT = 1
@@ -136,7 +136,7 @@ def load_checkpoint(folder: Path, model: LeaguePPO) -> list[Row]:
     def weights_of(owner: str) -> Weights:
         return Weights.for_game(game, owned[owner], label.encoding, activation=label.activation)
 
-    adopt(policy, game, weights_of("policy"))
+    load_weights(policy, game, weights_of("policy"))
     pasts = sum(owner.startswith("past ") for owner in owned)
     model.league.snapshots = [weights_of(f"past {index}") for index in range(pasts)]
     model.optimiser.restore(owned["optimiser"])

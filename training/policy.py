@@ -102,7 +102,7 @@ class EncodedPolicy(MaskableActorCriticPolicy):
         encoded = as_tensors([(decisions, np.arange(len(obs)))], self.encoding.outputs, self.device)
         outputs, values = run_layers(self, encoded.inputs)
         logits = outputs.new_zeros(shape).masked_scatter(
-            is_legal, encoded.logits(outputs)[encoded.floor == 0]
+            is_legal, encoded.logits(outputs)[encoded.mask_logits == 0]
         )
         distribution = self.action_dist.proba_distribution(action_logits=logits)
         distribution.apply_masking(is_legal)
@@ -112,7 +112,7 @@ class EncodedPolicy(MaskableActorCriticPolicy):
 def run_layers(
     policy: MaskableActorCriticPolicy, inputs: torch.Tensor
 ) -> tuple[torch.Tensor, torch.Tensor]:
-    """The policy's outputs for encoded inputs, and the value with any logits of the win."""
+    """The outputs of the policy head, and of the value head: the value, then any win logits."""
     for_policy, for_value = policy.mlp_extractor(policy.features_extractor(inputs))
     return policy.action_net(for_policy), policy.value_net(for_value)
 
@@ -138,7 +138,7 @@ def export(policy: MaskableActorCriticPolicy, game: Game, **label: Any) -> Weigh
     tensors = {}
     for name, layer in _named_layers(policy).items():
         weight, bias = layer.weight.detach().cpu().numpy().T, layer.bias.detach().cpu().numpy()
-        # A stock policy has no logits of the win, which leaves every side an even share.
+        # A stock policy has no win logits. Zeros give every side an even share.
         lacking = VALUE_OUTPUTS - len(bias) if layer is policy.value_net else 0
         tensors[f"{name}.weight"] = np.pad(weight, ((0, 0), (0, lacking)))
         tensors[f"{name}.bias"] = np.pad(bias, (0, lacking))
@@ -148,13 +148,13 @@ def export(policy: MaskableActorCriticPolicy, game: Game, **label: Any) -> Weigh
     )
 
 
-def adopt(policy: MaskableActorCriticPolicy, game: Game, weights: Weights) -> None:
+def load_weights(policy: MaskableActorCriticPolicy, game: Game, weights: Weights) -> None:
     """Give the policy these weights, which must be of its own shape."""
     own = export(policy, game)
     for what, ours, theirs in (
         ("encoding", own.label.encoding, weights.label.encoding),
         ("activation", own.label.activation, weights.label.activation),
-        ("layers", _widths(own), _widths(weights)),
+        ("layers", *({stack: each.widths(stack) for stack in STACKS} for each in (own, weights))),
     ):
         if ours != theirs:
             raise ValueError(f"the starting weights have the {what} {theirs}, but this run {ours}")
@@ -162,7 +162,3 @@ def adopt(policy: MaskableActorCriticPolicy, game: Game, weights: Weights) -> No
         for name, layer in _named_layers(policy).items():
             layer.weight.copy_(torch.tensor(weights.tensors[f"{name}.weight"].T[: len(layer.bias)]))
             layer.bias.copy_(torch.tensor(weights.tensors[f"{name}.bias"][: len(layer.bias)]))
-
-
-def _widths(weights: Weights) -> dict[str, list[int]]:
-    return {stack: weights.widths(stack) for stack in STACKS}

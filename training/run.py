@@ -15,17 +15,15 @@ import torch
 from stable_baselines3.common.callbacks import BaseCallback, ConvertCallback
 from stable_baselines3.common.type_aliases import MaybeCallback
 
-from pastryzoo.agents.network.shipped import find_weights
 from pastryzoo.envs.util.files import replacing
 from pastryzoo.envs.util.formatting import amount
 from pastryzoo.training import folder as files
 from pastryzoo.training import logs
 from pastryzoo.training.config import make_config
-from pastryzoo.training.policy import adopt, export
+from pastryzoo.training.policy import export
 from pastryzoo.training.ppo.update import LeaguePPO
 
 Progress = Callable[[float, dict[str, float]], None]
-"""Is told the share of the budget that is spent, and the recent win rate against each rival."""
 
 _LOG_LINES = 100
 _SECONDS_A_CHECKPOINT = 30
@@ -44,7 +42,13 @@ def train(
 ) -> Path:
     """Train an agent in the folder `out`, or resume the run there. Returns the weights' path.
 
-    `settings` are those of docs/training.md, and overrule those of the TOML file `config`.
+    :param game: The game's name.
+    :param out: The run's folder.
+    :param config: A TOML file of settings.
+    :param callback: A Stable-Baselines3 callback, or a list of them.
+    :param progress: Called between updates with the share of the budget that is spent, and a
+        dictionary of the recent win rate against each rival.
+    :param settings: Those of docs/training.md, such as `steps` or `league`. They overrule `config`.
     """
     folder = Path(out)
     chosen = make_config(game, config, settings, (files.read_record(folder) or {}).get("config"))
@@ -52,23 +56,21 @@ def train(
     _check_device(chosen.device)
     with torch_threads(chosen.threads):
         model, record = LeaguePPO(chosen, loaded), files.describe(chosen, loaded)
-        if chosen.start is not None:
-            adopt(model.policy, loaded, find_weights(chosen.start, loaded))
         with files.claimed(folder, record):
-            is_begun = (folder / files.CHECKPOINT).exists()
-            rows = files.load_checkpoint(folder, model) if is_begun else []
-            keeper = _Keeper(model, folder, record, rows, progress)
+            is_resumed = (folder / files.CHECKPOINT).exists()
+            rows = files.load_checkpoint(folder, model) if is_resumed else []
+            recorder = _Recorder(model, folder, record, rows, progress)
             callbacks = callback if isinstance(callback, list) else [callback] * bool(callback)
             others = [c if isinstance(c, BaseCallback) else ConvertCallback(c) for c in callbacks]
             with contextlib.closing(logs.open_log(folder, rows)) as logger:
                 model.set_logger(logger)
-                # The budget is kept by the model's own `progress`.
-                model.learn(sys.maxsize // 2, [keeper, *others], reset_num_timesteps=False)
-                keeper.save()
+                # The model stops by itself when its budget is spent.
+                model.learn(sys.maxsize // 2, [recorder, *others], reset_num_timesteps=False)
+                recorder.save()
     return folder / files.WEIGHTS
 
 
-class _Keeper(BaseCallback):
+class _Recorder(BaseCallback):
     """Between updates: the progress report, the log and the checkpoint."""
 
     def __init__(
@@ -90,8 +92,8 @@ class _Keeper(BaseCallback):
         return True
 
     def _on_rollout_end(self) -> None:
-        self.logger.record_mean(logs.SCORE, self._trainer.played.mean_score)
-        for rival, (wins, games) in self._trainer.played.wins.items():
+        self.logger.record_mean(logs.SCORE, self._trainer.stats.mean_score)
+        for rival, (wins, games) in self._trainer.stats.wins.items():
             if games:
                 old_wins, old_games = self._unlogged.get(rival, (0, 0))
                 self._unlogged[rival] = old_wins + wins, old_games + games
@@ -129,7 +131,7 @@ class _Keeper(BaseCallback):
             file.buffer.write(archive.getvalue())
         title = f"{game.title}, {amount(game.num_players, 'player')}"
         logs.draw_curve(folder / files.CURVE, self._rows, title, 1 / max(game.num_players, 2))
-        # A figure is a cycle of some megabytes, and the loop makes too few objects to collect it.
+        # A figure holds megabytes in reference cycles, and training seldom triggers a collection.
         gc.collect()
         self._saved_at = time.monotonic()
 

@@ -1,6 +1,6 @@
-"""Training on a cluster, in legs: a node is sent a checkpoint, and sends back the next one.
+"""Training on a cluster, in segments: a node is sent a checkpoint, and returns the next one.
 
-A resumed run ends with the same weights, so a leg that is lost can be run again on any node.
+A resumed run ends with the same weights, so a lost segment can be run again on any node.
 """
 
 import contextlib
@@ -25,7 +25,7 @@ from pastryzoo.training.run import train
 def train_in_segments(runs: dict[Path, Config], model: LeaguePPO, address: str) -> Generator[Path]:
     """Yields each folder once its checkpoint has spent the budget.
 
-    The runs differ from the config of `model` only in their seeds. It reads their checkpoints.
+    The runs differ from the config of `model` only in their seeds. It is used to read checkpoints.
     """
     unfinished = []
     for folder in runs:
@@ -39,23 +39,21 @@ def train_in_segments(runs: dict[Path, Config], model: LeaguePPO, address: str) 
     if not unfinished:
         return
     bundle, game = Bundle(), model.game
-    moved, names = _packed(model.config, game, bundle)
+    remote, names = _for_node(model.config, game, bundle)
     records = {folder: files.describe(runs[folder], game) for folder in unfinished}
     with connect(address, bundle) as cluster, contextlib.ExitStack() as stack:
         claims = {folder: stack.enter_context(contextlib.ExitStack()) for folder in unfinished}
         for folder, claim in claims.items():
             claim.enter_context(files.claimed(folder, records[folder]))
 
-        def begin_leg(folder: Path) -> int:
-            path, config = (
-                folder / files.CHECKPOINT,
-                moved.model_copy(update={"seed": runs[folder].seed}),
-            )
+        def submit(folder: Path) -> int:
+            path = folder / files.CHECKPOINT
+            config = remote.model_copy(update={"seed": runs[folder].seed})
             checkpoint = path.read_bytes() if path.exists() else None
             arguments = config, names, records[folder]["versions"], checkpoint
-            return cluster.submit(_run_leg, *arguments, cpus=config.threads)
+            return cluster.submit(_run_segment, *arguments, cpus=config.threads)
 
-        running = {begin_leg(folder): folder for folder in unfinished}
+        running = {submit(folder): folder for folder in unfinished}
         while running:
             ticket, (checkpoint, is_finished) = cluster.any_result()
             folder = running.pop(ticket)
@@ -64,10 +62,10 @@ def train_in_segments(runs: dict[Path, Config], model: LeaguePPO, address: str) 
                 claims[folder].close()
                 yield folder
             else:
-                running[begin_leg(folder)] = folder
+                running[submit(folder)] = folder
 
 
-def _packed(config: Config, game: Game, bundle: Bundle) -> tuple[Config, dict[str, str]]:
+def _for_node(config: Config, game: Game, bundle: Bundle) -> tuple[Config, dict[str, str]]:
     """The config for a node, and the user's own name for each of its rivals."""
     names = {
         spec if spec in (SELF, PAST) else bundle.add_spec(spec, game): spec
@@ -76,20 +74,20 @@ def _packed(config: Config, game: Game, bundle: Bundle) -> tuple[Config, dict[st
     options, start = game._portable_options(), config.start
     changes = {
         "options": {key: options[key] for key in config.options},
-        "league": {moved: config.league[spec] for moved, spec in names.items()},
+        "league": {remote: config.league[spec] for remote, spec in names.items()},
         "teacher": bundle.add_spec(config.teacher, game),
         "start": start if start is None or start == SHIPPED else bundle.add_file(start),
     }
     return config.model_copy(update=changes), names
 
 
-def _run_leg(
+def _run_segment(
     config: Config, names: dict[str, str], versions: dict[str, str], checkpoint: bytes | None
 ) -> tuple[bytes, bool]:
     """On a node: the next checkpoint, and whether it is the last."""
     record = files.describe(config, config.load_game())
     for package, wanted in versions.items():
-        # The run's record names them. A build's label, such as +cpu, is no other version.
+        # Local version labels, such as +cpu, may differ.
         if (found := record["versions"][package]).partition("+")[0] != wanted.partition("+")[0]:
             raise ValueError(f"it has {package} {found}, but the run needs {wanted}")
     with tempfile.TemporaryDirectory(prefix="pastryzoo-") as scratch:
@@ -98,8 +96,12 @@ def _run_leg(
         with files.claimed(folder, record | {"fingerprints": {}}):
             if checkpoint:
                 _write_checkpoint(folder, checkpoint)
-        with contextlib.suppress(_EndOfLeg):
-            train(out=folder, callback=_Leg(folder / files.CHECKPOINT, names), **dict(config))
+        with contextlib.suppress(_EndOfSegment):
+            train(
+                out=folder,
+                callback=_StopAtCheckpoint(folder / files.CHECKPOINT, names),
+                **dict(config),
+            )
             is_finished = True
         return (folder / files.CHECKPOINT).read_bytes(), is_finished
 
@@ -109,11 +111,11 @@ def _write_checkpoint(folder: Path, checkpoint: bytes) -> None:
         file.buffer.write(checkpoint)
 
 
-class _EndOfLeg(Exception):
+class _EndOfSegment(Exception):
     pass
 
 
-class _Leg(BaseCallback):
+class _StopAtCheckpoint(BaseCallback):
     """Stops a run as soon as it has written a checkpoint."""
 
     model: LeaguePPO
@@ -134,9 +136,9 @@ class _Leg(BaseCallback):
 
     def _on_rollout_start(self) -> None:
         before, self._seen = self._seen, self._stamp()
-        # A first update is off the clock, so legs of one update would never spend their minutes.
+        # The first update is not timed, so segments of one update would never use up `minutes`.
         if self._seen != before and self.model.progress > self._begun_at:
-            raise _EndOfLeg
+            raise _EndOfSegment
 
     def _stamp(self) -> Any:
         return self._checkpoint.stat().st_mtime_ns if self._checkpoint.exists() else None

@@ -1,7 +1,7 @@
 """Training's part of `pastryzoo bench`: our trainer beside stock `MaskablePPO`, on one thread.
 
 Both have the same network. The stock one has its default settings, and one Gymnasium env with the
-dense reward and random rivals, who cost least.
+dense reward and random rivals, which cost least.
 """
 
 import time
@@ -68,18 +68,18 @@ def trials(game: Game) -> Iterator[Trial]:
 
 
 def learnings(game: Game) -> Iterator[Learning]:
-    """The time to win 90% against `random` at 2 players. Each update is tested off the clock."""
+    """The time to win 90% against `random` at 2 players. The tests are not timed."""
     duel = load(game.name, num_players=2)
     for trainer, make in _TRAINERS.items():
-        # Whatever must be compiled or loaded is, by a model that is then thrown away.
+        # A warm-up, so that compiling is not timed.
         make(duel)[1]()
         (model, update), seconds, has_won = make(duel), 0.0, False
         while seconds < _MOST_SECONDS and not has_won:
             began = time.perf_counter()
             update()
             seconds += time.perf_counter() - began
-            agent = NetworkAgent(duel, 0, export(model.policy, duel), 0)
-            rivals: Agents = [partial(_same, agent), "random"]
+            agent = partial(NetworkAgent, weights=export(model.policy, duel), temperature=0)
+            rivals: Agents = [agent, "random"]
             has_won = play_match(duel, rivals, games=_TEST_GAMES).agents[0].win_rate >= _GOAL
         yield Learning(
             subject=game.title,
@@ -88,7 +88,3 @@ def learnings(game: Game) -> Iterator[Learning]:
             decisions=model.num_timesteps,
             reached=has_won,
         )
-
-
-def _same(agent: NetworkAgent, game: Game, seed: int) -> NetworkAgent:
-    return agent

@@ -7,13 +7,11 @@ from concurrent.futures import as_completed
 from pathlib import Path
 from typing import Any
 
-from pastryzoo.agents.network.shipped import find_weights
 from pastryzoo.benchmarks.execution.workers import checked_workers, process_pool
 from pastryzoo.envs.core.threads import usable_cores
 from pastryzoo.envs.util.checks import WrongTypeError, in_range
 from pastryzoo.training import folder as files
 from pastryzoo.training.config import Config, make_config
-from pastryzoo.training.policy import adopt
 from pastryzoo.training.ppo.update import LeaguePPO
 from pastryzoo.training.run import train
 from pastryzoo.training.segments import train_in_segments
@@ -34,7 +32,14 @@ def run_sweep(
 ) -> list[Path]:
     """Train, or resume, a run in `out/seed-N` for each seed. Returns the paths of their weights.
 
-    `config` and `settings` are as in `train`. `progress` is told how many runs of all are finished.
+    :param game: The game's name.
+    :param out: The folder for the runs' folders.
+    :param seeds: Distinct seeds. Each run has the whole budget.
+    :param config: A TOML file of settings.
+    :param workers: The number of runs at a time; by default, as many as the cores allow.
+    :param ray: The address of a Ray cluster to train on, or "auto".
+    :param progress: Called with the number of finished runs, and the total.
+    :param settings: As in `train`, but for `seed`. `threads` is 1 by default.
     """
     report, workers = progress or (lambda done, total: None), checked_workers(workers, ray)
     if "seed" in settings:
@@ -49,7 +54,8 @@ def run_sweep(
     shared = make_config(game, config, settings | {"seed": seeds[0]}, recorded)
     if ray and shared.device != "cpu":
         raise ValueError(f"a cluster trains on its CPUs, not on the device {shared.device!r}")
-    model = _trial_model(shared)
+    # As in `train`, a mistake must show before any folder is made.
+    model = LeaguePPO(shared.model_copy(update={"device": "cpu"}), shared.load_game())
     _check_alike(earlier, files.describe(shared, model.game))
     runs = {
         Path(out, f"{_PREFIX}{seed}"): shared.model_copy(update={"seed": seed}) for seed in seeds
@@ -59,7 +65,7 @@ def run_sweep(
             raise ValueError("workers cannot import a rival from __main__: put it in a module")
         workers = 1
     report(0, len(runs))
-    finished = _on_cluster(runs, model, ray) if ray else _here(runs, shared, workers)
+    finished = _on_cluster(runs, model, ray) if ray else _locally(runs, shared, workers)
     with contextlib.closing(finished):
         for done, _ in enumerate(finished, 1):
             report(done, len(runs))
@@ -79,14 +85,6 @@ def _checked_seeds(seeds: Iterable[int]) -> list[int]:
     return checked
 
 
-def _trial_model(config: Config) -> LeaguePPO:
-    """As in `train`, a mistake must show before any folder is taken for this config."""
-    model = LeaguePPO(config.model_copy(update={"device": "cpu"}), config.load_game())
-    if config.start is not None:
-        adopt(model.policy, model.game, find_weights(config.start, model.game))
-    return model
-
-
 def _check_alike(earlier: dict[Path, dict[str, Any]], wanted: dict[str, Any]) -> None:
     """Seeds may be added later, but their runs must differ in nothing else."""
     for folder, record in earlier.items():
@@ -94,7 +92,7 @@ def _check_alike(earlier: dict[Path, dict[str, Any]], wanted: dict[str, Any]) ->
         files.check_same(folder, record, wanted | {"config": config})
 
 
-def _here(runs: dict[Path, Config], shared: Config, workers: int | None) -> Generator[Path]:
+def _locally(runs: dict[Path, Config], shared: Config, workers: int | None) -> Generator[Path]:
     processes = min(workers or max(usable_cores() // shared.threads, 1), len(runs))
     if processes == 1:
         yield from (_train(folder, config) for folder, config in runs.items())

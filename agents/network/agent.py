@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 
 from pastryzoo.agents.base import BuiltInAgent, Streams, check_view
 from pastryzoo.agents.network.decisions import Decisions
-from pastryzoo.agents.network.forward import new_workspace
-from pastryzoo.agents.network.playing import Choice, assess_first, choose_rows
+from pastryzoo.agents.network.forward import Choice, assess_first, choose_rows, new_workspace
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.envs import Game, View
 from pastryzoo.envs.core.records import Records
@@ -32,9 +31,12 @@ class Assessment(NamedTuple):
 class NetworkAgent(BuiltInAgent):
     """Get one from `make_agent`. At temperature 0 it plays its most probable move."""
 
-    def __init__(self, game: Game, seed: int | None, weights: Weights, temperature: float) -> None:
+    def __init__(
+        self, game: Game, seed: int | None, weights: Weights, temperature: float | None
+    ) -> None:
         super().__init__(game, seed)
-        self.weights, self._temperature = weights, float(temperature)
+        self.weights = weights
+        self._temperature = float(weights.label.temperature if temperature is None else temperature)
 
     def choose(
         self, tables: Records, rows: NDArray[np.int64], streams: Streams

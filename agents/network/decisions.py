@@ -73,30 +73,41 @@ class Decisions:
                 inputs, legal = grown(inputs, stop), grown(legal, stop)
                 first_terms = grown(first_terms, len(inputs) + 1)
                 self.arrays = Encoded(inputs, legal, first_terms, grown(terms, room))
-            self.count = encoder(self.arrays, self._scratch, first, self.count, stop, *sources)
+            self.count = encoder(self.arrays, self._scratch, first, self.count, stop, sources)
 
 
 @compiled
-def _keep(encoded: Encoded, index: int, legal: Legal, terms: Terms) -> None:
-    for word in range(len(legal)):
-        encoded.legal[index, word] = legal[word]
-    first = encoded.first_terms[index]
-    for place in range(terms.count):
-        copy_record(encoded.terms[first + place], terms.listed[place])
-    encoded.first_terms[index + 1] = first + terms.count
-
-
-@compiled
-def clear(inputs: Any, terms: Terms) -> None:
-    """Make ready for an encoding."""
+def _clear(inputs: Any, terms: Terms) -> None:
     for place in range(len(inputs)):
         inputs[place] = 0
     terms.count = 0
 
 
+def _over_rows(encode_row: Callable[..., None]) -> Callable[..., int]:
+    @compiled
+    def encode_rows(
+        encoded: Encoded, scratch: Records, first: int, start: int, stop: int, sources: Any
+    ) -> int:
+        """Fill the decisions `start` to `stop` - 1, where `first` has the sources' first row.
+
+        Returns `stop`, or the decision at which the room for terms ran short.
+        """
+        terms = scratch[0]
+        for index in range(start, stop):
+            at = encoded.first_terms[index]
+            if at + MOST_TERMS > len(encoded.terms):
+                return index
+            encode_row(sources, index - first, encoded.inputs[index], encoded.legal[index], terms)
+            for place in range(terms.count):
+                copy_record(encoded.terms[at + place], terms.listed[place])
+            encoded.first_terms[index + 1] = at + terms.count
+        return stop
+
+    return encode_rows
+
+
 class Encoders:
-    """Each fills the decisions `start` to `stop` - 1 from its sources, whose first row is for the
-    decision `first`. It returns where it got to before the room for terms ran short."""
+    """An encoding's compiled functions, for tables and for observations' counts."""
 
     def __init__(self, rules: Rules, encoding: Encoding) -> None:
         observation_size, encode = len(rules.SCALE), encoding.encode
@@ -105,49 +116,26 @@ class Encoders:
         def encode_table(table: Any, content: Any, inputs: Any, terms: Terms) -> None:
             counts = scratch_counts(observation_size)
             rules.observe(table, content, table.current_player, counts)
-            clear(inputs, terms)
+            _clear(inputs, terms)
             encode(counts, table.legal[:], inputs, terms)
 
         @compiled
-        def from_tables(
-            encoded: Encoded,
-            scratch: Records,
-            first: int,
-            start: int,
-            stop: int,
-            tables: Records,
-            contents: Records,
-            rows: Any,
-        ) -> int:
-            for index in range(start, stop):
-                if encoded.first_terms[index] + MOST_TERMS > len(encoded.terms):
-                    return index
-                table = tables[rows[index - first]]
-                encode_table(table, contents[0], encoded.inputs[index], scratch[0])
-                _keep(encoded, index, table.legal[:], scratch[0])
-            return stop
+        def from_table(sources: Any, row: int, inputs: Any, legal: Legal, terms: Terms) -> None:
+            tables, contents, rows = sources
+            encode_table(tables[rows[row]], contents[0], inputs, terms)
+            for word in range(len(legal)):
+                legal[word] = tables[rows[row]].legal[word]
 
         @compiled
-        def from_counts(
-            encoded: Encoded,
-            scratch: Records,
-            first: int,
-            start: int,
-            stop: int,
-            counts: Any,
-            legal: Any,
-        ) -> int:
-            for index in range(start, stop):
-                if encoded.first_terms[index] + MOST_TERMS > len(encoded.terms):
-                    return index
-                clear(encoded.inputs[index], scratch[0])
-                row = index - first
-                encode(counts[row], legal[row], encoded.inputs[index], scratch[0])
-                _keep(encoded, index, legal[row], scratch[0])
-            return stop
+        def from_counts(sources: Any, row: int, inputs: Any, legal: Legal, terms: Terms) -> None:
+            counts, masks = sources
+            for word in range(len(legal)):
+                legal[word] = masks[row, word]
+            _clear(inputs, terms)
+            encode(counts[row], legal, inputs, terms)
 
         self.encode_table = encode_table
-        self.from_tables, self.from_counts = from_tables, from_counts
+        self.from_tables, self.from_counts = _over_rows(from_table), _over_rows(from_counts)
 
 
 @functools.cache

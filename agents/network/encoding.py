@@ -1,4 +1,4 @@
-"""Encodings: what a network is shown of an observation, and how its outputs score the moves.
+"""Encodings: a network's input features, and how its outputs become the actions' logits.
 
 An encoding reads only the observation and the legal actions, so it cannot leak. Weights name the
 one that they were trained with: never change a released encoding, but add one with a new name.

@@ -1,4 +1,4 @@
-"""The agents that come from files, as their specs ask for them."""
+"""The factories for the specs `ppo`, `champion`, `weights` and `sb3`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +7,7 @@ import pydantic
 
 from pastryzoo.agents.base import Agent
 from pastryzoo.agents.network.agent import NetworkAgent
+from pastryzoo.agents.network.champion import Champion
 from pastryzoo.agents.network.shipped import SHIPPED, find_weights
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.agents.search.halving import Seconds, Simulations
@@ -16,13 +17,13 @@ Temperature = Annotated[float | None, pydantic.Field(ge=0, allow_inf_nan=False)]
 
 
 def ppo_agent(game: Game, seed: int, *, temperature: Temperature = None) -> Agent:
-    return _network_agent(game, seed, find_weights(SHIPPED, game), temperature)
+    return NetworkAgent(game, seed, find_weights(SHIPPED, game), temperature)
 
 
 def champion_agent(
     game: Game, seed: int, *, simulations: Simulations = None, seconds: Seconds = None
 ) -> Agent:
-    return _champion(game, seed, find_weights(SHIPPED, game), simulations, seconds)
+    return Champion(game, seed, find_weights(SHIPPED, game), simulations, seconds)
 
 
 def weights_agent(
@@ -41,23 +42,10 @@ def weights_agent(
         )
     weights = Weights.load(path, game)
     if simulations is None and seconds is None:
-        return _network_agent(game, seed, weights, temperature)
+        return NetworkAgent(game, seed, weights, temperature)
     if temperature is not None:
         raise ValueError("weights take a temperature or a budget for search, but not both")
-    return _champion(game, seed, weights, simulations, seconds)
-
-
-def _champion(
-    game: Game, seed: int, weights: Weights, simulations: int | None, seconds: float | None
-) -> Agent:
-    from pastryzoo.agents.network.champion import Champion
-
     return Champion(game, seed, weights, simulations, seconds)
-
-
-def _network_agent(game: Game, seed: int, weights: Weights, temperature: float | None) -> Agent:
-    chosen = weights.label.temperature if temperature is None else temperature
-    return NetworkAgent(game, seed, weights, chosen)
 
 
 def sb3_agent(game: Game, seed: int, *, path: Path) -> Agent:

@@ -10,11 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pastryzoo.agents.network.decisions import Encoded
+from pastryzoo.agents.policies import next_rng
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.legal import Legal, next_legal
-from pastryzoo.envs.core.rng import RNG, random_fraction
+from pastryzoo.envs.core.records import Record, Records, float32, int32
+from pastryzoo.envs.core.rng import RNG, new_rng, random_fraction
 
-SOURCE, INPUTS, TARGET, OUTPUTS, FIRST_NUMBER, ACTIVATION = range(6)
+SOURCE, INPUTS, TARGET, OUTPUTS, OFFSET, ACTIVATION = range(6)
 """The columns of `Network.layers`. `SOURCE` and `TARGET` are places in the activations, and a
 source of `ENCODED` is the network's own inputs."""
 ENCODED = -1
@@ -76,7 +79,7 @@ def _apply_layer(numbers: Any, inputs: Any, outputs: Any, active: Any) -> None:
 
 @compiled
 def forward(network: Network, work: Workspace, encoded: Any, terms: Any, legal: Legal) -> None:
-    """Fill `work`. Read it with `pick`, `write_probabilities`, `value_of` and `write_wins`."""
+    """Fill `work`, which the functions below read."""
     activations = work.activations
     for index in range(len(network.layers)):
         layer = network.layers[index]
@@ -84,7 +87,7 @@ def forward(network: Network, work: Workspace, encoded: Any, terms: Any, legal: 
         if layer[SOURCE] != ENCODED:
             inputs = activations[layer[SOURCE] : layer[SOURCE] + layer[INPUTS]]
         outputs = activations[layer[TARGET] : layer[TARGET] + layer[OUTPUTS]]
-        _apply_layer(network.numbers[layer[FIRST_NUMBER] :], inputs, outputs, work.active)
+        _apply_layer(network.numbers[layer[OFFSET] :], inputs, outputs, work.active)
         if layer[ACTIVATION] == RELU:
             for unit in range(len(outputs)):
                 outputs[unit] = outputs[unit] if outputs[unit] > 0 else np.float32(0)
@@ -102,7 +105,7 @@ def forward(network: Network, work: Workspace, encoded: Any, terms: Any, legal: 
 
 
 @compiled
-def likeliest(work: Workspace, legal: Legal) -> int:
+def argmax(work: Workspace, legal: Legal) -> int:
     best = action = next_legal(legal, 0)
     while action >= 0:
         if work.logits[action] > work.logits[best]:
@@ -112,32 +115,32 @@ def likeliest(work: Workspace, legal: Legal) -> int:
 
 
 @compiled
-def _odds(work: Workspace, action: int, best: int, temperature: float) -> float:
+def _exp_logit(work: Workspace, action: int, best: int, temperature: float) -> float:
     return math.exp((work.logits[action] - work.logits[best]) / temperature)
 
 
 @compiled
-def _total_odds(work: Workspace, legal: Legal, best: int, temperature: float) -> float:
+def _normalizer(work: Workspace, legal: Legal, best: int, temperature: float) -> float:
     total, action = 0.0, next_legal(legal, 0)
     while action >= 0:
-        total += _odds(work, action, best, temperature)
+        total += _exp_logit(work, action, best, temperature)
         action = next_legal(legal, action + 1)
     return total
 
 
 @compiled
-def pick(work: Workspace, legal: Legal, temperature: float, rng: RNG) -> tuple[int, float]:
-    """A legal action and the chance that it had. At temperature 0, the likeliest."""
-    best = likeliest(work, legal)
+def sample_action(work: Workspace, legal: Legal, temperature: float, rng: RNG) -> tuple[int, float]:
+    """A legal action and its probability. At temperature 0, the most probable action."""
+    best = argmax(work, legal)
     if temperature == 0:
         return best, 1.0
-    total = _total_odds(work, legal, best, temperature)
+    total = _normalizer(work, legal, best, temperature)
     left, action = random_fraction(rng) * total, next_legal(legal, 0)
     while action >= 0:
-        odds = _odds(work, action, best, temperature)
-        left -= odds
+        weight = _exp_logit(work, action, best, temperature)
+        left -= weight
         if left < 0:
-            return action, odds / total
+            return action, weight / total
         action = next_legal(legal, action + 1)
     return best, 1 / total
 
@@ -145,10 +148,10 @@ def pick(work: Workspace, legal: Legal, temperature: float, rng: RNG) -> tuple[i
 @compiled
 def write_probabilities(work: Workspace, legal: Legal, probabilities: Any) -> None:
     """Only the legal actions' places are written."""
-    best, action = likeliest(work, legal), next_legal(legal, 0)
-    total = _total_odds(work, legal, best, 1.0)
+    best, action = argmax(work, legal), next_legal(legal, 0)
+    total = _normalizer(work, legal, best, 1.0)
     while action >= 0:
-        probabilities[action] = _odds(work, action, best, 1.0) / total
+        probabilities[action] = _exp_logit(work, action, best, 1.0) / total
         action = next_legal(legal, action + 1)
 
 
@@ -169,3 +172,47 @@ def write_wins(network: Network, work: Workspace, first: int, sides: int, wins: 
         total += math.exp(logits[place] - highest)
     for place in range(sides):
         wins[(first + place) % sides] = math.exp(logits[place] - highest) / total
+
+
+class Choice(Record):
+    action: int = int32()
+    probability: float = float32()
+    value: float = float32()
+
+
+@compiled
+def _forward_row(network: Network, work: Workspace, encoded: Encoded, index: int) -> None:
+    terms = encoded.terms[encoded.first_terms[index] : encoded.first_terms[index + 1]]
+    forward(network, work, encoded.inputs[index], terms, encoded.legal[index])
+
+
+@compiled
+def choose_rows(
+    network: Network,
+    work: Workspace,
+    temperature: float,
+    encoded: Encoded,
+    first: int,
+    rows: Any,
+    seats: Any,
+    streams: Any,
+    choices: Records,
+) -> None:
+    """`choices[k]` is for the decision `first + k`, which `seats[k]` has in the game `rows[k]`."""
+    rng = new_rng()
+    for place in range(len(rows)):
+        next_rng(rng, streams, rows[place], seats[place])
+        _forward_row(network, work, encoded, first + place)
+        choice, legal = choices[place], encoded.legal[first + place]
+        choice.action, choice.probability = sample_action(work, legal, temperature, rng)
+        choice.value = value_of(network, work)
+
+
+@compiled
+def assess_first(
+    network: Network, work: Workspace, encoded: Encoded, seat: int, probabilities: Any, wins: Any
+) -> float:
+    _forward_row(network, work, encoded, 0)
+    write_probabilities(work, encoded.legal[0], probabilities)
+    write_wins(network, work, seat, len(wins), wins)
+    return value_of(network, work)

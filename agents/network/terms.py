@@ -1,7 +1,7 @@
 """Terms: how a network's outputs become the logits of the legal actions.
 
-An action's logit is the sum of `output * value` over its terms, where a value is a fact about the
-move. So one output, such as the wish for a cheaper recipe, scores every move that would serve it.
+An action's logit is the sum of `output * value` over its terms, where a value is a feature of the
+move. So one output, such as the weight on a recipe's cost, scores every move with that feature.
 """
 
 from pastryzoo.envs.core.jit.compiling import compiled

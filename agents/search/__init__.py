@@ -1,1 +1,1 @@
-"""The agents that look ahead, for any game: `greedy` and `ismcts`."""
+"""The search agents, for any game: `greedy` and `ismcts`."""

@@ -1,4 +1,4 @@
-"""What the searching agents share: finding a game's guide, and taking one table at a time."""
+"""What the search agents share: finding a game's guide, and searching one game at a time."""
 
 import abc
 
@@ -15,7 +15,7 @@ from pastryzoo.envs.util.seeds import derive_seed
 
 
 def guide_for(game: Game) -> tuple[Guide, Records]:
-    """A game's guide and its policy's parameters; for want of one, its heuristic or chance."""
+    """A game's guide and its policy's parameters. By default, the heuristic or random play."""
     heuristics = heuristics_for(game)
     if heuristics is None:
         return Guide(choose_at_random), np.zeros(1)
@@ -39,4 +39,4 @@ class SearchAgent(BuiltInAgent):
 
     @abc.abstractmethod
     def _search(self, tables: Records, seed: np.uint64) -> int:
-        """The move for the first of three tables. The other two are scratch space."""
+        """The move for `tables[0]`. The other two hold a determinization, and a rollout from it."""

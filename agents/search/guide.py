@@ -1,7 +1,7 @@
-"""What a game may tell the search about itself, and the defaults for what it leaves out.
+"""`Guide`: the game-specific hooks and settings of the search, and their defaults.
 
 A game declares a `Guide` as its part `search_guide`. Every hook is compiled, and is only
-ever shown resampled tables. `style` is the policy's record of parameters.
+ever shown determinizations. `style` is the policy's record of parameters.
 """
 
 import dataclasses
@@ -31,7 +31,7 @@ new_candidates = scratch_record(Candidates)
 
 @compiled
 def propose(candidates: Candidates, legal: Legal, move: int) -> bool:
-    """Add a move, unless it is illegal, is there already or finds no room."""
+    """Add a move, unless it is illegal or already listed, or the list is full."""
     if candidates.count == MOST_CANDIDATES or not is_legal(legal, move):
         return False
     for place in range(candidates.count):
@@ -44,7 +44,7 @@ def propose(candidates: Candidates, legal: Legal, move: int) -> bool:
 
 @compiled
 def propose_any(table: Any, content: Any, style: Any, rng: RNG, candidates: Candidates) -> None:
-    """Add the other legal moves in a random order; a fair sample, if they are too many."""
+    """Add the other legal moves in a random order; a uniform sample, if they are too many."""
     first, seen = candidates.count, candidates.count
     move = next_legal(table.legal, 0)
     while move >= 0:
@@ -80,7 +80,7 @@ def _leave_as_drawn(table: Any, content: Any, style: Any, rng: RNG) -> None:
 @dataclasses.dataclass(frozen=True)
 class Guide:
     policy: Policy
-    """Plays every seat in the play-outs. Its move is the one that the search has to beat."""
+    """The rollout policy, for every seat. Its move at the root is the one to beat."""
 
     widen: Callable[[Any, Any, Any, RNG, Candidates], None] = propose_any
     """`widen(table, content, style, rng, candidates)` adds alternatives to the policy's move,
@@ -91,20 +91,20 @@ class Guide:
     end with. Only their differences count. By default, the scores as they stand."""
 
     is_settled: Callable[[Any], bool] = _always
-    """`is_settled(table)`: whether `evaluate` can judge it. If not, the policy plays on."""
+    """`is_settled(table)`: whether `evaluate` applies to it. If not, the rollout goes on."""
 
     is_secret: Callable[[Any], bool] = _never
     """`is_secret(table)`: whether the move about to be made is hidden from the other seats."""
 
     redecide: Callable[[Any, Any, Any, RNG], None] = _leave_as_drawn
     """`redecide(table, content, style, rng)` replaces the rivals' secret moves, which `resample`
-    draws blindly, with those that the policy would have made."""
+    draws at random, with those that the policy would have made."""
 
     simulations: int = 200
     """The default budget for a decision."""
 
     horizon: int = TO_THE_END
-    """A play-out stops at the first settled position after this many decisions."""
+    """A rollout stops at the first settled position after this many decisions."""
 
     spread: float = 10.0
     """The lead in points that makes a side e times as likely to win as a rival."""

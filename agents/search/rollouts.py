@@ -1,4 +1,4 @@
-"""Imagining a world, playing on in it and judging the result: what both searches are made of."""
+"""The steps of one simulation: sample the hidden state, roll out, evaluate."""
 
 import functools
 import math
@@ -12,14 +12,14 @@ from pastryzoo.envs.core.kernels import kernels_for
 from pastryzoo.envs.core.rng import RESAMPLE_STREAM, RNG, seed_rng
 
 # A bare win or loss is too noisy to tell close moves apart, and says nothing in a game that is
-# as good as decided. So a value also holds the lead, and a finished game is judged partly by how
-# safe its result was.
+# as good as decided. So a value also holds the lead, and a finished game's value depends
+# on the margin as well as on the result.
 _LEAD_WEIGHT = 0.1
 _RESULT_WEIGHT = 0.2
 
 
-class Playouts:
-    """Compiled functions on bare records, bound to one game's rules and guide."""
+class Rollouts:
+    """Compiled functions on records, bound to one game's rules and guide."""
 
     def __init__(self, rules: Rules, guide: Guide) -> None:
         policy, redecide, is_settled = guide.policy, guide.redecide, guide.is_settled
@@ -30,20 +30,20 @@ class Playouts:
             for side in range(content.num_sides):
                 points[side] = rules.score(table, content, side)
 
-        evaluate = guide.evaluate or count_scores
+        estimate_points = guide.evaluate or count_scores
 
         @compiled
-        def imagine(
-            world: Any, table: Any, content: Any, style: Any, seed: Any, number: int, rng: RNG
+        def determinize(
+            sample: Any, table: Any, content: Any, style: Any, seed: Any, number: int, rng: RNG
         ) -> None:
-            """Make `world` the `number`-th of a seed's tables that fit what the mover knows."""
+            """Write into `sample` the seed's determinization `number`, for the seat to move."""
             seed_rng(rng, seed, RESAMPLE_STREAM, number)
-            copy_record(world, table)
-            rules.resample(world, content, table.current_player, rng)
-            redecide(world, content, style, rng)
+            copy_record(sample, table)
+            rules.resample(sample, content, table.current_player, rng)
+            redecide(sample, content, style, rng)
 
         @compiled
-        def play_on(table: Any, content: Any, style: Any, rng: RNG, decisions: int) -> int:
+        def roll_out(table: Any, content: Any, style: Any, rng: RNG, decisions: int) -> int:
             """Follow the policy for that many decisions, and on to a settled position."""
             made = 0
             while table.current_player != NOBODY and (made < decisions or not is_settled(table)):
@@ -52,14 +52,14 @@ class Playouts:
             return made
 
         @compiled
-        def judge(table: Any, content: Any, style: Any, spread: float, values: Any) -> None:
-            """Write each seat's return: its chance of the win, and a little for its lead."""
+        def evaluate(table: Any, content: Any, style: Any, spread: float, values: Any) -> None:
+            """Write each seat's value: its estimated win probability, and a bonus for its lead."""
             sides, is_over = content.num_sides, table.current_player == NOBODY
             points, odds = scratch_floats(MAX_SEATS), scratch_floats(MAX_SEATS)
             if is_over:
                 count_scores(table, content, style, points)
             else:
-                evaluate(table, content, style, points)
+                estimate_points(table, content, style, points)
             most, mean, all_odds = points[0], 0.0, 0.0
             for side in range(sides):
                 most = max(most, points[side])
@@ -68,14 +68,18 @@ class Playouts:
                 odds[side] = math.exp((points[side] - most) / spread)
                 all_odds += odds[side]
             for seat in range(content.num_players):
-                chance = odds[seat] / all_odds
+                share = odds[seat] / all_odds
                 if is_over:
-                    chance += _RESULT_WEIGHT * (win_share(table, content, seat) - chance)
-                values[seat] = chance + _LEAD_WEIGHT * (points[seat] - mean) / spread
+                    share += _RESULT_WEIGHT * (win_share(table, content, seat) - share)
+                values[seat] = share + _LEAD_WEIGHT * (points[seat] - mean) / spread
 
-        self.imagine, self.play_on, self.judge = imagine, play_on, judge
+        self.determinize, self.roll_out, self.evaluate = determinize, roll_out, evaluate
+        self.play_on, self.judge = roll_out, evaluate
 
 
 @functools.cache
-def playouts_for(rules: Rules, guide: Guide) -> Playouts:
-    return Playouts(rules, guide)
+def rollouts_for(rules: Rules, guide: Guide) -> Rollouts:
+    return Rollouts(rules, guide)
+
+
+playouts_for = rollouts_for

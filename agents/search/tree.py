@@ -17,15 +17,15 @@ from pastryzoo.envs.core.rng import new_rng, random_bits
 
 ABSENT = -1
 
-_MOST_ENTRIES = 2**19
-_MOST_PROBES = 8
+_MAX_ENTRIES = 2**19
+_MAX_PROBES = 8
 _VISITS_TO_WIDEN = 128
 """A node tries a second move after this many visits, and one more each time they double."""
 _EXPLORATION = 0.5
-_PRESUMED_VISITS = 16
+_PRIOR_VISITS = 16
 """A move starts as if it had been made this often, with the mean return of its node."""
 _ALTERNATIVE_PRIOR = 0.1
-"""How much an alternative is explored, where the policy's move has 1."""
+"""The prior of every move but the policy's, whose prior is 1."""
 
 
 class Entry(Record):
@@ -39,12 +39,12 @@ class Entry(Record):
 
 
 def new_tree(simulations: int) -> Records:
-    return np.zeros(min(1 << (4 * simulations).bit_length(), _MOST_ENTRIES), Entry.dtype)
+    return np.zeros(min(1 << (4 * simulations).bit_length(), _MAX_ENTRIES), Entry.dtype)
 
 
 @compiled
 def extend(key: int, step: int) -> int:
-    """The key of what follows `key` by one step."""
+    """A hash of `key` and one more move."""
     rng = new_rng()
     rng.state = np.uint64(key) + np.uint64(step)
     return np.int64(random_bits(rng) >> np.uint64(1))  # type: ignore[return-value]
@@ -53,7 +53,7 @@ def extend(key: int, step: int) -> int:
 @compiled
 def locate(tree: Records, key: int) -> int:
     """The place of a key's entry, which is made if it is new. `ABSENT` if there is no room."""
-    for probe in range(_MOST_PROBES):
+    for probe in range(_MAX_PROBES):
         place = (key + probe) & (len(tree) - 1)
         if tree[place].key == 0:
             tree[place].key = key
@@ -64,7 +64,7 @@ def locate(tree: Records, key: int) -> int:
 
 @compiled
 def width_of(node: Entry) -> int:
-    """How many of its candidates a node chooses among. Few visits cannot outdo the policy."""
+    """Progressive widening: how many of its candidates a node chooses among."""
     width = 1
     while node.visits >= _VISITS_TO_WIDEN << (width - 1):
         width += 1
@@ -80,10 +80,10 @@ def select(tree: Records, node: Entry, candidates: Candidates) -> tuple[int, int
         if place == ABSENT:
             continue
         entry = tree[place]
-        # Not the node's visits: a move that few worlds allow would be explored far too much.
+        # Not the node's visits, or a move that is seldom legal would be explored far too much.
         entry.available += 1
-        weight = entry.visits + _PRESUMED_VISITS
-        mean = (entry.mean * entry.visits + node.mean * _PRESUMED_VISITS) / weight
+        weight = entry.visits + _PRIOR_VISITS
+        mean = (entry.mean * entry.visits + node.mean * _PRIOR_VISITS) / weight
         prior = _ALTERNATIVE_PRIOR if rank else 1.0
         bound = mean + _EXPLORATION * prior * math.sqrt(entry.available) / (1 + entry.visits)
         if bound > best_bound:
@@ -92,6 +92,6 @@ def select(tree: Records, node: Entry, candidates: Candidates) -> tuple[int, int
 
 
 @compiled
-def credit(entry: Entry, value: float) -> None:
+def back_up(entry: Entry, value: float) -> None:
     entry.visits += 1
     entry.mean += (value - entry.mean) / entry.visits

@@ -17,7 +17,7 @@ Minutes = Annotated[
 Steps = Annotated[
     int | None, typer.Option(metavar="N", help="The budget in decisions, which is repeatable.")
 ]
-Seed = Annotated[int | None, typer.Option(metavar="S", help="Decides all chance; 0 by default.")]
+Seed = Annotated[int | None, typer.Option(metavar="S", help="The random seed; 0 by default.")]
 Threads = Annotated[int | None, typer.Option(metavar="N", help="By default, up to 4 cores.")]
 Device = Annotated[
     str | None, typer.Option("--device", metavar="NAME", help="For the updates: cpu, cuda, ...")
@@ -101,7 +101,7 @@ def exploit(
     minutes: Minutes = None,
     steps: Steps = None,
     games: Annotated[
-        int, typer.Option(metavar="N", help="On fresh deals, to measure the gain.")
+        int, typer.Option(metavar="N", help="The games that measure the gain.")
     ] = 2000,
     seed: Seed = None,
     options: arguments.Options = None,

@@ -55,8 +55,10 @@ def test_the_ratio_is_one_before_the_first_update(name, players, policy):
     for minibatch in model.minibatches(np.random.default_rng(0)):
         logits = minibatch.encoded.logits(run_layers(model.policy, minibatch.encoded.inputs)[0])
         chosen = logits.log_softmax(1).gather(1, minibatch.ranks[:, None])[:, 0]
-        torch.testing.assert_close(chosen, minibatch.old_log_chances, atol=1e-4, rtol=0)
-        assert ((minibatch.encoded.floor == 0).sum(1) >= 2).all(), "every row is a real decision"
+        torch.testing.assert_close(chosen, minibatch.old_log_probs, atol=1e-4, rtol=0)
+        assert ((minibatch.encoded.mask_logits == 0).sum(1) >= 2).all(), (
+            "every row is a real decision"
+        )
         assert chosen.std() > 0.1
         rows += len(chosen)
     assert rows == sum(len(each.transitions) for each in model.league.buffers)

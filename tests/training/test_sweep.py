@@ -1,4 +1,4 @@
-"""Sweeps on one machine, and a cluster's legs without Ray."""
+"""Sweeps on one machine, and a cluster's segments without Ray."""
 
 import pytest
 
@@ -45,13 +45,13 @@ def test_a_mistake_gets_one_line_and_takes_no_folder(flags, cause, tmp_path, cap
     assert not (tmp_path / "out").exists()
 
 
-def test_legs_spend_a_budget_in_minutes_however_short_they_are(monkeypatch):
+def test_segments_spend_a_budget_in_minutes_however_short_they_are(monkeypatch):
     monkeypatch.setattr(run, "_SECONDS_A_CHECKPOINT", 0)
     monkeypatch.setattr(run.logs, "draw_curve", lambda *arguments: None)
     config = make_config("patissier", None, SMALL | {"steps": None, "minutes": 1e-9, "threads": 1})
-    assert segments._run_leg(config, {}, {}, None)[1]
+    assert segments._run_segment(config, {}, {}, None)[1]
 
 
 def test_a_node_with_another_pytorch_is_refused():
     with pytest.raises(ValueError, match=r"it has torch .*, but the run needs 1\.0"):
-        segments._run_leg(make_config("patissier", None, SMALL), {}, {"torch": "1.0"}, None)
+        segments._run_segment(make_config("patissier", None, SMALL), {}, {"torch": "1.0"}, None)

@@ -60,7 +60,7 @@ def test_self_play_alone_learns_to_beat_random_from_every_seat(tmp_path):
         agent, wins = make_agent(str(weights), game), []
         while len(rows := np.flatnonzero(~games.ended)):
             actions = np.zeros(100, np.int64)
-            actions[rows] = agent.choose(games.tables, rows, games.streams)
+            actions[rows] = agent.choose(games._games.tables, rows, games._games.streams)
             wins += [ending["win_share"] for ending in games.step(actions)[1].values()]
         assert np.mean(wins) > 0.8
 

@@ -1,4 +1,4 @@
-"""The learner at the table: it plays its seats in a set of games, and keeps what it needs."""
+"""`RolloutBuffer`: it plays the learner's seats in a set of games, and stores the transitions."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,8 +6,7 @@ from numpy.typing import NDArray
 from pastryzoo.agents.base import BuiltInAgent
 from pastryzoo.agents.network.decisions import Decisions, grown
 from pastryzoo.agents.network.encoding import Encoding
-from pastryzoo.agents.network.forward import Network, new_workspace
-from pastryzoo.agents.network.playing import Choice, choose_rows
+from pastryzoo.agents.network.forward import Choice, Network, choose_rows, new_workspace
 from pastryzoo.agents.runner.games import Games
 from pastryzoo.benchmarks.execution.schedule import Numbers
 from pastryzoo.envs import Game
@@ -24,7 +23,7 @@ from pastryzoo.training.ppo.kernels import (
 
 
 class RolloutBuffer:
-    """The learner's real decisions in one set of whole games. Its memory is used again."""
+    """The learner's decisions in one set of whole games, without forced moves."""
 
     def __init__(self, game: Game, encoding: Encoding, config: Config) -> None:
         self._game, self._config = game, config
@@ -38,8 +37,7 @@ class RolloutBuffer:
         return self._transitions[: self.decisions.count]
 
     def begin(self, network: Network, teacher: BuiltInAgent | None) -> None:
-        """With a teacher, the learner still makes its own moves, but the transitions are the
-        teacher's. So it is taught in the positions that its mistakes lead to."""
+        """With a teacher, the learner moves and the teacher's moves are stored, as in DAgger."""
         self.decisions.count = 0
         self._network, self._teacher = network, teacher
         self._work = new_workspace(network, self._game.num_actions)
@@ -47,14 +45,14 @@ class RolloutBuffer:
     def choose(self, tables: Records, rows: Numbers, streams: NDArray[np.uint64]) -> Numbers:
         actions = np.empty(len(rows), np.int64)
         find_forced(tables, rows, actions)
-        is_open = actions < 0
-        rows = rows[is_open]
+        is_choice = actions < 0
+        rows = rows[is_choice]
         seats = tables["current_player"][rows].astype(np.int64)
         first, choices = self.decisions.count, np.empty(len(rows), Choice.dtype)
         self.decisions.add_tables(tables, rows)
         encoded = self.decisions.arrays
         choose_rows(self._network, self._work, 1.0, encoded, first, rows, seats, streams, choices)
-        taught = actions[is_open] = choices["action"].astype(np.int64)
+        taught = actions[is_choice] = choices["action"].astype(np.int64)
         if self._teacher:
             taught = self._teacher.choose(tables, rows, streams)
         engine, margin = self._game.engine, self._config.margin_reward
@@ -65,7 +63,7 @@ class RolloutBuffer:
         return actions
 
     def finish(self, games: Games) -> None:
-        """Work out the advantages, now that the games are over."""
+        """Compute the advantages, now that the games are over."""
         engine, config = self._game.engine, self._config
         shape = (len(games.tables), engine.num_players)
         scores, (shares, wins, margins) = np.empty(shape, np.int32), np.empty((3, *shape))

@@ -1,6 +1,5 @@
-"""The league: who sits at the learner's tables, and the playing of an update's games."""
+"""The league: it draws the learner's rivals, and plays an update's games."""
 
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -24,11 +23,11 @@ from pastryzoo.training.ppo.buffer import RolloutBuffer
 
 ROBOT = "robot"
 _MIXED_TABLES = 0.3
-"""The share of games in which each rival is drawn apart. The others have one kind of rival."""
+"""The share of games in which each rival is drawn independently. The others have one kind."""
 _LEARNER = 0
 
 
-class Played(NamedTuple):
+class RolloutStats(NamedTuple):
     """How the learner did in an update's games."""
 
     wins: dict[str, tuple[float, int]]
@@ -40,50 +39,55 @@ class League:
     def __init__(self, game: Game, encoding: Encoding, config: Config) -> None:
         self._game, self._config = game, config
         league = config.league if game.num_players > 1 else {SELF: 1.0}
-        outsiders = [spec for spec, weight in league.items() if weight and spec not in (SELF, PAST)]
-        self.names = [SELF, PAST, *outsiders]
+        fixed = [spec for spec, weight in league.items() if weight and spec not in (SELF, PAST)]
+        self.names = [SELF, PAST, *fixed]
         weights = np.array([league.get(name, 0.0) for name in self.names])
-        self._odds = weights / weights.sum()
-        self._outsiders = [_kept(entrant, game) for entrant in enter(game, outsiders)]
+        self._probabilities = weights / weights.sum()
+        self._fixed = [_kept(entrant, game) for entrant in enter(game, fixed)]
         self._teacher = _teacher_for(config, game)
         self.buffers = [RolloutBuffer(game, encoding, config) for _ in range(config.threads)]
         self.snapshots: list[Weights] = []
 
-    def play(self, learner: Weights, update: int, is_imitating: bool) -> Played:
-        """Fill `buffers`. All chance follows from the run's seed and the update's number."""
+    def play(self, learner: Weights, update: int, is_imitating: bool) -> RolloutStats:
+        """Fill `buffers`. All randomness follows from the run's seed and the update's number."""
         config, seats = self._config, self._game.num_players
         generator = np.random.default_rng(derive_seed(config.seed, "training league", update))
         lineups, own_seats = self._draw_lineups(generator)
         past = (self.snapshots or [learner])[generator.integers(max(len(self.snapshots), 1))]
-        entrants = [Entrant.of(PAST, NetworkAgent(self._game, 0, past, 1.0)), *self._outsiders]
+        entrants = [Entrant.of(PAST, NetworkAgent(self._game, 0, past, 1.0)), *self._fixed]
         deals = derive_seeds(config.games, config.seed, "training deals", update)
         streams = derive_seeds(config.games * seats, config.seed, "training chance", update)
         streams = streams.reshape(config.games, seats)
 
-        def play_share(buffer: RolloutBuffer, rows: Numbers) -> NDArray[np.float64]:
+        def play_part(buffer: RolloutBuffer, rows: Numbers) -> NDArray[np.float64]:
             buffer.begin(learner.network, self._teacher if is_imitating else None)
             if not len(rows):
                 return np.empty((2, 0))
             games = Games.dealt(self._game, deals[rows], lineups[rows], streams[rows])
-            _play(games, buffer, entrants)
+            players = [player_for(each) for each in (Entrant.of(SELF, buffer), *entrants)]
+            play_games(games, players)
+            for row, (seat, cause) in games.forfeits.items():
+                rival = self.names[games.lineups[row, seat]]
+                raise ValueError(f"the rival {rival} failed: {cause}")
+            buffer.finish(games)
             outcomes = self._game.engine.outcomes(games.tables)
             own = np.arange(len(rows)), own_seats[rows]
             return np.stack([outcomes.win_shares[own], outcomes.scores[own]])
 
-        shares = np.array_split(np.arange(config.games), config.threads)
+        parts = np.array_split(np.arange(config.games), config.threads)
         if config.threads == 1:
-            results = [play_share(self.buffers[0], shares[0])]
+            results = [play_part(self.buffers[0], parts[0])]
         else:
             with ThreadPoolExecutor(config.threads) as pool:
-                results = list(pool.map(play_share, self.buffers, shares))
+                results = list(pool.map(play_part, self.buffers, parts))
         wins, scores = np.hstack(results)
-        return Played(self._tally(lineups, wins), float(scores.mean()))
+        return RolloutStats(self._tally(lineups, wins), float(scores.mean()))
 
     def _draw_lineups(self, generator: np.random.Generator) -> tuple[Numbers, Numbers]:
         games, seats = self._config.games, self._game.num_players
-        lineups = generator.choice(len(self._odds), (games, seats), p=self._odds)
-        is_even = generator.random(games) >= _MIXED_TABLES
-        lineups[is_even] = lineups[is_even, :1]
+        lineups = generator.choice(len(self._probabilities), (games, seats), p=self._probabilities)
+        is_uniform = generator.random(games) >= _MIXED_TABLES
+        lineups[is_uniform] = lineups[is_uniform, :1]
         own_seats = generator.integers(seats, size=games)
         lineups[np.arange(games), own_seats] = _LEARNER
         return lineups, own_seats
@@ -95,17 +99,9 @@ class League:
         tables = {
             name: (lineups == index).sum(axis=1) == rivals
             for index, name in enumerate(self.names)
-            if index != _LEARNER and self._odds[index]
+            if index != _LEARNER and self._probabilities[index]
         }
         return {name: (float(wins[rows].sum()), int(rows.sum())) for name, rows in tables.items()}
-
-
-def _play(games: Games, buffer: RolloutBuffer, rivals: Sequence[Entrant]) -> None:
-    entrants = [Entrant.of(SELF, buffer), *rivals]
-    play_games(games, [player_for(entrant) for entrant in entrants])
-    for row, (seat, cause) in games.forfeits.items():
-        raise ValueError(f"the rival {entrants[games.lineups[row, seat]].name} failed: {cause}")
-    buffer.finish(games)
 
 
 def _kept(entrant: Entrant, game: Game) -> Entrant:

@@ -25,7 +25,7 @@ class Optimiser:
             precondition_frequency=32,
         )
 
-    def settle(self) -> None:
+    def make_contiguous(self) -> None:
         """Lay the state out as `restore` would, since the layout decides how sums are rounded."""
         for _, tensor in self._tensors():
             tensor.data = tensor.contiguous()

@@ -12,7 +12,7 @@ from pastryzoo.agents.search import halving, ismcts, tree
 from pastryzoo.agents.search.base import guide_for
 from pastryzoo.agents.search.greedy import Greedy
 from pastryzoo.agents.search.guide import MOST_CANDIDATES, Candidates, Guide, propose_any
-from pastryzoo.agents.search.simulation import simulator_for
+from pastryzoo.agents.search.ismcts import simulator_for
 from pastryzoo.envs import load
 from pastryzoo.envs.core.contract import BaseContent
 from pastryzoo.envs.core.rng import RNG
@@ -41,10 +41,10 @@ def opening_of(agent, tables):
 
 def mean_gains(guide, moves, nodes):
     game, tables = coin_game(moves)
-    gains, worlds = np.zeros((len(moves), 2)), 2000
+    gains, samples = np.zeros((len(moves), 2)), 2000
     setting = (game.engine.contents, NO_STYLE, nodes, np.uint64(0), guide.horizon, guide.spread)
-    simulator_for(coin, guide).compare(tables, *setting, 0, worlds, np.array(moves), gains)
-    return gains[1:, 0] / worlds
+    simulator_for(coin, guide).compare(tables, *setting, 0, samples, np.array(moves), gains)
+    return gains[1:, 0] / samples
 
 
 @pytest.mark.parametrize(("simulations", "expected"), [(100, coin.DRAW), (4000, coin.DETOUR)])
