@@ -12,6 +12,7 @@ from pastryzoo.agents.network.shipped import find_weights
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.envs import Game, load
 from pastryzoo.envs.core.threads import usable_cores
+from pastryzoo.envs.registry import listing_for
 from pastryzoo.envs.util.checks import Whole, unknown, validated
 from pastryzoo.envs.util.text import read_toml
 
@@ -91,8 +92,8 @@ def make_config(
     or release to the next.
     """
     given = read_toml(Path(file)) if file is not None else {}
-    if given.setdefault("game", game) != game:
-        raise ValueError(f"{file} is for the game {given['game']!r}, not {game!r}")
+    if listing_for(named := given.pop("game", game)) != listing_for(game):
+        raise ValueError(f"{file} is for the game {named!r}, not {game!r}")
     if file is not None and isinstance(start := given.get("start"), str):
         beside = Path(file).parent / start
         given["start"] = str(beside) if beside.is_file() else start
@@ -128,4 +129,5 @@ def _defaults_for(game: str) -> dict[str, Any]:
     rivals = {SELF: 5, PAST: 1, "heuristic": 4 if loaded.parts.heuristic else 0, "random": 0.3}
     league = {spec: weight for spec, weight in rivals.items() if weight}
     tuned = loaded.parts.load("training") or {}
-    return {"num_players": loaded.num_players, "league": league, **tuned}
+    name = loaded.versioned_name if loaded.version else loaded.name
+    return {"game": name, "num_players": loaded.num_players, "league": league, **tuned}

@@ -32,12 +32,14 @@ _MOST_SECONDS = 300
 
 def _ours(game: Game, **settings: Any) -> tuple[MaskablePPO, Work]:
     settings |= {"num_players": game.num_players, "threads": 1, "steps": 10**9, "imitation": 0}
-    return _stepping(LeaguePPO(make_config(game.name, None, settings), game))
+    return _stepping(LeaguePPO(make_config(game.versioned_name, None, settings), game))
 
 
 def _stock(game: Game, **settings: Any) -> tuple[MaskablePPO, Work]:
-    policy, arguments = policy_for(make_config(game.name, None, settings), game)
-    env = gymnasium.make(gymnasium_id(game.name), num_players=game.num_players, reward="margin")
+    policy, arguments = policy_for(make_config(game.versioned_name, None, settings), game)
+    env = gymnasium.make(
+        gymnasium_id(game.versioned_name), num_players=game.num_players, reward="margin"
+    )
     return _stepping(MaskablePPO(policy, env, policy_kwargs=arguments, seed=0, device="cpu"))
 
 
@@ -69,7 +71,7 @@ def trials(game: Game) -> Iterator[Trial]:
 
 def learnings(game: Game) -> Iterator[Learning]:
     """The time to win 90% against `random` at 2 players. The tests are not timed."""
-    duel = load(game.name, num_players=2)
+    duel = load(game.versioned_name, num_players=2)
     for trainer, make in _TRAINERS.items():
         # A warm-up, so that compiling is not timed.
         make(duel)[1]()

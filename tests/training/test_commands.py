@@ -5,6 +5,7 @@ import json
 import pytest
 
 from pastryzoo.app.cli import main
+from pastryzoo.training import ExploitResult
 
 SMALL = ["--players", "2", "--threads", "1", "--set", "games=8", "--set", "layers=[8]"]
 
@@ -51,6 +52,16 @@ def test_exploit_reports_a_gain_as_a_lower_bound(tmp_path, capsys):
     assert result["training"]["league"] == {"random": 1}
     assert result["gain"] == pytest.approx(result["win_rate"] - 1 / 3)
     assert 0.4 < result["gain_ci"][0] < result["gain"] <= result["gain_ci"][1]
+
+
+def test_a_game_without_parts_trains_at_its_own_player_count(tmp_path):
+    flags = ["--steps", "20000", "--set", "layers=[16]", "--set", "batch_size=128"]
+    flags += ["--threads", "1", "--json", str(tmp_path / "gain.json")]
+    assert main(["exploit", "petit_four_v0", "random", *flags]) == 0
+    result = ExploitResult.load(tmp_path / "gain.json")
+    assert (result.training["game"], result.training["num_players"]) == ("petit_four", 2)
+    assert result.gain_ci[0] > 0.1
+    assert main(["train", "petit_four", "--steps", "1", "--out", str(tmp_path / "run")]) == 0
 
 
 def test_solo_cannot_be_exploited(capsys):

@@ -44,7 +44,7 @@ def policy_for(config: Config, game: Game) -> tuple[Any, dict[str, Any]]:
     if config.policy != "encoded":
         return config.policy, {"net_arch": config.layers}
     encoding = list(encodings_for(game))[-1]
-    return EncodedPolicy, {"game": game.name, "encoding": encoding, "layers": config.layers}
+    return EncodedPolicy, {"game": config.game, "encoding": encoding, "layers": config.layers}
 
 
 class LeaguePPO(MaskablePPO):
@@ -52,7 +52,7 @@ class LeaguePPO(MaskablePPO):
 
     def __init__(self, config: Config, game: Game) -> None:
         # The env only gives the spaces and `n_envs`: the league plays the games.
-        env = make_vec_env(game.name, STEPS_PER_CALL, seed=0, **game.options)
+        env = make_vec_env(config.game, STEPS_PER_CALL, seed=0, **game.options)
         policy, arguments = policy_for(config, game)
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(derive_seed(config.seed, "training weights"))
