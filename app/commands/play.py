@@ -57,6 +57,8 @@ def play(
         from pastryzoo.app.web.session import Session
 
         play_in_terminal(Session(loaded, seat, specs, seed), out)
+    elif not loaded.parts.drawing:
+        raise ValueError(f"{loaded.name} has no pictures or browser table: add --terminal")
     else:
         from pastryzoo.app.commands.browser import serve
         from pastryzoo.app.web.lobby import Lobby

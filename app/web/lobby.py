@@ -47,8 +47,13 @@ class Lobby:
     @functools.cached_property
     def menu(self) -> dict[str, Any]:
         keys = {spec: key for key, spec in self._named.items()}
+        games = {}
+        for name in GAMES:
+            # A game that has no drawing, or whose package is broken, is left out.
+            with contextlib.suppress(ValueError):
+                games[name] = self._menu_entry(name)
         return {
-            "games": {name: self._menu_entry(name) for name in GAMES if load(name).parts.drawing},
+            "games": games,
             "usual_opponent": USUAL_OPPONENT,
             "suggested": {
                 "game": self._game.name,
@@ -61,7 +66,7 @@ class Lobby:
     def deal(self, setup: Setup) -> Session:
         if setup.game not in GAMES:
             raise unknown("game", setup.game, GAMES)
-        offered = drawing_for(load(setup.game)).OPTION_LABELS
+        offered = drawing_for(self._load(setup.game, {})).OPTION_LABELS
         for name in setup.options:
             if name not in offered:
                 raise unknown("option for this page", name, offered)
@@ -75,8 +80,9 @@ class Lobby:
         return Session(game, seat, opponents, self._next_seed())
 
     def _load(self, name: str, options: dict[str, Any]) -> Game:
-        fixed = self._game._portable_options() if name == self._game.name else {}
-        return load(name, **fixed | options)
+        if name != self._game.name:
+            return load(name, **options)
+        return load(self._game.versioned_name, **self._game._portable_options() | options)
 
     def _specs(self, game: Game) -> dict[str, str]:
         named = self._named if game.name == self._game.name else {}

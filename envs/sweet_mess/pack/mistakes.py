@@ -1,5 +1,6 @@
 """Collecting what is wrong with a pack, so that all of it is reported at once."""
 
+import difflib
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
@@ -48,8 +49,6 @@ def quoted(text: str) -> str:
 
 
 def nearest(word: str, valid: Iterable[str], cutoff: float = 0.6) -> str | None:
-    import difflib  # only a pack with mistakes needs it
-
     return next(iter(difflib.get_close_matches(word[:SHOWN_LENGTH], valid, 1, cutoff)), None)
 
 

@@ -40,12 +40,14 @@ def typing(monkeypatch, capsys):
     return run
 
 
-@pytest.mark.parametrize(("name", "players", "seat"), [("patissier", 3, 2), ("sweet_mess", 1, 0)])
+@pytest.mark.parametrize(
+    ("name", "players", "seat"), [("patissier", 3, 2), ("sweet_mess", 1, 0), ("petit_four", 2, 1)]
+)
 def test_a_whole_game_in_the_terminal(typing, name, players, seat):
     twin, lines = Session(load(name, num_players=players), seat, [], 5), []
     while not twin.is_over:
         if twin.mover == seat:
-            move = advise(twin.view(), "heuristic")
+            move = advise(twin.view(), "heuristic" if twin.game.parts.heuristic else "random")
             lines.append(move.name.upper())
             twin.play(move.actions)
         else:
@@ -196,6 +198,7 @@ def test_the_command_serves_the_page_and_opens_it(command, path, expected, monke
         ("play patissier --opponent herustic", "did you mean 'heuristic'"),
         ("play patissier --players 2 --opponent random --opponent random", "need 1 opponent"),
         ("play sweet_mess --players 1 --opponent random --terminal", "solo"),
+        ("play petit_four", "add --terminal"),
         ("play patissier --seed -1", "a seed must be"),
         ("play patissier --port 70000", "the port must be"),
         ("play patissier --port TAKEN", "Address already in use"),

@@ -12,6 +12,7 @@ from pastryzoo.app.web.guards import MAX_BYTES, is_own_host
 from pastryzoo.app.web.lobby import Lobby
 from pastryzoo.app.web.review import Review
 from pastryzoo.envs import Replay, load
+from pastryzoo.envs.registry import GAMES, Listing
 from pastryzoo.envs.sweet_mess.pack import house
 from tests.app.web.serving import serving
 from tests.support.model_server import ModelServer
@@ -175,6 +176,12 @@ def test_the_commands_own_opponents_and_pack_are_on_the_menu():
         solo = served.session(deal(served, game="sweet_mess", players=1, opponents=[]))
         assert solo.names == ["human"]
         assert served.ask("/api/games", SETUP | {"opponents": [guest]}).status == 400
+
+
+def test_the_menu_leaves_out_a_game_that_cannot_be_shown_or_imported(monkeypatch):
+    monkeypatch.setitem(GAMES, "broken", Listing("broken", 0, "no_such_package:Broken"))
+    listed = Lobby(load("patissier")).menu["games"]
+    assert {"broken", "petit_four", "patissier"} & listed.keys() == {"patissier"}
 
 
 @pytest.mark.parametrize("seed", [7, None])
