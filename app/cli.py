@@ -1,12 +1,12 @@
-"""The `pastryzoo` command. Commands import the games only when they run, so help is quick."""
+"""The `pastryzoo` command: running it, and how it ends."""
 
 import sys
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 
-from pastryzoo.app.commands import arena, balance, bench, match, pack, play, replay, suite, train
+from pastryzoo.app.commands.root import app
 from pastryzoo.app.commands.terminal import say
 
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
@@ -15,37 +15,6 @@ FAILED, MISUSED, INTERRUPTED = 1, 2, 130
 _UsageError: Any = next(
     each for each in typer.BadParameter.__mro__ if each.__name__ == "UsageError"
 )
-
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-app.command()(match.match)
-app.command(cls=arena.ArenaCommand)(arena.arena)
-app.command()(play.play)
-app.command()(replay.replay)
-app.command()(train.train)
-app.command(cls=train.SweepCommand)(train.sweep)
-app.command()(train.exploit)
-app.command()(balance.balance)
-app.command()(bench.bench)
-app.add_typer(pack.app, name="pack")
-app.add_typer(suite.app, name="suite")
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        import importlib.metadata
-
-        say(f"pastryzoo {importlib.metadata.version('pastryzoo')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _pastryzoo(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """Reinforcement learning for board games: Proud Patissier, Sweet Mess and others."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
