@@ -77,7 +77,9 @@ def measure_speed(
     timings = [each for trials in groups for each in time_in_turns(trials, repeats, seconds, tick)]
     starts = _warm_starts(loaded, repeats) if {"start", "compile"} & set(parts) else {}
     cold = {
-        game.title: start_up.seconds_from_cold(game.name) for game in loaded if "compile" in parts
+        game.title: start_up.seconds_from_cold(game.versioned_name)
+        for game in loaded
+        if "compile" in parts
     }
     return SpeedResult(
         machine=Machine.this_one(),
@@ -100,7 +102,7 @@ def _groups(games: list[Game], parts: Sequence[str]) -> Iterator[list[Trial]]:
         size = peers.OBSERVATION_SIZES[peers.CONNECT_FOUR]
         trials.append(Trial("aec", peers.CONNECT_FOUR, peers.connect_four, observation_size=size))
         for game in games:
-            work = partial(ours.aec_games, GameEnv(game.name))
+            work = partial(ours.aec_games, GameEnv(game.versioned_name))
             trials.append(Trial("aec", game.title, work, observation_size=game.observation_size))
     if "batch" in parts or "sizes" in parts:
         trials += _batch_trials(games, _USUAL_SIZE)
@@ -180,7 +182,7 @@ def _ratio(measure: str, title: str, against: str, own: list[float], other: list
 
 def _warm_starts(games: list[Game], repeats: int) -> dict[str, list[float]]:
     scripts = {start_up.BARE_IMPORTS: start_up.BARE_IMPORTS}
-    scripts |= {game.title: start_up.first_step(game.name) for game in games}
+    scripts |= {game.title: start_up.first_step(game.versioned_name) for game in games}
     # The first round may have to compile, so it does not count.
     rounds = [
         [start_up.seconds_for(script) for script in scripts.values()] for _ in range(repeats + 1)

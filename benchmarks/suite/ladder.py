@@ -1,6 +1,6 @@
-"""The rungs, and the pins that hold them still.
+"""The suite's opponents (the ladder's rungs), and the hashes (pins) that show a change in one.
 
-They play from the protocol's own copies of the weights and of the styles' parameters, so
+Rungs play from the protocol's own copies of the weights and of the styles' parameters, so
 retraining `ppo` or retuning `heuristic` leaves them alone. The code is shared, hence the pins.
 """
 
@@ -21,13 +21,13 @@ from pastryzoo.agents.runner.entrants import Entrant, Interface
 from pastryzoo.benchmarks.execution.block import play_block
 from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.schedule import plan
-from pastryzoo.benchmarks.suite.protocol import FROZEN, PROTOCOL, Bout, game_of
+from pastryzoo.benchmarks.suite.protocol import FROZEN, PROTOCOL, Matchup, game_of
 from pastryzoo.envs import Game
 from pastryzoo.envs.core.records import Records
 
 STYLES_FILE, PINS_FILE = FROZEN / "styles.json", FROZEN / "pins.json"
 
-_NOVICE_SLIPS_ONCE_IN = 10
+_NOVICE_RANDOM_ONE_IN = 10
 _GAMES_IN_A_PIN = 8
 
 
@@ -36,15 +36,15 @@ class _Novice(BuiltInAgent):
 
     def __init__(self, game: Game, seed: int) -> None:
         super().__init__(game, seed)
-        self._careful, self._careless = _style("heuristic", game, seed), random_agent(game, seed)
+        self._heuristic, self._random = _style("heuristic", game, seed), random_agent(game, seed)
 
     def choose(
         self, tables: Records, rows: NDArray[np.int64], streams: Streams
     ) -> NDArray[np.int64]:
-        slips = streams[rows, tables["current_player"][rows]] % _NOVICE_SLIPS_ONCE_IN == 0
+        is_random = streams[rows, tables["current_player"][rows]] % _NOVICE_RANDOM_ONE_IN == 0
         actions = np.empty(len(rows), np.int64)
-        actions[slips] = self._careless.choose(tables, rows[slips], streams)
-        actions[~slips] = self._careful.choose(tables, rows[~slips], streams)
+        actions[is_random] = self._random.choose(tables, rows[is_random], streams)
+        actions[~is_random] = self._heuristic.choose(tables, rows[~is_random], streams)
         return actions
 
 
@@ -58,9 +58,9 @@ def rung_agent(rung: str, game: Game, seed: int) -> BuiltInAgent:
     return _style(rung, game, seed)
 
 
-def rivals_of(bout: Bout) -> tuple[Entrant, ...]:
+def rivals_of(matchup: Matchup) -> tuple[Entrant, ...]:
     """The rung; or nobody in solo, where the robot is part of the game."""
-    return (_entrant(bout.rung),) if bout.track.players > 1 else ()
+    return (_entrant(matchup.rung),) if matchup.track.players > 1 else ()
 
 
 def ladder_key(game: Game) -> str:
@@ -71,8 +71,8 @@ def weights_file(game: Game) -> Path:
     return FROZEN / f"{ladder_key(game)}.safetensors"
 
 
-def pin_of(bout: Bout) -> str:
-    pin: str = _read(PINS_FILE)[bout.track.name][bout.rung]
+def pin_of(matchup: Matchup) -> str:
+    pin: str = _read(PINS_FILE)[matchup.track.name][matchup.rung]
     return pin
 
 
@@ -92,11 +92,11 @@ def measure_pin(track: str, rung: str) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
 
 
-def check_pin(bout: Bout) -> None:
-    """Scores against a rung that has moved could be compared with nobody else's."""
-    if measure_pin(bout.track.name, bout.rung) != pin_of(bout):
+def check_pin(matchup: Matchup) -> None:
+    """Refuse a rung that plays differently here, since no other score would compare with ours."""
+    if measure_pin(matchup.track.name, matchup.rung) != pin_of(matchup):
         raise ValueError(
-            f"this installation does not play protocol {PROTOCOL} ({bout}): pastryzoo's code or "
+            f"this installation does not play protocol {PROTOCOL} ({matchup}): pastryzoo's code or "
             "data was changed, or this machine rounds differently"
         )
 

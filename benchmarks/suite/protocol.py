@@ -21,7 +21,7 @@ RUNGS = ("random", "novice", "specialist", "heuristic", "ppo")
 SOLO_RUNGS = ("easy", "normal", "hard")
 """The robot's difficulties."""
 AGENT, RIVAL = 0, 1
-"""Their numbers in a bout's schedule."""
+"""Their numbers in a matchup's schedule."""
 
 Size = Literal["quick", "full"]
 GAMES_A_TRACK: dict[Size, int] = {"quick": 120, "full": 1200}
@@ -69,7 +69,7 @@ TRACKS = {
 
 
 @dataclass(frozen=True)
-class Bout:
+class Matchup:
     """The agent's games against one rung of one track. The rung holds every other seat."""
 
     track: Track
@@ -94,7 +94,7 @@ class Bout:
         return seats
 
 
-def bouts_of(track: Track, size: Size, seed: int | None) -> list[Bout]:
+def matchups_of(track: Track, size: Size, seed: int | None) -> list[Matchup]:
     """On the fixed deals, or on fresh ones from `seed`. The quick deals are the first full ones.
 
     A deal's seed is a hash of its purpose, and no other part of pastryzoo has one that begins
@@ -104,7 +104,7 @@ def bouts_of(track: Track, size: Size, seed: int | None) -> list[Bout]:
     games = GAMES_A_TRACK[size] // len(track.rungs)
     purpose = f"suite {PROTOCOL} {'fixed' if seed is None else 'fresh'} {track.name}"
     return [
-        Bout(track, rung, plan(f"{purpose} {rung}", seed or 0, (table,), games))
+        Matchup(track, rung, plan(f"{purpose} {rung}", seed or 0, (table,), games))
         for rung in track.rungs
     ]
 

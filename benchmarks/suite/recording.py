@@ -1,4 +1,4 @@
-"""Writing down a bout's games, and playing them again.
+"""Recording a matchup's games, and replaying them.
 
 Only the agent's choices are kept. The deals and the rung's moves follow from the protocol, so
 whoever replays the games makes those anew, and a file has no way to supply its own.
@@ -20,7 +20,7 @@ from pastryzoo.agents.runner.players import Player, player_for
 from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.schedule import Numbers
 from pastryzoo.benchmarks.suite.ladder import rivals_of
-from pastryzoo.benchmarks.suite.protocol import Bout
+from pastryzoo.benchmarks.suite.protocol import Matchup
 
 FORFEIT, FINISH = 254, 255
 """The byte that ends a game. Any other is a move: its place among the legal actions."""
@@ -30,10 +30,10 @@ Bytes = NDArray[np.uint8]
 
 
 class Recording(NamedTuple):
-    """A bout that has been played. The arrays have a value for each game."""
+    """A matchup that has been played. The arrays have a value for each game."""
 
     choices: bytes
-    """Forced moves are left out, but for a forfeited game, whose end they would blur."""
+    """Forced moves are left out, except in a forfeited game, where they fix when it ended."""
     games: Games
     forfeited: NDArray[np.bool_]
 
@@ -46,13 +46,13 @@ class Recording(NamedTuple):
         return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
 
 
-def record(bout: Bout, blocks: Sequence[Block]) -> Recording:
+def record(matchup: Matchup, blocks: Sequence[Block]) -> Recording:
     """Go through the games that were played, and note the agent's choices."""
-    games, seats = _deal(bout), bout.seats
+    games, seats = _deal(matchup), matchup.seats
     lengths = np.concatenate([block.lengths for block in blocks])
     moves = np.concatenate([block.moves for block in blocks]).astype(np.int64)
     starts = lengths.cumsum() - lengths
-    forfeited = np.isin(bout.numbers, [each.game for block in blocks for each in block.forfeits])
+    forfeited = np.isin(matchup.numbers, [each.game for block in blocks for each in block.forfeits])
     marks = np.full((len(lengths), lengths.max() + 1), -1)
     marks[:, -1] = np.where(forfeited, FORFEIT, FINISH)
     for step in range(lengths.max()):
@@ -65,11 +65,11 @@ def record(bout: Bout, blocks: Sequence[Block]) -> Recording:
     return Recording(marks[marks >= 0].astype(np.uint8).tobytes(), games, forfeited)
 
 
-def play_again(bout: Bout, choices: bytes) -> Recording:
+def replay(matchup: Matchup, choices: bytes) -> Recording:
     """Make the recorded choices against the rung. Raises a ValueError if they do not fit."""
-    games = _deal(bout)
+    games = _deal(matchup)
     script = _Script(len(games.tables), np.frombuffer(choices, np.uint8))
-    play_games(games, [script, *map(player_for, rivals_of(bout))])
+    play_games(games, [script, *map(player_for, rivals_of(matchup))])
     return Recording(choices, games, script.forfeited)
 
 
@@ -79,11 +79,11 @@ def pack(choices: bytes) -> str:
     return base64.b64encode(packer.compress(choices) + packer.flush()).decode()
 
 
-def unpack(bout: Bout, text: str) -> bytes:
+def unpack(matchup: Matchup, text: str) -> bytes:
     unpacker = zlib.decompressobj()
     try:
         packed = base64.b64decode(text, validate=True)
-        choices = unpacker.decompress(packed, bout.schedule.games * _MOST_BYTES_A_GAME)
+        choices = unpacker.decompress(packed, matchup.schedule.games * _MOST_BYTES_A_GAME)
     except (ValueError, zlib.error) as error:
         raise ValueError(f"the moves are edited or damaged ({error})") from None
     if not unpacker.eof or unpacker.unused_data or base64.b64encode(packed).decode() != text:
@@ -92,7 +92,7 @@ def unpack(bout: Bout, text: str) -> bytes:
 
 
 class _Script(Player):
-    """Stands in for the agent."""
+    """Makes the recorded choices in place of the agent."""
 
     def __init__(self, count: int, marks: Bytes) -> None:
         super().__init__(Entrant("script", "script", Interface.TABLES))
@@ -131,10 +131,10 @@ def _refuse(games: Any, fault: str) -> None:
         )
 
 
-def _deal(bout: Bout) -> Games:
-    schedule, numbers = bout.schedule, bout.numbers
+def _deal(matchup: Matchup) -> Games:
+    schedule, numbers = matchup.schedule, matchup.numbers
     lineups, seeds = schedule.lineups(numbers), schedule.agent_seeds(numbers)
-    return Games.dealt(bout.game, schedule.deal_seeds(numbers), lineups, seeds)
+    return Games.dealt(matchup.game, schedule.deal_seeds(numbers), lineups, seeds)
 
 
 def _running_counts(games: Games, rows: Numbers) -> Bytes:

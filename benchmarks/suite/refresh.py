@@ -68,8 +68,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--freeze", action="store_true", help=freeze.__doc__)
     parser.add_argument("--workers", type=int)
     asked = parser.parse_args(arguments)
-    if strangers := set(asked.agents) - {agent for _, agent, _ in baseline_runs()}:
-        parser.error(f"{min(strangers)} is not a baseline")
+    if unknown := set(asked.agents) - {agent for _, agent, _ in baseline_runs()}:
+        parser.error(f"{min(unknown)} is not a baseline")
     if asked.freeze:
         freeze()
     for stem, agent, settings in baseline_runs():

@@ -21,11 +21,11 @@ from pastryzoo.benchmarks.suite.ladder import check_pin, rivals_of
 from pastryzoo.benchmarks.suite.protocol import (
     AGENT,
     PROTOCOL,
-    Bout,
+    Matchup,
     Size,
-    bouts_of,
     check_protocol,
     chosen_tracks,
+    matchups_of,
 )
 from pastryzoo.benchmarks.suite.recording import pack, record
 from pastryzoo.benchmarks.suite.result import RungResult, SuiteResult, TrackResult, checked_name
@@ -41,7 +41,7 @@ _FOLDERS = re.compile(_PATH_BEGINS + r"~?(/[^\s/,'\"][^/,'\"]*)+(?=/)")
 class _Entered(NamedTuple):
     """The agent, as it plays one track."""
 
-    bouts: list[Bout]
+    matchups: list[Matchup]
     entrant: Entrant
     fingerprint: str
 
@@ -80,22 +80,24 @@ def run_suite(
     spec = portable(spec_of(source))
     size: Size = "quick" if quick else "full"
     seed = as_seed(seed) if fresh or seed is not None else None
-    entries = [_enter(source, bouts_of(track, size, seed)) for track in chosen_tracks(tracks)]
+    entries = [_enter(source, matchups_of(track, size, seed)) for track in chosen_tracks(tracks)]
     name = checked_name(spec if name is None else name)
 
     contests = []
     for entry in entries:
-        for bout in entry.bouts:
-            check_pin(bout)
-            contests.append(Contest(bout.game, (entry.entrant, *rivals_of(bout)), bout.schedule))
+        for matchup in entry.matchups:
+            check_pin(matchup)
+            contests.append(
+                Contest(matchup.game, (entry.entrant, *rivals_of(matchup)), matchup.schedule)
+            )
     played = play_contests(contests, workers=workers, ray=ray, progress=progress)
     with contextlib.closing(played):
-        by_bout = [
+        by_matchup = [
             [block for _, block in blocks]
             for _, blocks in itertools.groupby(played, lambda each: each[0])
         ]
-    waiting = iter(by_bout)
-    results = [_track_result(entry, [next(waiting) for _ in entry.bouts]) for entry in entries]
+    waiting = iter(by_matchup)
+    results = [_track_result(entry, [next(waiting) for _ in entry.matchups]) for entry in entries]
     return SuiteResult(
         format=RESULTS_FORMAT,
         pastryzoo=importlib.metadata.version("pastryzoo"),
@@ -120,30 +122,30 @@ def portable(text: str) -> str:
     return _FOLDERS.sub(r"...\1", text)
 
 
-def _enter(source: AgentSource, bouts: list[Bout]) -> _Entered:
-    track = bouts[0].track
+def _enter(source: AgentSource, matchups: list[Matchup]) -> _Entered:
+    track = matchups[0].track
     if isinstance(source, str):
         source = source.replace("{game}", track.game).replace("{players}", str(track.players))
     spec = portable(spec_of(source))
     try:
-        (entrant,) = enter(bouts[0].game, {spec: source})
+        (entrant,) = enter(matchups[0].game, {spec: source})
     except ValueError as error:
         raise ValueError(f"cannot enter the track {track.name}: {error}") from error
-    return _Entered(bouts, entrant, fingerprint(source))
+    return _Entered(matchups, entrant, fingerprint(source))
 
 
-def _track_result(entry: _Entered, by_bout: Sequence[Sequence[Block]]) -> TrackResult:
+def _track_result(entry: _Entered, by_matchup: Sequence[Sequence[Block]]) -> TrackResult:
     rungs, recordings = [], []
-    for bout, blocks in zip(entry.bouts, by_bout, strict=True):
-        recording = record(bout, blocks)
-        outcomes = PlayedGames(bout.schedule, len(blocks[0].efforts), blocks)
+    for matchup, blocks in zip(entry.matchups, by_matchup, strict=True):
+        recording = record(matchup, blocks)
+        outcomes = PlayedGames(matchup.schedule, len(blocks[0].efforts), blocks)
         found = outcomes.agent_result(AGENT, entry.entrant.name).forfeit_causes
         causes = [replace(each, cause=portable(each.cause)) for each in found]
-        fields = rung_fields(bout, recording)
+        fields = rung_fields(matchup, recording)
         rungs.append(RungResult(**fields, forfeit_causes=causes, moves=pack(recording.choices)))
         recordings.append(recording)
     return TrackResult(
-        **track_fields(entry.bouts, recordings),
+        **track_fields(entry.matchups, recordings),
         agent=entry.entrant.name,
         fingerprint=entry.fingerprint,
         rungs=rungs,

@@ -10,8 +10,8 @@ from typing import Any
 from pastryzoo.benchmarks.execution.workers import Progress
 from pastryzoo.benchmarks.results import PathLike
 from pastryzoo.benchmarks.suite.ladder import check_pin
-from pastryzoo.benchmarks.suite.protocol import TRACKS, Bout, bouts_of
-from pastryzoo.benchmarks.suite.recording import Recording, play_again, unpack
+from pastryzoo.benchmarks.suite.protocol import TRACKS, Matchup, matchups_of
+from pastryzoo.benchmarks.suite.recording import Recording, replay, unpack
 from pastryzoo.benchmarks.suite.result import RungResult, SuiteResult, TrackResult, as_result
 from pastryzoo.benchmarks.suite.scoring import overall_fields, rung_fields, track_fields
 from pastryzoo.envs import Replay
@@ -32,20 +32,20 @@ def verify_suite(
     stored = as_result(result)
     label = "the result" if isinstance(result, SuiteResult) else os.fspath(result)
     with _prefixed(f"{label} is rejected"):
-        by_track = [_bouts_in(stored, track) for track in stored.tracks]
-    done, total = 0, sum(bout.schedule.games for bouts in by_track for bout in bouts)
-    for track, bouts in zip(stored.tracks, by_track, strict=True):
+        by_track = [_matchups_in(stored, track) for track in stored.tracks]
+    done, total = 0, sum(matchup.schedule.games for matchups in by_track for matchup in matchups)
+    for track, matchups in zip(stored.tracks, by_track, strict=True):
         recordings = []
-        for bout, rung in zip(bouts, track.rungs, strict=True):
+        for matchup, rung in zip(matchups, track.rungs, strict=True):
             # Outside the prefix, since a failed pin is this installation's fault, not the file's.
-            check_pin(bout)
-            with _prefixed(f"{label} is rejected: {bout}"):
-                recordings.append(_replayed(bout, rung))
-            done += bout.schedule.games
+            check_pin(matchup)
+            with _prefixed(f"{label} is rejected: {matchup}"):
+                recordings.append(_replayed(matchup, rung))
+            done += matchup.schedule.games
             if progress:
                 progress(done, total)
         with _prefixed(f"{label} is rejected: track {track.track}"):
-            _compare(track, track_fields(bouts, recordings))
+            _compare(track, track_fields(matchups, recordings))
     with _prefixed(f"{label} is rejected: overall"):
         _compare(stored, overall_fields(stored.tracks))
     return stored
@@ -66,37 +66,37 @@ def suite_replay(result: SuiteResult | PathLike, track: str, rung: str, game: in
     rungs = TRACKS[track].rungs
     if rung not in rungs:
         raise unknown("rung", rung, rungs)
-    bout = _bouts_in(stored, tracks[track])[rungs.index(rung)]
-    game = in_range(game, "the game's number", 0, bout.schedule.games - 1)
-    check_pin(bout)
-    with _prefixed(str(bout)):
-        games = _replayed(bout, tracks[track].rungs[rungs.index(rung)]).games
-    state = bout.game.new_state(int(games.seeds[game]))
+    matchup = _matchups_in(stored, tracks[track])[rungs.index(rung)]
+    game = in_range(game, "the game's number", 0, matchup.schedule.games - 1)
+    check_pin(matchup)
+    with _prefixed(str(matchup)):
+        games = _replayed(matchup, tracks[track].rungs[rungs.index(rung)]).games
+    state = matchup.game.new_state(int(games.seeds[game]))
     for move in games.moves[game, : games.lengths[game]].tolist():
         state.apply(move)
-    names = [rung] * bout.track.players
-    names[bout.seats[game]] = stored.name
+    names = [rung] * matchup.track.players
+    names[matchup.seats[game]] = stored.name
     return Replay(state, agents=names, forfeit=games.forfeits.get(game))
 
 
-def _bouts_in(result: SuiteResult, track: TrackResult) -> list[Bout]:
+def _matchups_in(result: SuiteResult, track: TrackResult) -> list[Matchup]:
     """From the protocol. The file says only which track, size and seed."""
     seed = None if result.seed is None else int(result.seed)
-    bouts = bouts_of(TRACKS[track.track], result.size, seed)
-    rungs = [bout.rung for bout in bouts]
+    matchups = matchups_of(TRACKS[track.track], result.size, seed)
+    rungs = [matchup.rung for matchup in matchups]
     if [each.rung for each in track.rungs] != rungs:
         raise ValueError(f"track {track.track} must have the rungs {', '.join(rungs)}")
-    return bouts
+    return matchups
 
 
-def _replayed(bout: Bout, rung: RungResult) -> Recording:
-    recording = play_again(bout, unpack(bout, rung.moves))
+def _replayed(matchup: Matchup, rung: RungResult) -> Recording:
+    recording = replay(matchup, unpack(matchup, rung.moves))
     if recording.digest != rung.digest:
         raise ValueError(
             "the replayed games do not match their digest: a move was edited, or they were not "
             "played on the protocol's deals against the ladder"
         )
-    _compare(rung, rung_fields(bout, recording))
+    _compare(rung, rung_fields(matchup, recording))
     return recording
 
 

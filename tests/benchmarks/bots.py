@@ -61,6 +61,18 @@ class Flaky(Dicey):
         return None if self.generator.random() < 0.02 else super().act(view)
 
 
+class FlakyInAnyGame(Dicey):
+    """Forfeits about half of its games, at its second move, so even a short game will do."""
+
+    def __init__(self, game, seed):
+        super().__init__(game, seed)
+        self.moves_left = 2 if seed % 2 else -1
+
+    def act(self, view):
+        self.moves_left -= 1
+        return super().act(view) if self.moves_left else None
+
+
 class KillsWorkers(First):
     def act(self, view):
         if os.getpid() != int(os.environ["TEST_PARENT"]):

@@ -70,7 +70,7 @@ def command_for(folder):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_the_files_agree_with_each_other_and_with_the_replays(name, tmp_path):
-    agents = ["random", "random", bots.FirstInBatches, bots.Flaky]
+    agents = ["random", "random", bots.FirstInBatches, bots.FlakyInAnyGame]
     result = run_arena(load(name, num_players=3), agents, tmp_path, games=20, workers=1)
     rows = rows_in(tmp_path)
     assert len(rows) == 3 * result.games == 72

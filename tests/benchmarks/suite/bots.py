@@ -3,7 +3,7 @@
 import functools
 
 from pastryzoo.agents import make_agent
-from pastryzoo.benchmarks.suite.protocol import TRACKS, bouts_of
+from pastryzoo.benchmarks.suite.protocol import TRACKS, matchups_of
 
 
 class Crammer:
@@ -15,8 +15,10 @@ class Crammer:
 
 @functools.cache
 def _fixed_seeds():
-    bouts = bouts_of(TRACKS["patissier-2"], "quick", None)
-    return {seed for bout in bouts for seed in bout.schedule.agent_seeds(bout.numbers).flat}
+    matchups = matchups_of(TRACKS["patissier-2"], "quick", None)
+    return {
+        seed for matchup in matchups for seed in matchup.schedule.agent_seeds(matchup.numbers).flat
+    }
 
 
 class Quitter:

@@ -8,7 +8,7 @@ import pytest
 from pastryzoo.benchmarks.suite import SuiteResult, run_suite, suite_table, verify_suite
 from pastryzoo.benchmarks.suite.ladder import pin_of
 from pastryzoo.benchmarks.suite.leaderboard import BASELINES
-from pastryzoo.benchmarks.suite.protocol import TRACKS, bouts_of
+from pastryzoo.benchmarks.suite.protocol import TRACKS, matchups_of
 from pastryzoo.benchmarks.suite.refresh import LEADERBOARD_PAGE, baseline_runs
 from tests.support.paths import ROOT
 
@@ -19,8 +19,8 @@ def test_every_baseline_is_shipped_and_played_this_ladder():
     assert {path.stem for path in BASELINES.iterdir()} == set(RUNS)
     for path in BASELINES.iterdir():
         for track in SuiteResult.load(path).tracks:
-            bouts = bouts_of(TRACKS[track.track], "quick", None)
-            assert [rung.pin for rung in track.rungs] == [pin_of(bout) for bout in bouts]
+            matchups = matchups_of(TRACKS[track.track], "quick", None)
+            assert [rung.pin for rung in track.rungs] == [pin_of(matchup) for matchup in matchups]
             assert not track.forfeits
 
 

@@ -11,7 +11,7 @@ from pastryzoo.agents.network.shipped import FOLDER
 from pastryzoo.agents.patissier.heuristic.styles import STYLES
 from pastryzoo.benchmarks import play_match, run_arena
 from pastryzoo.benchmarks.suite import ladder, run_suite
-from pastryzoo.benchmarks.suite.protocol import FROZEN, SECOND_PACK, TRACKS, bouts_of
+from pastryzoo.benchmarks.suite.protocol import FROZEN, SECOND_PACK, TRACKS, matchups_of
 from pastryzoo.benchmarks.suite.recording import FORFEIT
 from pastryzoo.envs import load
 from pastryzoo.envs.core.engine import Engine
@@ -23,12 +23,14 @@ PINS_HASH = "acd3d3933b888377"
 DEALS_HASH = "68c92eb8f505b116"
 
 
-def all_bouts(size="full", seed=None):
-    return [bout for track in TRACKS.values() for bout in bouts_of(track, size, seed)]
+def all_matchups(size="full", seed=None):
+    return [matchup for track in TRACKS.values() for matchup in matchups_of(track, size, seed)]
 
 
-def deals_of(bouts):
-    return [int(seed) for bout in bouts for seed in bout.schedule.deal_seeds(bout.numbers)]
+def deals_of(matchups):
+    return [
+        int(seed) for matchup in matchups for seed in matchup.schedule.deal_seeds(matchup.numbers)
+    ]
 
 
 def short_hash(data):
@@ -37,13 +39,13 @@ def short_hash(data):
 
 @pytest.mark.parametrize("track", TRACKS)
 def test_no_rung_has_changed_its_moves(track):
-    for bout in bouts_of(TRACKS[track], "quick", None):
-        assert ladder.measure_pin(track, bout.rung) == ladder.pin_of(bout), bout
+    for matchup in matchups_of(TRACKS[track], "quick", None):
+        assert ladder.measure_pin(track, matchup.rung) == ladder.pin_of(matchup), matchup
 
 
 def test_the_pins_and_the_deals_are_the_released_ones():
     assert short_hash(ladder.PINS_FILE.read_bytes()) == PINS_HASH
-    assert short_hash(repr(deals_of(all_bouts())).encode()) == DEALS_HASH
+    assert short_hash(repr(deals_of(all_matchups())).encode()) == DEALS_HASH
 
 
 @pytest.fixture
@@ -52,37 +54,37 @@ def pins_measured_anew(monkeypatch):
 
 
 def test_a_run_refuses_a_rung_that_plays_otherwise(pins_measured_anew, monkeypatch):
-    monkeypatch.setattr(ladder, "_NOVICE_SLIPS_ONCE_IN", 11)
+    monkeypatch.setattr(ladder, "_NOVICE_RANDOM_ONE_IN", 11)
     with pytest.raises(ValueError, match=r"does not play protocol 1 .*rung novice"):
         run_suite("random", quick=True, tracks=["patissier-2"])
 
 
 def test_retuning_the_heuristic_leaves_the_ladder_alone(pins_measured_anew, monkeypatch):
     monkeypatch.setitem(STYLES, "heuristic", STYLES["spender"])
-    for bout in bouts_of(TRACKS["patissier-2"], "quick", None):
-        ladder.check_pin(bout)
+    for matchup in matchups_of(TRACKS["patissier-2"], "quick", None):
+        ladder.check_pin(matchup)
 
 
 def test_every_track_has_its_games_and_every_seat_as_often():
     for size, games in (("quick", 120), ("full", 1200)):
         for track in TRACKS.values():
-            bouts = bouts_of(track, size, None)
-            seats = np.bincount(np.concatenate([bout.seats for bout in bouts]))
+            matchups = matchups_of(track, size, None)
+            seats = np.bincount(np.concatenate([matchup.seats for matchup in matchups]))
             assert seats.tolist() == [games // track.players] * track.players
-            assert bouts[0].game.num_actions < FORFEIT
+            assert matchups[0].game.num_actions < FORFEIT
 
 
 def test_quick_deals_are_among_the_full_ones_and_fresh_ones_are_not():
-    fixed = set(deals_of(all_bouts()))
-    assert len(fixed) == sum(bout.schedule.deals for bout in all_bouts())
-    assert set(deals_of(all_bouts("quick"))) < fixed
-    assert not fixed & set(deals_of(all_bouts("quick", seed=0)))
+    fixed = set(deals_of(all_matchups()))
+    assert len(fixed) == sum(matchup.schedule.deals for matchup in all_matchups())
+    assert set(deals_of(all_matchups("quick"))) < fixed
+    assert not fixed & set(deals_of(all_matchups("quick", seed=0)))
 
 
 def test_training_matches_and_arenas_deal_none_of_the_suites_games(monkeypatch, tmp_path):
     from pastryzoo.training import train
 
-    fixed, dealt, deal = set(deals_of(all_bouts())), set(), Engine.deal
+    fixed, dealt, deal = set(deals_of(all_matchups())), set(), Engine.deal
     monkeypatch.setattr(
         Engine, "deal", lambda self, seeds: dealt.update(seeds.tolist()) or deal(self, seeds)
     )
@@ -120,13 +122,13 @@ def test_only_the_suite_derives_seeds_for_its_purpose():
     }
     assert {"training deals", "match", "tuning"} < found
     assert not [text for text in found if text.startswith("suite")]
-    assert all(bout.schedule.purpose.startswith("suite ") for bout in all_bouts(seed=1))
+    assert all(matchup.schedule.purpose.startswith("suite ") for matchup in all_matchups(seed=1))
 
 
 def test_the_ladders_networks_never_met_the_generalisation_tracks():
     for track in TRACKS.values():
         if track.players > 1:
-            game = bouts_of(track, "quick", None)[0].game
+            game = matchups_of(track, "quick", None)[0].game
             label, plain = ladder._weights(game).label, load(game.name, num_players=track.players)
             assert label.pack_hash == plain.pack_hash
             assert label.options | {"reward": "win"} == plain.options
@@ -140,4 +142,4 @@ def test_the_second_pack_shares_no_recipe_with_house():
     for feature in (lambda card: card.name, lambda card: card.cost):
         assert not set(map(feature, house.recipes)) & set(map(feature, second.recipes))
     assert not {tool.effects for tool in house.tools} & {tool.effects for tool in second.tools}
-    assert bouts_of(TRACKS["sweet_mess-pack"], "quick", None)[0].game.pack_hash == second.hash
+    assert matchups_of(TRACKS["sweet_mess-pack"], "quick", None)[0].game.pack_hash == second.hash

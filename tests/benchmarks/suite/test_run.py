@@ -7,7 +7,7 @@ import pytest
 from pastryzoo.agents import make_agent
 from pastryzoo.benchmarks.suite import SuiteResult, run_suite, suite_replay, verify_suite
 from pastryzoo.benchmarks.suite.ladder import rung_agent
-from pastryzoo.benchmarks.suite.protocol import FROZEN, TRACKS, bouts_of
+from pastryzoo.benchmarks.suite.protocol import FROZEN, TRACKS, matchups_of
 from pastryzoo.benchmarks.suite.run import portable
 from tests.benchmarks.suite import bots
 
@@ -24,14 +24,17 @@ def test_the_same_run_gives_the_same_file(result, tmp_path):
 
 
 def test_the_figures_are_those_of_games_played_by_hand(result):
-    bout = bouts_of(TRACKS["patissier-2"], "quick", None)[3]
-    deals, seeds = bout.schedule.deal_seeds(bout.numbers), bout.schedule.agent_seeds(bout.numbers)
+    matchup = matchups_of(TRACKS["patissier-2"], "quick", None)[3]
+    deals, seeds = (
+        matchup.schedule.deal_seeds(matchup.numbers),
+        matchup.schedule.agent_seeds(matchup.numbers),
+    )
     shares, points = [], []
     for game in range(24):
-        state, moves = bout.game.new_state(int(deals[game])), []
+        state, moves = matchup.game.new_state(int(deals[game])), []
         replay = suite_replay(result, "patissier-2", "heuristic", game) if game == 5 else None
-        agents = [make_agent("heuristic", bout.game, int(seed)) for seed in seeds[game]]
-        agents[1 - game % 2] = rung_agent("heuristic", bout.game, int(seeds[game, 1 - game % 2]))
+        agents = [make_agent("heuristic", matchup.game, int(seed)) for seed in seeds[game]]
+        agents[1 - game % 2] = rung_agent("heuristic", matchup.game, int(seeds[game, 1 - game % 2]))
         while not state.is_over:
             moves.append(agents[state.current_player].act(state.view(state.current_player)))
             state.apply(moves[-1])

@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 from pastryzoo.benchmarks.suite import SuiteResult, ladder, run, run_suite, verify_suite
-from pastryzoo.benchmarks.suite.protocol import TRACKS, bouts_of
+from pastryzoo.benchmarks.suite.protocol import TRACKS, matchups_of
 from pastryzoo.benchmarks.suite.recording import FINISH, FORFEIT, pack, unpack
 from tests.support.paths import FORMATS
 
 FORMAT_1 = FORMATS / "suite-1.json"
-BOUT = bouts_of(TRACKS["patissier-2"], "quick", None)[0]
+MATCHUP = matchups_of(TRACKS["patissier-2"], "quick", None)[0]
 RUNG = ("tracks", 0, "rungs", 0)
 
 
@@ -28,7 +28,7 @@ def edited(result, tmp_path):
 
 
 def with_choices(change):
-    return lambda text: pack(change(unpack(BOUT, text)))
+    return lambda text: pack(change(unpack(MATCHUP, text)))
 
 
 def test_format_1_opens_and_verifies():
@@ -80,7 +80,7 @@ def test_an_edit_is_rejected_with_its_reason(edited, place, change, reason):
 
 
 def test_any_one_move_edited_is_rejected(result, edited):
-    choices = unpack(BOUT, result.tracks[0].rungs[0].moves)
+    choices = unpack(MATCHUP, result.tracks[0].rungs[0].moves)
     last = choices.index(FINISH) - 1
     for at in (0, last // 2, last - 1, last):
         other = choices[:at] + bytes([choices[at] == 0]) + choices[at + 1 :]
@@ -89,7 +89,7 @@ def test_any_one_move_edited_is_rejected(result, edited):
 
 
 def test_games_against_a_weakened_ladder_are_rejected(monkeypatch):
-    monkeypatch.setattr(run, "rivals_of", lambda bout: ladder.rivals_of(BOUT))
+    monkeypatch.setattr(run, "rivals_of", lambda matchup: ladder.rivals_of(MATCHUP))
     forged = run_suite("heuristic", quick=True, tracks=["patissier-2"], workers=1)
     assert forged.tracks[0].score > 0.95
     with pytest.raises(ValueError, match=r"rung novice: .* against the ladder"):
