@@ -35,7 +35,13 @@ class _SetByReset:
 
 
 class GameEnv(AECEnv[str, Any, Any]):
-    """With `illegal="lose"` an illegal action ends the game; with `"raise"` it is an error."""
+    """A game as a PettingZoo AEC environment.
+
+    :param game: The game's name, as for `load`.
+    :param render_mode: "human", "ansi", "rgb_array" or None.
+    :param illegal: With "lose" an illegal action ends the game; with "raise" it is an error.
+    :param options: The game's options, as for `load`.
+    """
 
     agents: Any = _SetByReset()
     agent_selection: Any = _SetByReset()

@@ -39,13 +39,7 @@ class Step(NamedTuple):
 
 
 class Batch:
-    """Many games of one kind. Get one from `Game.batch`.
-
-    `seed` is one seed for the batch, or one for each game, which then begins as
-    `game.new_state(seed)` does. With `auto_reset` a finished game restarts within the same step;
-    without it, the game stays over and its action is ignored. With `copy=False` each step
-    overwrites the arrays of the one before.
-    """
+    """Many games with the same options, stepped in one call. Get one from `Game.batch`."""
 
     def __init__(
         self,
@@ -71,7 +65,10 @@ class Batch:
         return self._seeds.copy()
 
     def reset(self, seed: int | Iterable[int] | None = None) -> Step:
-        """Deal every game anew: from `seed` if there is one, else the next deal of each."""
+        """Deal every game anew.
+
+        :param seed: As for `Game.batch`. With None, each game's deal follows from its last.
+        """
         engine = self.game.engine
         if seed is not None:
             self._seed(seed)
@@ -88,7 +85,10 @@ class Batch:
         return step
 
     def step(self, actions: ArrayLike) -> Step:
-        """Make one move in every game. If any is not legal, none is made."""
+        """Make one move in every game. If any is not legal, none is made.
+
+        :param actions: An integer for each game. That of a game that is over is ignored.
+        """
         engine, tables = self.game.engine, self._dealt()
         checked = as_actions(actions, self.game, self.num_games)
         row = first_illegal(tables, checked)
@@ -110,7 +110,10 @@ class Batch:
         return actions
 
     def state(self, index: int) -> State:
-        """A copy of one game. A batch keeps no history, so the copy's begins here."""
+        """A copy of one game. A batch keeps no history, so the copy's begins here.
+
+        :param index: The game's row.
+        """
         index = in_range(index, "a game's index", 0, self.num_games - 1)
         table = self._dealt()[index : index + 1]
         return State(self.game, duplicate(table), History(duplicate(table)))

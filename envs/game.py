@@ -24,7 +24,7 @@ from pastryzoo.envs.util.seeds import as_seed
 
 
 class BaseOptions(pydantic.BaseModel):
-    """The options of every game. A game adds its own, and narrows `num_players`."""
+    """The options of every game, as a pydantic model. A game extends it with its own."""
 
     model_config = pydantic.ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
@@ -89,6 +89,7 @@ class Game(abc.ABC):
 
     @property
     def observation_size(self) -> int:
+        """The length of an observation."""
         return self.engine.layout.size
 
     @property
@@ -98,6 +99,7 @@ class Game(abc.ABC):
 
     @property
     def observation_layout(self) -> Mapping[str, Section]:
+        """The named sections of an observation."""
         return MappingProxyType(self.engine.layout.sections)
 
     def _portable_options(self) -> dict[str, Any]:
@@ -109,16 +111,26 @@ class Game(abc.ABC):
         return other is self or other._rules_key == self._rules_key
 
     def action_name(self, action: int) -> str:
+        """An action in words.
+
+        :param action: Its number.
+        """
         return self._action_names[in_range(action, "an action", 0, self.num_actions - 1)]
 
     def parse_action(self, name: str) -> int:
-        """The action that `action_name` calls `name`."""
+        """An action's number.
+
+        :param name: Exactly what `action_name` gives for it.
+        """
         if not isinstance(name, str) or name not in self._action_numbers:
             raise unknown("action", name, self._action_names)
         return self._action_numbers[name]
 
     def new_state(self, seed: int | None = None) -> State:
-        """A new game. Without a seed, a deal that cannot be foreseen."""
+        """Deal a new game.
+
+        :param seed: From 0 to 2**64 - 1. None takes one from the operating system.
+        """
         seed = as_seed(seed)
         return State(self, self.engine.deal(np.array([seed], np.uint64)), History(seed))
 
@@ -131,11 +143,21 @@ class Game(abc.ABC):
         auto_reset: bool = True,
         copy: bool = True,
     ) -> Batch:
-        """Many games that are stepped together. See `Batch`."""
+        """Many games that are stepped in one call.
+
+        :param num_games: How many.
+        :param seed: One for the batch, or one for each game, which then begins as `new_state` does.
+        :param threads: The most threads to use. Results are the same for any number.
+        :param auto_reset: Restart a finished game in the same step. If false, it stays over.
+        :param copy: If false, each step overwrites the arrays of the one before.
+        """
         return Batch(self, num_games, seed, threads=threads, auto_reset=auto_reset, copy=copy)
 
     def state_from_dict(self, data: Mapping[str, Any]) -> State:
-        """The state that `State.to_dict()` described. A damaged or impossible one is refused."""
+        """Load a state. A damaged or impossible one is refused.
+
+        :param data: What `State.to_dict()` gave, in a game with the same options.
+        """
         if not isinstance(data, Mapping):
             raise WrongTypeError(f"a state must be a dictionary, not {reprlib.repr(data)}")
         if "seat" in data:
@@ -176,7 +198,7 @@ class Game(abc.ABC):
     def rules_text(self) -> str:
         """The rules under these options, and the actions' names: enough to play by.
 
-        It is Markdown that reads as plain text. Blank lines part the blocks, and each is a "#" or
+        It is Markdown that reads as plain text. Blank lines separate blocks, and each is a "#" or
         "##" heading, a paragraph on one line, or a list of "- " lines. Names are in `backticks`.
         """
 
@@ -189,7 +211,7 @@ class Game(abc.ABC):
 
     @abc.abstractmethod
     def _restore(self, position: dict[str, Any]) -> Records:
-        """The inverse of `_store`. It must refuse all that compiled code could trip over."""
+        """The inverse of `_store`. It must refuse all that compiled code cannot safely run."""
 
     @abc.abstractmethod
     def _describe(self, table: Records, seat: int | None) -> dict[str, Any]:

@@ -1,30 +1,36 @@
 """A game's history: its moves, and what each seat saw happen."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from pastryzoo.envs.core.contract import BaseContent
+from pastryzoo.envs.core.engine import Engine
 from pastryzoo.envs.core.records import Records, duplicate
 from pastryzoo.envs.util.checks import Stored
 
-if TYPE_CHECKING:
-    from pastryzoo.envs.game import Game
-
 
 class Event(NamedTuple):
-    """A move or a reveal, as one seat saw it."""
+    """A move or a reveal, as one seat saw it.
+
+    :param seat: Whom it concerns; None for the table as a whole.
+    :param action: The action's name, if this is a move and the seat saw which.
+    :param text: What happened, in words.
+    """
 
     seat: int | None
-    """Whom it concerns; None for the table as a whole."""
     action: str | None
-    """The action's name, if this is a move and the seat saw which."""
     text: str
 
 
 class Entry(NamedTuple):
-    """One thing that happened: what everyone saw of it, and what its witnesses saw instead."""
+    """One thing that happened in a game, and who saw what of it.
+
+    :param public: What all but the witnesses saw, spectators included. None if they saw nothing.
+    :param private: What the witnesses saw instead.
+    :param witnesses: The seats that saw `private`.
+    """
 
     public: Event | None
     private: Event | None = None
@@ -43,7 +49,19 @@ class Note(NamedTuple):
     second: int
 
 
+class Narrator(Protocol):
+    """What a history needs of its `Game`."""
+
+    engine: Engine
+
+    def _narrate(self, before: Records, action: int | None, notes: list[Note]) -> list[Entry]: ...
+
+
 def seat_name(seat: int) -> str:
+    """What agents and texts call a seat, such as "player_0".
+
+    :param seat: Its number.
+    """
     return f"player_{seat}"
 
 
@@ -67,13 +85,13 @@ class History:
         twin._told, twin._told_table = self._told, self._told_table
         return twin
 
-    def entries(self, game: "Game") -> tuple[Entry, ...]:
+    def entries(self, game: Narrator) -> tuple[Entry, ...]:
         if self._told_table is None or self._told < len(self.moves):
             self._catch_up(game)
         return self._entries
 
     def known_to(
-        self, game: "Game", seat: int | None
+        self, game: Narrator, seat: int | None
     ) -> tuple[tuple[Event, ...], tuple[Entry, ...]]:
         """What a seat saw, and the entries without all that it did not see."""
         entries = self.entries(game)
@@ -84,14 +102,14 @@ class History:
         self._seen[seat] = (len(entries), events, kept)
         return events, kept
 
-    def redacted(self, game: "Game", seat: int, start: Records) -> "History":
+    def redacted(self, game: Narrator, seat: int, start: Records) -> "History":
         """A history that begins at `start`, after a past with only what `seat` saw in it."""
         events, kept = self.known_to(game, seat)
         history = History(start, kept)
         history._seen[seat] = (len(kept), events, kept)
         return history
 
-    def _catch_up(self, game: "Game") -> None:
+    def _catch_up(self, game: Narrator) -> None:
         engine = game.engine
         contents = duplicate(engine.contents)
         journal = BaseContent(contents[0]).journal

@@ -37,7 +37,10 @@ _MOST_POINTS = 2**15
 
 
 def to_openspiel(game: Game) -> "SpielGame":
-    """What `pyspiel.load_game` gives for this game and its options."""
+    """What `pyspiel.load_game` gives for a game and its options.
+
+    :param game: A game from `load`.
+    """
     if not isinstance(game, Game):
         raise WrongTypeError(f"the game must come from load(), not be {game!r}")
     return SpielGame(game)
@@ -68,7 +71,10 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         return SpielState(self, _Progress())
 
     def wrap_state(self, state: State) -> "SpielState":
-        """A copy of one of our states. OpenSpiel's own `history()` of it begins here."""
+        """An OpenSpiel state. Its own `history()` begins here.
+
+        :param state: A state of the same game and options, which is copied.
+        """
         if not isinstance(state, State):
             raise WrongTypeError(
                 f"wrap_state needs a State, such as view.resample(), not a {type(state).__name__}"

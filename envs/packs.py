@@ -10,10 +10,17 @@ __all__ = ["read_pack", "write_pack"]
 
 
 def read_pack(source: str | os.PathLike[str]) -> dict[str, Any]:
-    """The content of "house" or of a pack's folder, ready for JSON, in the words of its files."""
+    """A pack's content, ready for JSON, with the keys that its files use.
+
+    :param source: "house", or a pack's folder.
+    """
     return reader.read_pack(source).to_dict()
 
 
 def write_pack(pack: dict[str, Any], folder: str | os.PathLike[str]) -> None:
-    """Check such a dictionary, and write it as files in a new or empty folder."""
+    """Check a pack's content, and write it as files.
+
+    :param pack: A dictionary such as `read_pack` gives.
+    :param folder: A new or empty folder.
+    """
     writer.write_pack(Pack.from_dict(pack), folder)

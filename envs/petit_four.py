@@ -6,6 +6,8 @@ own, copy the file and replace the `name` at its end.
 
 from typing import Any
 
+import numpy as np
+
 from pastryzoo.envs.kit import (
     NOBODY,
     RNG,
@@ -334,7 +336,7 @@ class PetitFour(BaseGame):
                 if (bid := table.bids[sweet, state.current_player]) in state.legal_actions():
                     state.apply(bid)
         for field, value in state.to_dict()["table"].items():
-            is_same = field == "cards" or table.raw[field].tolist() == value
+            is_same = field == "cards" or np.array_equal(getattr(table, field), value)
             require(is_same, f"{field} does not follow from legal bids")
 
 

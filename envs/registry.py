@@ -125,7 +125,7 @@ def _listing(name: str, game: str | type[Game]) -> Listing:
 
 def _add(listing: Listing) -> None:
     key, old = listing.versioned_name, VERSIONS.get(listing.versioned_name)
-    if old and old.path != listing.path and old.game_class() is not listing.game_class():
+    if old and old.path != listing.path and not _is_same_class(old, listing):
         raise ValueError(f"the name {key} is taken by {old.path}, so {listing.path} needs another")
     for other in VERSIONS.values():
         if other is not old and other.gymnasium_id == listing.gymnasium_id:
@@ -135,6 +135,14 @@ def _add(listing: Listing) -> None:
         GAMES[listing.name] = listing
     for listener in () if old else _listeners:
         listener(listing)
+
+
+def _is_same_class(one: Listing, other: Listing) -> bool:
+    """A package may export its class under a second path."""
+    try:
+        return one.game_class() is other.game_class()
+    except ValueError:
+        return False
 
 
 def _from_outside() -> Iterator[tuple[str, str]]:

@@ -52,7 +52,12 @@ class _StoredReplay(Stored):
 
 
 class Replay:
-    """The game that led to `state`. `agents` names the seats; `forfeit` is a seat and a cause."""
+    """A recorded game.
+
+    :param state: The position that the game reached, which is copied.
+    :param agents: A name for each seat.
+    :param forfeit: The seat that forfeited the game, and the cause.
+    """
 
     def __init__(
         self,
@@ -84,10 +89,14 @@ class Replay:
 
     @property
     def moves(self) -> list[int]:
+        """The actions that were made, in order."""
         return history_of(self._last).moves.copy()
 
     def state(self, moves: int | None = None) -> State:
-        """A new state, after that many moves; by default, after all of them."""
+        """A new state from this game.
+
+        :param moves: After how many moves; by default, after all.
+        """
         if moves is None:
             return self._last.clone()
         history = history_of(self._last)
@@ -96,12 +105,15 @@ class Replay:
         else:
             start = history.start.view(self.game.engine.table.dtype)
             state = State(self.game, duplicate(start), History(start))
-        for move in history.moves[: in_range(moves, "the number of moves", 0, len(history.moves))]:
+        for move in self._first_moves(moves):
             state.apply(move)
         return state
 
     def to_text(self, seat: int | None = None) -> str:
-        """The game move by move, as a seat saw it; by default, with nothing hidden."""
+        """The game move by move.
+
+        :param seat: Whose knowledge to show. With None, nothing is hidden.
+        """
         if seat is not None:
             seat = in_range(seat, "a seat", 0, self.game.num_players - 1)
         lines = [f"{self.game.title} ({options_text(self.game.options)})"]
@@ -111,6 +123,7 @@ class Replay:
         return "\n".join(line.replace("\n", "\\n") for line in lines)
 
     def to_dict(self) -> dict[str, Any]:
+        """What `save` writes, ready for JSON."""
         game, start = self.game, history_of(self._last).start
         return {
             "format": REPLAY_FORMAT,
@@ -129,6 +142,10 @@ class Replay:
         }
 
     def save(self, path: PathLike) -> None:
+        """Write the replay as JSON.
+
+        :param path: The file. If the save fails, an older one stays as it was.
+        """
         fields = (f"{json.dumps(key)}: {json.dumps(each)}" for key, each in self.to_dict().items())
         with replacing(path) as file:
             file.write("{\n  " + ",\n  ".join(fields) + "\n}\n")
@@ -141,17 +158,23 @@ class Replay:
         moves: int | None = None,
         frames: int | None = None,
     ) -> None:
-        """The table after that many moves as a .png or .svg, or the game up to there as a .gif.
+        """Write one position as a picture, or the game up to it as an animation.
 
-        By default: all the moves, as a spectator saw them, and at most 100 frames in a GIF.
+        :param path: A .png, .svg or .gif file.
+        :param seat: Whose knowledge to show. None is a spectator.
+        :param moves: After how many moves; by default, after all.
+        :param frames: The most frames in a GIF; by default, 100.
         """
         from pastryzoo.envs.drawing.export import save_picture
 
-        save_picture(self, path, seat, moves, frames)
+        save_picture(path, self.state(0), self._first_moves(moves), seat, frames)
 
     @classmethod
     def load(cls, path: PathLike) -> "Replay":
-        """Read a replay and check every move."""
+        """Read a replay, and check every move and the ending.
+
+        :param path: A file that `save` wrote.
+        """
         with open(path, "rb") as file:
             content = file.read(_MOST_BYTES + 1)
         if len(content) > _MOST_BYTES:
@@ -164,6 +187,10 @@ class Replay:
 
     @classmethod
     def from_dict(cls, data: Any) -> "Replay":
+        """Make a replay, and check every move and the ending.
+
+        :param data: What `to_dict` gave.
+        """
         if not isinstance(data, Mapping):
             raise WrongTypeError(f"bad replay: it must be a dictionary, not {reprlib.repr(data)}")
         if data.get("format", REPLAY_FORMAT) != REPLAY_FORMAT:
@@ -179,6 +206,12 @@ class Replay:
         except ValueError as error:
             raise ValueError(f"bad replay: {error}") from None
         return replay
+
+    def _first_moves(self, count: int | None) -> list[int]:
+        moves = self.moves
+        if count is None:
+            return moves
+        return moves[: in_range(count, "the number of moves", 0, len(moves))]
 
     def _ending(self) -> dict[str, Any]:
         state = self._last

@@ -62,7 +62,7 @@ class State:
         self._player = int(table["current_player"][0])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # As bytes, because an unpickled array's dtype would be a stranger to Numba's fast path.
+        # As bytes, because an unpickled array's dtype would miss Numba's fast type lookup.
         return _unpickle_state, (self.game, self._table.tobytes(), self._history.copy())
 
     def __copy__(self) -> "State":
@@ -72,7 +72,7 @@ class State:
         return self.to_text()
 
     def _repr_svg_(self) -> str | None:
-        """None has a notebook show the text."""
+        """With None, a notebook shows the text."""
         return self.to_svg() if self.game.parts.drawing else None
 
     @property
@@ -82,13 +82,18 @@ class State:
 
     @property
     def is_over(self) -> bool:
+        """Whether the game has ended."""
         return self._player == NOBODY
 
     def legal_actions(self) -> list[int]:
+        """The current player's actions, in ascending order."""
         return legal_actions_in(self.game, self._table)
 
     def apply(self, action: int) -> None:
-        """Make a move. Anything but a legal action raises a ValueError, and changes nothing."""
+        """Make a move, in place.
+
+        :param action: A legal action. Anything else raises a ValueError, and changes nothing.
+        """
         action = as_integer(action, "an action")
         engine = self.game.engine
         player = ILLEGAL
@@ -100,6 +105,10 @@ class State:
         self._history.moves.append(action)
 
     def observe(self, seat: int) -> NDArray[np.float32]:
+        """What a seat knows, as a vector.
+
+        :param seat: Any seat, whether or not it is to move.
+        """
         return self.game.engine.show(self._table, self._seat(seat))[0]
 
     def scores(self) -> list[int]:
@@ -113,12 +122,14 @@ class State:
         return returns
 
     def clone(self) -> "State":
+        """An independent copy, with the same hidden cards and the same shuffles to come."""
         return State(self.game, duplicate(self._table), self._history.copy())
 
     def resample(self, seat: int, seed: int | None = None) -> "State":
-        """A new state that `seat` cannot tell from this one, with all that is hidden redrawn.
+        """A determinization: a new state with all that is hidden from a seat drawn again.
 
-        It depends only on the seed and on what the seat knows.
+        :param seat: The seat that cannot tell the new state from this one.
+        :param seed: The result depends only on this and on what the seat knows.
         """
         seat = self._seat(seat)
         engine, table = self.game.engine, duplicate(self._table)
@@ -126,23 +137,38 @@ class State:
         return State(self.game, table, self._history.redacted(self.game, seat, duplicate(table)))
 
     def view(self, seat: int) -> "View":
-        """What `seat` knows now. This is what an agent gets."""
+        """What a seat knows now. This is what an agent gets.
+
+        :param seat: Any seat, whether or not it is to move.
+        """
         return View(self.resample(seat, seed=0), self._seat(seat))
 
     def history(self, seat: int | None = None) -> list[Event]:
-        """The moves and reveals so far, as a seat saw them; by default, as a spectator did."""
-        return list(self._history.known_to(self.game, self._onlooker(seat))[0])
+        """The moves and reveals so far.
+
+        :param seat: Whose knowledge to show. None is a spectator.
+        """
+        return list(self._history.known_to(self.game, self._seat_or_spectator(seat))[0])
 
     def to_text(self, seat: int | None = None) -> str:
-        """What a seat knows, in words; by default, what a spectator does."""
-        return self.game._write_text(self._table, self._onlooker(seat))
+        """The position in words.
+
+        :param seat: Whose knowledge to show. None is a spectator.
+        """
+        return self.game._write_text(self._table, self._seat_or_spectator(seat))
 
     def to_svg(self, seat: int | None = None) -> str:
-        """What a seat knows, as a picture; by default, what a spectator does."""
-        return self.game._draw(self._table, self._onlooker(seat))
+        """The position as a picture.
+
+        :param seat: Whose knowledge to show. None is a spectator.
+        """
+        return self.game._draw(self._table, self._seat_or_spectator(seat))
 
     def to_dict(self, seat: int | None = None) -> dict[str, Any]:
-        """The whole state, ready for JSON and `Game.state_from_dict`; or what one seat knows."""
+        """The position, ready for JSON.
+
+        :param seat: Whose knowledge to give. None gives everything, for `Game.state_from_dict`.
+        """
         game = self.game
         header = {"format": STATE_FORMAT, "game": game.name, "version": game.version}
         if seat is not None:
@@ -154,7 +180,7 @@ class State:
     def _seat(self, seat: int) -> int:
         return in_range(seat, "a seat", 0, self.game.num_players - 1)
 
-    def _onlooker(self, seat: int | None) -> int | None:
+    def _seat_or_spectator(self, seat: int | None) -> int | None:
         return None if seat is None else self._seat(seat)
 
 
@@ -175,11 +201,12 @@ class View:
 
     @functools.cached_property
     def observation(self) -> NDArray[np.float32]:
+        """What the seat knows, as a vector."""
         return self._stand_in.observe(self.seat)
 
     @functools.cached_property
     def action_mask(self) -> NDArray[np.int8]:
-        """All zero unless this seat is to move."""
+        """1 for each legal action. All zero unless this seat is to move."""
         return self.game.engine.show(table_of(self), self.seat)[1]
 
     def legal_actions(self) -> list[int]:
@@ -188,32 +215,39 @@ class View:
         return stand_in.legal_actions() if stand_in.current_player == self.seat else []
 
     def to_text(self) -> str:
+        """The position in words."""
         return self._stand_in.to_text(self.seat)
 
     def to_svg(self) -> str:
+        """The position as a picture."""
         return self._stand_in.to_svg(self.seat)
 
     def _repr_svg_(self) -> str | None:
         return self.to_svg() if self.game.parts.drawing else None
 
     def to_dict(self) -> dict[str, Any]:
+        """The position, ready for JSON."""
         return self._stand_in.to_dict(self.seat)
 
     def history(self) -> list[Event]:
+        """The moves and reveals so far, as this seat saw them."""
         return self._stand_in.history(self.seat)
 
     def resample(self, seed: int | None = None) -> State:
-        """A whole state that fits all that this seat knows, to search or simulate in."""
+        """A determinization: a whole state that fits what this seat knows, to search in.
+
+        :param seed: Decides the hidden facts. None takes one from the operating system.
+        """
         return self._stand_in.resample(self.seat, seed)
 
     def moves_text(self) -> str:
-        """The legal moves, a line each, with what they mean here. A run of sums is one line."""
+        """The legal moves with their meanings, a line each. Consecutive amounts share a line."""
         return list_moves(self._moves)
 
     def parse_move(self, text: str) -> list[int]:
-        """The actions for the legal move that `text` names, however loosely.
+        """The actions for a legal move: one, unless the action space splits it, as a large bid.
 
-        There is one, except for a move that the action space splits up, such as a large bid.
+        :param text: The move's name, which may be abbreviated or in another case or word order.
         """
         if not isinstance(text, str):
             raise WrongTypeError(f"a move must be text, not {reprlib.repr(text)}")

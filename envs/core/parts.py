@@ -10,6 +10,7 @@ class Parts:
     """A game's optional parts. Each is the object itself, or text that names it.
 
     Text has the form `"module"` or `"module:name"`, and is imported on first use.
+    docs/adding-a-game.md says where the types below are defined.
 
     :param drawing: Pictures and the browser table: a `Drawing`.
     :param picks: What `pastryzoo balance` counts: `PickRules`.

@@ -3,17 +3,14 @@
 import io
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
 
 from pastryzoo.envs.drawing.raster import to_image, to_png
+from pastryzoo.envs.state import State
 from pastryzoo.envs.util.checks import in_range, unknown
 from pastryzoo.envs.util.files import check_writable, replacing
-
-if TYPE_CHECKING:
-    from pastryzoo.envs.replay import Replay
 
 _SUFFIXES = (".png", ".svg", ".gif")
 _FRAMES, _MOST_FRAMES = 100, 2000
@@ -21,33 +18,35 @@ _FRAME_MILLISECONDS, _LAST_FRAME_MILLISECONDS = 700, 4000
 
 
 def save_picture(
-    replay: "Replay",
     path: str | os.PathLike[str],
+    state: State,
+    moves: list[int],
     seat: int | None,
-    moves: int | None,
     frames: int | None,
 ) -> None:
+    """Make `moves` in `state`, and draw them all or only their result."""
     suffix = Path(path).suffix.lower()
     if suffix not in _SUFFIXES:
         raise unknown("kind of picture", suffix, _SUFFIXES)
     if frames is not None and suffix != ".gif":
         raise ValueError(f"only a .gif has frames, not a {suffix}")
     frames = _FRAMES if frames is None else in_range(frames, "frames", 2, _MOST_FRAMES)
-    last = replay.state(moves).to_svg(seat)
     check_writable(path)
     if suffix == ".gif":
-        content = _animation(_pictures(replay, seat, moves), frames)
+        content = _animation(_pictures(state, moves, seat), frames)
     else:
+        for move in moves:
+            state.apply(move)
+        last = state.to_svg(seat)
         content = to_png(last) if suffix == ".png" else last.encode()
     with replacing(path) as file:
         file.buffer.write(content)
 
 
-def _pictures(replay: "Replay", seat: int | None, moves: int | None) -> list[str]:
-    """One for each change that the seat can see, so that their number tells of no other."""
-    state = replay.state(0)
+def _pictures(state: State, moves: list[int], seat: int | None) -> list[str]:
+    """One for each change that the seat can see, so that their number reveals no hidden move."""
     pictures = [state.to_svg(seat)]
-    for move in replay.moves[:moves]:
+    for move in moves:
         state.apply(move)
         if (picture := state.to_svg(seat)) != pictures[-1]:
             pictures.append(picture)

@@ -76,7 +76,7 @@ class BaseGame(Game):
 
     @abc.abstractmethod
     def validate(self, table: Any) -> None:
-        """Refuse, with `require`, a stored position that the rules could trip over.
+        """Refuse, with `require`, a stored position that the rules cannot reach or safely run.
 
         :param table: The position. Its fields' types and `current_player` are checked already.
         """

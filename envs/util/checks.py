@@ -77,7 +77,11 @@ def one_of(what: str, names: Sequence[str]) -> pydantic.AfterValidator:
 
 
 def require(holds: bool, flaw: str) -> None:
-    """Refuse a stored state that breaks a rule of its game."""
+    """Refuse a stored state that breaks a rule of its game, with a ValueError.
+
+    :param holds: Whether the rule holds.
+    :param flaw: What is wrong if it does not.
+    """
     if not holds:
         raise ValueError(f"impossible state: {flaw}")
 

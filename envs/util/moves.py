@@ -39,7 +39,7 @@ class Move(NamedTuple):
 
 
 def list_moves(moves: Sequence[Move]) -> str:
-    """A line for each move, or for each run of them that only counts up."""
+    """A line for each move, or for each run of moves with consecutive amounts."""
     lines = []
     for _, group in itertools.groupby(enumerate(moves), key=lambda each: _run_of(*each)):
         first, *others = (move for _, move in group)

@@ -22,8 +22,8 @@ from pastryzoo.agents.network.weights import layout_digest
 from pastryzoo.app.cli import app
 from pastryzoo.app.web.lobby import Lobby
 from pastryzoo.app.web.routes import Games, make_app
-from pastryzoo.envs import Replay, load, openspiel
-from pastryzoo.envs.registry import GAMES
+from pastryzoo.envs import Replay, kit, load, openspiel
+from pastryzoo.envs.registry import ENTRY_POINT_GROUP, GAMES
 from pastryzoo.training.config import Config
 
 PINNED = Path(__file__).with_name("public.txt")
@@ -36,8 +36,20 @@ MODULES = (
     "envs.packs",
     "training",
 )
-CONSTRUCTED = {"Replay"}
+CONSTRUCTED = {"Entry", "Event", "Parts", "Replay", "Rules"}
 """Users get the other classes from functions."""
+NOT_IN_THE_KIT = {
+    "blank",
+    "dtype",
+    "fields",
+    "journal",
+    "num_sides",
+    "seed",
+    "seen_by",
+    "state",
+    "load",
+}
+"""Members of the kit's classes that only the engine uses."""
 
 
 def arguments(name, function):
@@ -103,6 +115,25 @@ def python_names():
     yield from (f"gymnasium id {id}" for id in gymnasium.registry if id.startswith("pastryzoo/"))
 
 
+def kit_names():
+    for name in kit.__all__:
+        value, name = getattr(kit, name), f"envs.kit.{name}"
+        yield name
+        if inspect.isclass(value):
+            if value.__name__ in CONSTRUCTED:
+                yield from arguments(name, value)
+            for member in {*vars(value), *inspect.get_annotations(value)} - NOT_IN_THE_KIT:
+                if not member.startswith(("_", "model_")):
+                    found = getattr(value, member, None)
+                    place = f"{name}.{member}"
+                    yield from arguments(place, found) if inspect.isfunction(found) else [place]
+        elif inspect.isfunction(function := getattr(value, "py_func", value)):
+            yield from arguments(name, function)
+    for member in ("version", "min_players", "max_players"):
+        yield f"envs.kit.BaseGame.{member}={getattr(kit.BaseGame, member)}"
+    yield f"entry point group {ENTRY_POINT_GROUP}"
+
+
 def attributes():
     game = load("patissier")
     state = game.new_state(0)
@@ -147,7 +178,7 @@ def routes():
 
 def surface():
     commands = flags("$ pastryzoo", typer.main.get_command(app))
-    return {*python_names(), *attributes(), *games(), *commands, *routes()}
+    return {*python_names(), *kit_names(), *attributes(), *games(), *commands, *routes()}
 
 
 def pinned():

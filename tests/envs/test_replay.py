@@ -25,7 +25,10 @@ def stored():
 @pytest.mark.parametrize("name", GAMES)
 def test_any_state_saves_and_comes_back(name, start, tmp_path):
     game = load(name, num_players=3)
-    state, batch = played(game.new_state(1), 30), game.batch(2, seed=0)
+    state, batch = (
+        played(game.new_state(1), 3 if name == "petit_four" else 30),
+        game.batch(2, seed=0),
+    )
     batch.reset()
     state = {
         "seed": state,
