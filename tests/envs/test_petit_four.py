@@ -217,7 +217,6 @@ def test_the_game_is_solved_exactly_and_its_likeliest_moves_alone_are_exploited(
     assert form.worst_case(seat, plan) == pytest.approx(value, abs=1e-6)
     for before, offered in form.decisions[seat].values():
         likeliest[offered[plan[offered].argmax()]] = likeliest[before]
-    print(seat, form.worst_case(seat, likeliest))
     assert form.worst_case(seat, likeliest) < value - 0.2
 
 
