@@ -15,7 +15,7 @@ from pastryzoo.agents.policies import choose_at_random
 from pastryzoo.agents.runner.entrants import distinct
 from pastryzoo.agents.search.base import guide_for
 from pastryzoo.agents.search.guide import Guide
-from pastryzoo.agents.search.rollouts import playouts_for
+from pastryzoo.agents.search.rollouts import rollouts_for
 from pastryzoo.benchmarks import MatchResult, play_match
 from pastryzoo.benchmarks.reporting import formatting
 from pastryzoo.envs import Game, View, load
@@ -47,7 +47,7 @@ class CompiledPlayouts(mcts.RandomRolloutEvaluator):  # type: ignore[misc]
         self._guide, self._styles = guide_for(game)
         if not is_guided:
             self._guide, self._styles = Guide(choose_at_random), np.zeros(1)
-        self._playouts = playouts_for(game.engine.rules, self._guide)  # type: ignore[arg-type]
+        self._playouts = rollouts_for(game.engine.rules, self._guide)  # type: ignore[arg-type]
         self._is_guided = is_guided
         self._rng, rng = RNG.blank()
         rng.state = seed
@@ -56,11 +56,11 @@ class CompiledPlayouts(mcts.RandomRolloutEvaluator):  # type: ignore[misc]
         sample = state.unwrapped.clone()
         engine, guide = sample.game.engine, self._guide
         position = table_of(sample)[0], engine.contents[0], self._styles[0]
-        self._playouts.play_on(*position, self._rng[0], guide.horizon)
+        self._playouts.roll_out(*position, self._rng[0], guide.horizon)
         if not self._is_guided:
             return engine.outcomes(table_of(sample)).returns[0]
         shares, seats = np.zeros(MAX_SEATS), engine.num_players
-        self._playouts.judge(*position, guide.spread, shares)
+        self._playouts.evaluate(*position, guide.spread, shares)
         # On the scale of the returns, which the bot takes from a game that ends inside its tree.
         return (seats * shares[:seats] - 1) / (seats - 1)
 
