@@ -16,7 +16,7 @@ MAX_SEATS = 4
 
 
 class BaseTable(Record):
-    """The fields that every game's state has. A game also declares `legal`, at its own size."""
+    """The base of a game's table, the record of its state. A game declares `legal`'s size."""
 
     legal: Legal
     seed: Any = uint64()
@@ -32,7 +32,7 @@ class BaseContent(Record):
 
     num_players: int = int8()
     num_sides: int = int8()
-    """Those who score: the seats, then any rival that the rules themselves play."""
+    """The scoring sides: the seats, then any opponent that the rules play, as in a solo game."""
     journal: Journal = nested(Journal)
 
 
@@ -55,7 +55,7 @@ class Rules(Protocol):
         """Write what `seat` knows into a zeroed vector of 16-bit counts."""
 
     def resample(self, table: Any, content: Any, seat: int, rng: Any) -> None:
-        """Redraw all that `seat` does not know, from nothing but what it knows and the rng."""
+        """Redraw all that `seat` does not know, from nothing but what it knows and `rng`."""
 
     def score(self, table: Any, content: Any, side: int) -> int:
         """The points that a side would have if the game ended now."""

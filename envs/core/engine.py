@@ -12,7 +12,7 @@ from pastryzoo.envs.core.records import Records
 
 
 class Payoffs(NamedTuple):
-    """How games stand. Each array is (games, seats)."""
+    """Scores, shares of the win and returns so far. Each array is (games, seats)."""
 
     scores: NDArray[np.int32]
     win_shares: NDArray[np.float64]
@@ -64,8 +64,10 @@ class Engine:
         self.kernels.show_rows(tables, self.contents, rows, seats, observations, masks)
         return observations, masks
 
-    def outcomes(self, tables: Records) -> Payoffs:
+    def outcomes(self, tables: Records, reward: int | None = None) -> Payoffs:
+        """`reward` is an index of `REWARDS`; by default, the game's own."""
         shape = (len(tables), self.num_players)
         result = Payoffs(np.empty(shape, np.int32), np.empty(shape), np.empty(shape))
-        self.kernels.outcomes(tables, self.contents, self.reward, *result)
+        reward = self.reward if reward is None else reward
+        self.kernels.outcomes(tables, self.contents, reward, *result)
         return result

@@ -21,24 +21,34 @@ class _Feature(Field):
 
 
 def feature(about: str, *shape: int, most: int = 1, unit: int | None = None) -> Any:
-    """A field that runs from 0 to `most`, and is divided by `unit` (by default, by `most`)."""
+    """A field of an observation: counts, which the engine turns into floats.
+
+    :param about: What it means, for the observation's layout.
+    :param shape: The lengths of its axes; none for a single count.
+    :param most: The highest count. The lowest is 0.
+    :param unit: What the count is divided by; by default, `most`.
+    """
     return _Feature(shape, about, most, unit or most)
 
 
 @compiled
 def mark(flags: Vector, choice: int) -> None:
-    """Set one flag, or none for -1. There is no branch: a wrong guess costs more than a store."""
+    """One-hot: set one flag, or none for -1. A mispredicted branch would cost more."""
     flags[choice] = choice >= 0
 
 
 @dataclass(frozen=True, eq=False)
 class Section:
-    """A named part of an observation: `observation[section.index] * section.unit`."""
+    """A named part of an observation. Its counts are `observation[section.index] * section.unit`.
+
+    :param index: Where its values lie in the flat vector, in the section's own shape.
+    :param most: The highest count, before the division by `unit`. The lowest is 0.
+    :param unit: What the counts are divided by.
+    :param about: What it means.
+    """
 
     index: NDArray[np.intp]
-    """Where its values lie in the flat vector, in the section's own shape."""
     most: int
-    """The highest value, before the division by `unit`. The lowest is 0."""
     unit: int
     about: str
 

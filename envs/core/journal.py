@@ -1,4 +1,4 @@
-"""The journal, in which the rules note what happens, for a state's history.
+"""The journal: the event log that the rules write, and from which a state's history is told.
 
 It is part of a game's content, and switched off. Only a state that is asked for its history
 replays its moves with a copy that is switched on, so batches and search do not pay for it.

@@ -99,7 +99,7 @@ class Kernels:
 
         @compiled
         def stream(table: Any, content: Any, observation: Any, mask: Any) -> None:
-            """`show` for the current player, with the observation written past the cache."""
+            """`show` for the current player, with stores that bypass the processor's cache."""
             counts = scratch_counts(observation_size)
             rules.observe(table, content, table.current_player, counts)
             stream_scaled(observation, counts, rules.SCALE)
@@ -107,7 +107,7 @@ class Kernels:
 
         @compiled
         def compare(table: Any, content: Any, seat: int) -> tuple[int, int]:
-            """How many of the other sides stand above a seat, and how many level with it."""
+            """How many of the other sides rank above a seat, and how many tie with it."""
             own = rules.standing(table, content, seat)
             above, level = 0, -1
             for side in range(content.num_sides):
@@ -163,7 +163,7 @@ class Kernels:
         def show_rows(
             tables: Records, contents: Records, rows: Any, seats: Any, observations: Any, masks: Any
         ) -> None:
-            """Show `seats[k]` the game `rows[k]`, in row `k` of the outputs."""
+            """Write the observation and mask of `seats[k]` in game `rows[k]` to row `k`."""
             for place in range(len(rows)):
                 table = tables[rows[place]]
                 show(table, contents[0], seats[place], observations[place], masks[place])
@@ -218,7 +218,7 @@ class Kernels:
             before = scratch_floats(MAX_SEATS)
             for row in range(first, stop):
                 table = tables[row]
-                # These arrive while the rules are at work.
+                # These load while the rules run.
                 prefetch(tables[min(row + 1, stop - 1)])
                 if not is_streamed:
                     prefetch(observations[row])

@@ -1,13 +1,12 @@
 """The set of legal actions, one bit for each. A game keeps it in its record as `legal`."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils, types
-from numba.extending import intrinsic
 
+from pastryzoo.envs.core.jit.bits import count_bits as count_bits
+from pastryzoo.envs.core.jit.bits import lowest_bit as lowest_bit
+from pastryzoo.envs.core.jit.bits import write_bits
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.rng import RNG, random_int
 
@@ -22,37 +21,6 @@ def words_for(num_actions: int) -> int:
     return (num_actions + 63) // 64
 
 
-def _count_bits(typing_context: Any, word: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.ctpop(args[0])
-
-    return types.int64(types.uint64), generate
-
-
-def _lowest_bit(typing_context: Any, word: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], cgutils.false_bit)
-
-    return types.int64(types.uint64), generate
-
-
-def _spread_bits(typing_context: Any, word: Any, mask: Any, start: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        bits = builder.bitcast(args[0], ir.VectorType(ir.IntType(1), 64))
-        flags = builder.zext(bits, ir.VectorType(ir.IntType(8), 64))
-        first = builder.gep(context.make_array(mask)(context, builder, args[1]).data, [args[2]])
-        builder.store(flags, builder.bitcast(first, flags.type.as_pointer()), align=1)
-        return context.get_dummy_value()
-
-    fits = mask.layout == "C" and mask.dtype in (types.int8, types.boolean)
-    return (types.none(types.uint64, mask, types.int64), generate) if fits else None
-
-
-_write_bits: Callable[[Any, Any, int], None] = intrinsic(_spread_bits)
-count_bits: Callable[[Any], int] = intrinsic(_count_bits)
-lowest_bit: Callable[[Any], int] = intrinsic(_lowest_bit)
-
-
 @compiled
 def forbid_all(legal: Legal) -> None:
     for word in range(len(legal)):
@@ -61,12 +29,22 @@ def forbid_all(legal: Legal) -> None:
 
 @compiled
 def allow(legal: Legal, action: int) -> None:
+    """Make an action legal.
+
+    :param legal: The table's set of legal actions.
+    :param action: The action's number.
+    """
     legal[action >> 6] |= _ONE << np.uint64(action & 63)
 
 
 @compiled
 def allow_range(legal: Legal, first: int, last: int) -> None:
-    """Allow `first` to `last`, both included; nothing if `last` is the lower."""
+    """Make a run of actions legal; none if `last` is below `first`.
+
+    :param legal: The table's set of legal actions.
+    :param first: The lowest action of the run.
+    :param last: The highest, which is included.
+    """
     for word in range(len(legal)):
         low, high = max(first - 64 * word, 0), min(last - 64 * word, 63)
         if low <= high:
@@ -84,7 +62,11 @@ def allow_set(legal: Legal, first: int, offsets: int) -> None:
 
 @compiled
 def is_legal(legal: Legal, action: int) -> bool:
-    """False for any number that is no action, too."""
+    """Whether an action is legal.
+
+    :param legal: The table's set of legal actions.
+    :param action: Any integer. One that is out of range is not legal.
+    """
     if action < 0 or action >= 64 * len(legal):
         return False
     return bool((legal[action >> 6] >> np.uint64(action & 63)) & _ONE)
@@ -112,7 +94,7 @@ def next_legal(legal: Legal, start: int) -> int:
 def random_legal(legal: Legal, rng: RNG) -> int:
     """A legal action, each as likely as any other; -1 if there is none."""
     count = count_legal(legal)
-    # No branch depends on the random_int, since the processor could never guess one.
+    # No branch depends on the random number, since the processor could never guess one.
     skip, word = random_int(rng, count), 0
     for earlier in range(len(legal) - 1):
         is_beyond = (word == earlier) & (skip >= count_bits(legal[earlier]))
@@ -132,11 +114,11 @@ def random_legal(legal: Legal, rng: RNG) -> int:
 def write_mask(legal: Legal, mask: Any) -> None:
     whole_words, rest = len(mask) >> 6, np.uint64(len(mask) & 63)
     for word in range(whole_words):
-        _write_bits(legal[word], mask, 64 * word)
+        write_bits(legal[word], mask, 64 * word)
     if whole_words and rest:
         # The last 64 actions at once, though some of them are written already.
         bits = legal[whole_words - 1] >> rest | legal[whole_words] << np.uint64(64) - rest
-        _write_bits(bits, mask, len(mask) - 64)
+        write_bits(bits, mask, len(mask) - 64)
     else:
         for action in range(64 * whole_words, len(mask)):
             mask[action] = is_legal(legal, action)

@@ -63,7 +63,7 @@ Matrix = Grid[int]
 
 
 class Field:
-    """One field of a record: its type and shape, and Python's way to it."""
+    """One field of a record: its type and shape. Python reads and writes it as a descriptor."""
 
     def __init__(self, kind: "DTypeLike | type[Record]", shape: tuple[int, ...]) -> None:
         self.nested = kind if isinstance(kind, type) and issubclass(kind, Record) else None
@@ -86,7 +86,10 @@ class Field:
 
 
 class Record:
-    """The base of every record. An instance is a window on one element of an array."""
+    """The base of every record. An instance reads and writes one element of an array in place.
+
+    :param raw: An element of an array whose dtype is the class's `dtype`.
+    """
 
     dtype: ClassVar[np.dtype[Any]]
     fields: ClassVar[dict[str, Field]] = {}
@@ -103,7 +106,7 @@ class Record:
 
     @classmethod
     def blank(cls) -> tuple[Records, Self]:
-        """A zeroed array of one record, and a window on it."""
+        """A zeroed array of one record, and an instance that reads and writes it."""
         array = np.zeros(1, cls.dtype)
         return array, cls(array[0])
 
@@ -124,18 +127,34 @@ class _Nested(Generic[AnyRecord]):
 
 
 def flag(*shape: int) -> Any:
+    """A field that is true or false.
+
+    :param shape: The lengths of its axes; none for a single value.
+    """
     return Field(np.bool_, shape)
 
 
 def int8(*shape: int) -> Any:
+    """A field of integers from -128 to 127.
+
+    :param shape: The lengths of its axes; none for a single value.
+    """
     return Field(np.int8, shape)
 
 
 def int16(*shape: int) -> Any:
+    """A field of integers from -32,768 to 32,767.
+
+    :param shape: The lengths of its axes; none for a single value.
+    """
     return Field(np.int16, shape)
 
 
 def int32(*shape: int) -> Any:
+    """A field of 32-bit integers.
+
+    :param shape: The lengths of its axes; none for a single value.
+    """
     return Field(np.int32, shape)
 
 
@@ -148,10 +167,19 @@ def uint64(*shape: int) -> Any:
 
 
 def float32(*shape: int) -> Any:
+    """A field of 32-bit floats.
+
+    :param shape: The lengths of its axes; none for a single value.
+    """
     return Field(np.float32, shape)
 
 
 def nested(kind: type[Record], *shape: int) -> Any:
+    """A field that holds another record, or an array of them.
+
+    :param kind: The record's class.
+    :param shape: The lengths of its axes; none for a single record.
+    """
     return Field(kind, shape)
 
 

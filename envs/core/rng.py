@@ -1,6 +1,6 @@
 """Random numbers for compiled code: SplitMix64, the same on every machine and NumPy version.
 
-A game keeps only its seed and a few counters. Each shuffle gets rng of its own from them, so
+A game keeps only its seed and a few counters. Each shuffle gets an RNG of its own from them, so
 that what one seat does leaves the other shuffles as they were:
 
     rng = new_rng()
@@ -26,6 +26,8 @@ AGENT_STREAM = -3
 
 
 class RNG(Record):
+    """A random number generator for compiled code. Pass it to `random_int` or `shuffle`."""
+
     state: Any = uint64()
 
 
@@ -44,7 +46,7 @@ def random_bits(rng: RNG) -> Any:
 
 @compiled
 def seed_rng(rng: RNG, seed: Any, stream: int, count: int) -> None:
-    """Set the rng for the `count`-th use of one of a seed's streams."""
+    """Seed the RNG for the `count`-th use of one of a seed's streams."""
     rng.state = np.uint64(seed)
     rng.state = random_bits(rng) ^ np.uint64(stream)
     rng.state = random_bits(rng) ^ np.uint64(count)
@@ -52,9 +54,13 @@ def seed_rng(rng: RNG, seed: Any, stream: int, count: int) -> None:
 
 
 @compiled
-def random_int(rng: RNG, sides: int) -> int:
-    """A number from 0 to `sides` - 1. The bias is below `sides` in 2**32."""
-    scaled = (random_bits(rng) >> np.uint64(32)) * np.uint64(sides)
+def random_int(rng: RNG, bound: int) -> int:
+    """A uniform integer from 0 to `bound` - 1. The bias is below `bound` in 2**32.
+
+    :param rng: The generator, which moves on.
+    :param bound: How many values there are to choose from.
+    """
+    scaled = (random_bits(rng) >> np.uint64(32)) * np.uint64(bound)
     return np.int64(scaled >> np.uint64(32))  # type: ignore[return-value]
 
 
@@ -66,7 +72,12 @@ def random_fraction(rng: RNG) -> float:
 
 @compiled
 def shuffle(rng: RNG, cards: Vector, count: int) -> None:
-    """Shuffle the first `count` cards."""
+    """Shuffle cards in place.
+
+    :param rng: The generator, which moves on.
+    :param cards: A field with one axis, or scratch space.
+    :param count: How many cards, from the first, take part.
+    """
     for last in range(count - 1, 0, -1):
         other = random_int(rng, last + 1)
         cards[last], cards[other] = cards[other], cards[last]

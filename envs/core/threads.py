@@ -1,9 +1,9 @@
 """Sharing a compiled loop among threads.
 
 A batch step lasts a few hundred microseconds, which is not much more than it takes to wake a
-thread. So rows are claimed in small chunks, and the caller works too: it never waits for a helper
-that has not begun. A helper that is done watches for the next call before it sleeps, since one
-that is woken often lands on the caller's own core. While it watches, it gives way to other work.
+thread. So rows are claimed in small chunks, and the caller works too: it never waits for a worker
+that has not begun. A worker that is done spins for the next call before it sleeps, since one
+that is woken often lands on the caller's own core. While it spins, it yields to other threads.
 """
 
 import functools
@@ -15,13 +15,13 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba.core import types
-from numba.extending import intrinsic
 
+from pastryzoo.envs.core.jit.atomics import add_to_first, read_first, yield_core
 from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.interpreted import IS_INTERPRETED
 
 _CHUNK = 32
-_LOOKS_BEFORE_YIELDING = 50_000
+_POLLS_BEFORE_YIELDING = 50_000
 _YIELDS = 4_000
 """Before giving up on a counter: a millisecond or two in all."""
 
@@ -33,37 +33,14 @@ _COUNT, _CALL = 1, 2
 """In the last row, after the number of rows that are done."""
 
 
-def _atomic_add(typing_context: Any, counters: Any, amount: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first = context.make_array(counters)(context, builder, args[0]).data
-        return builder.atomic_rmw("add", first, args[1], "acq_rel")
-
-    return types.int64(counters, types.int64), generate
-
-
-def _atomic_read(typing_context: Any, counters: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first = context.make_array(counters)(context, builder, args[0]).data
-        return builder.load_atomic(first, "acquire", align=8)
-
-    return types.int64(counters), generate
-
-
-_add_to_first: Callable[[Any, int], int] = intrinsic(_atomic_add)
-_read_first: Callable[[Any], int] = intrinsic(_atomic_read)
-_yield_core = types.ExternalFunction(
-    "SwitchToThread" if os.name == "nt" else "sched_yield", types.int32()
-)
-
-
 @compiled
 def _reaches(counters: Any, target: int) -> bool:
     """Whether the first counter gets to `target` soon."""
-    for look in range(_LOOKS_BEFORE_YIELDING + _YIELDS):
-        if _read_first(counters) >= target:
+    for poll in range(_POLLS_BEFORE_YIELDING + _YIELDS):
+        if read_first(counters) >= target:
             return True
-        if look >= _LOOKS_BEFORE_YIELDING:
-            _yield_core()
+        if poll >= _POLLS_BEFORE_YIELDING:
+            yield_core()
     return False
 
 
@@ -74,17 +51,17 @@ def _chunked(work: Callable[..., None]) -> Callable[..., bool]:
         """Do one's own share, then what is left of the others'. Returns whether all is done."""
         shares, whole = len(progress) - 1, progress[-1]
         if own_share == 0:
-            # Signalled from here, the helpers find the GIL free.
-            _add_to_first(calls, 1)
+            # Signalled from here, the workers find the GIL free.
+            add_to_first(calls, 1)
         for offset in range(shares):
             share = progress[(own_share + offset) % shares]
             while True:
-                first = _add_to_first(share, _CHUNK)
+                first = add_to_first(share, _CHUNK)
                 if first >= share[_STOP]:
                     break
                 stop = min(first + _CHUNK, share[_STOP])
                 work(first, stop, *arguments)
-                _add_to_first(whole, stop - first)
+                add_to_first(whole, stop - first)
         if own_share == 0:
             return _reaches(whole, whole[_COUNT])
         return _reaches(calls, whole[_CALL] + 1)
@@ -92,7 +69,7 @@ def _chunked(work: Callable[..., None]) -> Callable[..., bool]:
     return work_on_chunks
 
 
-class _Helper:
+class _Worker:
     def __init__(self) -> None:
         self.jobs: queue.SimpleQueue[Any] = queue.SimpleQueue()
         threading.Thread(target=self._serve, name="pastryzoo", daemon=True).start()
@@ -110,20 +87,20 @@ class _Helper:
 
 
 @functools.cache
-def _helper(share: int) -> _Helper:
-    return _Helper()
+def _worker(share: int) -> _Worker:
+    return _Worker()
 
 
 _calls = np.zeros(_ROW, np.int64)
 
-# A forked child inherits the helpers but none of their threads.
+# A forked child inherits the workers but none of their threads.
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_helper.cache_clear)
+    os.register_at_fork(after_in_child=_worker.cache_clear)
 
 
 def share_out(work: Callable[..., None], count: int, threads: int, *arguments: Any) -> None:
     """Run the compiled `work(first, stop, *arguments)` over all of `range(count)`."""
-    if threads <= 1:
+    if threads <= 1 or IS_INTERPRETED:
         work(0, count, *arguments)
         return
     progress = _fresh_progress(count, threads).copy()
@@ -131,12 +108,12 @@ def share_out(work: Callable[..., None], count: int, threads: int, *arguments: A
     job = _chunked(work)
     errors: list[Exception] = []
     for share in range(1, threads):
-        _helper(share).jobs.put((job, (progress, _calls, share, *arguments), errors))
+        _worker(share).jobs.put((job, (progress, _calls, share, *arguments), errors))
     is_done = job(progress, _calls, 0, *arguments)
     while not is_done:
         if errors:
             raise errors[0]
-        # A helper was interrupted in the middle of a chunk, and may need this core.
+        # A worker was interrupted in the middle of a chunk, and may need this core.
         time.sleep(1e-5)
         is_done = _reaches(progress[-1], count)
 

@@ -8,35 +8,28 @@ file, named by a hash of all that went into it.
 import contextlib
 import functools
 import gc
-import hashlib
-import logging
 import os
-import pickle
-import re
 import sys
-import tempfile
-import time
+import uuid
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import llvmlite
 import numba
 import numpy as np
-import platformdirs
-from numba.core import config, serialize, sigutils, types
+from numba.core import config, sigutils, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import make_concrete_template
+from numba.extending import intrinsic
 
-from pastryzoo.envs.core.jit import linking
+from pastryzoo.envs.core.jit import cache, linking
+from pastryzoo.envs.core.jit.interpreted import IS_INTERPRETED, interpreted
+from pastryzoo.envs.core.jit.sources import source_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_IMPORT = re.compile(rb"^from ([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
-_IMPORTED_NAME = re.compile(rb"(\w+)(?:\s+as\s+\w+)?")
-_KEEP_UNUSED_SECONDS = 30 * 24 * 3600
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _OPTIONS = {
     "nopython": True,
@@ -46,56 +39,57 @@ _OPTIONS = {
     "_nrt": False,
 }
 
+# A child forked while another thread held the lock could never compile.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=global_compiler_lock.acquire,
+        after_in_parent=global_compiler_lock.release,
+        after_in_child=global_compiler_lock.release,
+    )
+
 
 def compiled(function: Function) -> Function:
-    """Compile `function` on first use. It releases the GIL, and cannot allocate.
+    """Compile a function with Numba on first use, and cache it on disk.
 
-    Without allocation there is no reference counting either, which would cost more than most
-    rules do. `pastryzoo.envs.core.jit.memory` has scratch space on the stack.
+    It releases the GIL, and cannot allocate: `scratch_ints` gives space on the stack instead.
+    That spares it reference counting, which would cost more than most rules do.
+
+    :param function: Python that Numba accepts. It calls only other compiled functions.
     """
-    return cast(Function, _Dispatcher(function, is_unit=False))
+    return cast(Function, interpreted(function) if IS_INTERPRETED else _Dispatcher(function, False))
 
 
 def compiled_once(function: Function) -> Function:
     """`compiled`, for a large function with many callers: they share its machine code."""
-    return cast(Function, _Dispatcher(function, is_unit=True))
+    return cast(Function, interpreted(function) if IS_INTERPRETED else _Dispatcher(function, True))
 
 
-def cache_folder() -> Path:
-    """Where compiled code is kept."""
-    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
-        return Path(chosen, "pastryzoo")
-    return platformdirs.user_cache_path("pastryzoo")
+def compiles_to(definition: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Replace a function by a Numba intrinsic. Its Python body runs only with the JIT disabled."""
+
+    def replace(function: Function) -> Function:
+        if IS_INTERPRETED:
+            return function
+        replacement = intrinsic(prefer_literal=True)(definition)
+        return cast(Function, functools.update_wrapper(replacement, function))
+
+    return replace
 
 
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
-
-
-@functools.cache
-def _source_digest(module: str) -> str:
-    """A hash of a module's source, and of every module of ours that it imports in turn."""
-    source = Path(sys.modules[module].__file__ or "").read_bytes()
-    ours = ("pastryzoo", module.partition(".")[0])
-    imported = set()
-    for package, names in _IMPORT.findall(source):
-        for name in _IMPORTED_NAME.findall(re.sub(rb"#.*", b"", names)):
-            submodule = f"{package.decode()}.{name.decode()}"
-            imported.add(submodule if submodule in sys.modules else package.decode())
-    followed = [name for name in sorted(imported) if name.partition(".")[0] in ours]
-    return _digest(source, [_source_digest(name) for name in followed])
-
-
-def _captured_digest(value: object) -> str:
+def _origin_of(value: Any) -> str | None:
+    """A hash of all the code behind a value, or None if that code has no file to match."""
     if isinstance(value, _Dispatcher):
-        return value.origin
-    if isinstance(value, ModuleType):
-        return _source_digest(value.__name__)
-    if isinstance(value, int | float):
-        return repr(value)
-    raise TypeError(
-        f"a compiled closure may capture modules, compiled functions and numbers, not {value!r}"
-    )
+        code, scope = value.py_func.__code__, value.py_func.__globals__
+        # A notebook's cell has no file, and two lambdas have the same name.
+        if code.co_filename != scope.get("__file__") or code.co_name == "<lambda>":
+            return None
+        parts = [code.co_qualname, source_digest(scope), *map(_origin_of, value.captured)]
+    elif isinstance(value, ModuleType) and hasattr(value, "made_of"):
+        # A module with no file of its own: the kit builds one for each game's rules.
+        parts = [_origin_of(part) for part in value.made_of]
+    else:
+        return source_digest(vars(value)) if isinstance(value, ModuleType) else repr(value)
+    return None if None in parts else cache.digest(parts)
 
 
 def _widened(argument: Any) -> Any:
@@ -108,23 +102,32 @@ class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
     def __init__(self, function: Any, is_unit: bool) -> None:
         super().__init__(function, locals={}, targetoptions=_OPTIONS.copy())
         self._is_unit = is_unit
-        # Hashed at import, so that a later edit cannot put the old code under the new name.
-        captured = [_captured_digest(cell.cell_contents) for cell in function.__closure__ or ()]
-        self.origin = _digest(_source_digest(function.__module__), function.__qualname__, captured)
+        self.captured = [cell.cell_contents for cell in function.__closure__ or ()]
+        for value in self.captured:
+            if not isinstance(value, ModuleType | _Dispatcher | int | float):
+                raise TypeError(
+                    "a compiled closure may capture modules, compiled functions and numbers, "
+                    f"not {value!r}"
+                )
         self._callees: dict[tuple[Any, ...], linking.Callee] = {}
+
+    @property
+    def origin(self) -> str | None:
+        return _origin_of(self)
 
     def compile(self, signature: Any) -> Any:
         """Numba asks for this when Python makes a call with new types."""
         arguments = tuple(sigutils.normalize_signature(signature)[0])
         with global_compiler_lock:
             if arguments not in self.overloads:
-                path = self._name_after(arguments, "program")
-                if stored := _load(path):
+                entry = self._name_after(arguments, "program")
+                if stored := entry and cache.load(entry):
                     program = linking.load_program(self.targetctx, stored)
                 else:
                     with _compiling():
                         program, stored = linking.make_program(self, arguments)
-                    _save(path, stored)
+                    if entry and stored:
+                        cache.save(entry, stored)
                 self.add_overload(program)
             return self.overloads[arguments].entry_point
 
@@ -134,12 +137,13 @@ class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
         # Numba would compile a rule again for each constant and integer width it is called with.
         arguments = tuple(_widened(argument) for argument in folded)
         if arguments not in self._callees:
-            path = self._name_after(arguments, "callee")
-            if stored := _load(path):
+            entry = self._name_after(arguments, "callee")
+            if stored := entry and cache.load(entry):
                 callee = linking.load_callee(self.targetctx, stored)
             else:
                 callee, stored = linking.make_callee(self, arguments, self._is_unit)
-                _save(path, stored)
+                if entry and stored:
+                    cache.save(entry, stored)
             descriptor = callee.descriptor
             self.targetctx.insert_user_function(descriptor, descriptor, [callee.library])
             self._callees[arguments] = callee
@@ -150,63 +154,28 @@ class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
     def get_overload(self, signature: Any) -> Any:
         return self._callees[tuple(signature)].descriptor
 
-    def _name_after(self, arguments: tuple[Any, ...], role: str) -> Path:
-        """Give the function a name that only this very code has, and return its file.
+    def _name_after(self, arguments: tuple[Any, ...], role: str) -> str | None:
+        """Give the function a name that only this very code has, and return it if it can be cached.
 
         Numba tells symbols apart by counters, which repeat from one process to the next: code
         cached by two processes could clash when a third loads both.
         """
         machine = self.targetctx.codegen().magic_tuple()
         versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
-        settings = (config.BOUNDSCHECK, int(config.OPT))
-        digest = _digest(self.origin, str(arguments), role, machine, versions, settings)
-        self.py_func.__qualname__ = f"{self.py_func.__name__}_{digest}"
-        return cache_folder() / f"{self.py_func.__qualname__}.code"
-
-
-def _load(path: Path) -> Any:
-    """What was saved, or None if the file is missing or damaged."""
-    try:
-        stored = path.read_bytes()
-    except OSError:
-        return None
-    checksum, code = stored[:32], stored[32:]
-    if hashlib.sha256(code).digest() != checksum:
-        return None
-    with contextlib.suppress(OSError):
-        os.utime(path)
-    return pickle.loads(code)
-
-
-def _save(path: Path, stored: Any) -> None:
-    if stored is None:
-        return
-    code = serialize.dumps(stored)
-    # Without a writable folder the code is compiled again next time, and that is all.
-    with contextlib.suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".code", delete=False) as file:
-            file.write(hashlib.sha256(code).digest() + code)
-        os.replace(file.name, path)
+        build = (machine, versions, config.BOUNDSCHECK, int(config.OPT))
+        origin = self.origin
+        digest = cache.digest(origin or uuid.uuid4(), str(arguments), role, build)
+        name = self.py_func.__qualname__ = f"{self.py_func.__name__}_{digest}"
+        return name if origin else None
 
 
 @contextlib.contextmanager
 def _compiling() -> Iterator[None]:
     """Numba makes millions of objects, and looking for garbage among them so often is slow."""
-    _begin_compiling()
+    cache.begin_compiling()
     thresholds = gc.get_threshold()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS if thresholds[0] else 0)
     try:
         yield
     finally:
         gc.set_threshold(*thresholds)
-
-
-@functools.cache
-def _begin_compiling() -> None:
-    """Once in a process: explain the wait, and drop code that has long been out of use."""
-    logging.getLogger("pastryzoo").warning("pastryzoo is compiling; later runs start at once.")
-    with contextlib.suppress(OSError):
-        for path in cache_folder().glob("*.code"):
-            if time.time() - path.stat().st_mtime > _KEEP_UNUSED_SECONDS:
-                path.unlink()

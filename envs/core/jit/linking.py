@@ -53,7 +53,7 @@ class _Intermediate(_Library):
             if function.linkage == llvm.Linkage.external and not function.is_declaration:
                 builder = self._pass_builder(2)
                 builder.getFunctionPassManager().run(function, builder)
-                # LLVM would leave the calls in each branch that it guesses to be rare.
+                # LLVM would not inline calls in branches that it guesses to be rare.
                 is_small = str(function).count("\n  ") <= _MOST_LINES_INLINED
                 if is_small and b"noinline" not in b" ".join(function.attributes):
                     function.add_function_attribute("alwaysinline")

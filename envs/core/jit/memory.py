@@ -7,12 +7,14 @@ Pass it down, but never return it.
 from collections.abc import Callable
 from typing import Any, cast
 
+import numpy as np
 from llvmlite import ir
 from numba import from_dtype
 from numba.core import cgutils, types
-from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
+from pastryzoo.envs.core.jit.compiling import compiles_to
+from pastryzoo.envs.core.jit.interpreted import bytes_of, wrapped
 from pastryzoo.envs.core.records import AnyRecord, Row, Vector
 
 CACHE_LINE = 64
@@ -35,16 +37,23 @@ def _stack_array(size: Any, element: Any) -> Any:
     return kind(size), generate
 
 
-def _scratch_ints(typing_context: Any, size: Any) -> Any:
-    return _stack_array(size, types.int32)
+@compiles_to(lambda typing_context, size: _stack_array(size, types.int32))
+def scratch_ints(size: int) -> Vector:
+    """Zeroed 32-bit integers on a compiled function's stack. Pass them down; never return them.
+
+    :param size: How many: a literal number or a plain global name.
+    """
+    return cast(Vector, wrapped(np.zeros(size, np.int32)))
 
 
-def _scratch_counts(typing_context: Any, size: Any) -> Any:
-    return _stack_array(size, types.int16)
+@compiles_to(lambda typing_context, size: _stack_array(size, types.int16))
+def scratch_counts(size: int) -> Vector:
+    return cast(Vector, wrapped(np.zeros(size, np.int16)))
 
 
-def _scratch_floats(typing_context: Any, size: Any) -> Any:
-    return _stack_array(size, types.float64)
+@compiles_to(lambda typing_context, size: _stack_array(size, types.float64))
+def scratch_floats(size: int) -> Row[float]:
+    return cast(Row[float], wrapped(np.zeros(size)))
 
 
 def _copy_record(typing_context: Any, target: Any, source: Any) -> Any:
@@ -53,17 +62,26 @@ def _copy_record(typing_context: Any, target: Any, source: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         cgutils.raw_memcpy(builder, args[0], args[1], cgutils.intp_t(target.size), 1)
-        return context.get_dummy_value()
 
     return types.none(target, source), generate
+
+
+@compiles_to(_copy_record)
+def copy_record(target: Any, source: Any) -> None:
+    """Plain assignment takes LLVM minutes for a large record."""
+    bytes_of(target)[:] = bytes_of(source)
 
 
 def _clear_record(typing_context: Any, target: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         cgutils.memset(builder, args[0], cgutils.intp_t(target.size), 0)
-        return context.get_dummy_value()
 
     return types.none(target), generate
+
+
+@compiles_to(_clear_record)
+def clear_record(target: Any) -> None:
+    bytes_of(target)[:] = 0
 
 
 def _prefetch(typing_context: Any, item: Any) -> Any:
@@ -80,28 +98,13 @@ def _prefetch(typing_context: Any, item: Any) -> Any:
         first, step = cgutils.intp_t(0), cgutils.intp_t(CACHE_LINE)
         with cgutils.for_range_slice(builder, first, size, step) as (offset, _):
             builder.call(prefetch, [builder.gep(start, [offset]), to_write, to_keep, as_data])
-        return context.get_dummy_value()
 
     return types.none(item), generate
 
 
-scratch_ints: Callable[[int], Vector] = intrinsic(prefer_literal=True)(_scratch_ints)
-"""`scratch_ints(size)`: that many zeros. The size is a number or a plain global name."""
-
-scratch_counts: Callable[[int], Vector] = intrinsic(prefer_literal=True)(_scratch_counts)
-"""`scratch_counts(size)`: the same in 16 bits."""
-
-scratch_floats: Callable[[int], Row[float]] = intrinsic(prefer_literal=True)(_scratch_floats)
-"""`scratch_floats(size)`: the same for floats."""
-
-copy_record: Callable[[Any, Any], None] = intrinsic(_copy_record)
-"""`copy_record(target, source)`. Plain assignment takes LLVM minutes for a large record."""
-
-clear_record: Callable[[Any], None] = intrinsic(_clear_record)
-"""`clear_record(target)` sets every byte to zero."""
-
-prefetch: Callable[[Any], None] = intrinsic(_prefetch)
-"""`prefetch(item)` starts a record or a contiguous array on its way into the cache."""
+@compiles_to(_prefetch)
+def prefetch(item: Any) -> None:
+    """Start to load a record or a contiguous array into the processor's cache."""
 
 
 def scratch_record(kind: type[AnyRecord]) -> Callable[[], AnyRecord]:
@@ -113,10 +116,11 @@ def scratch_record(kind: type[AnyRecord]) -> Callable[[], AnyRecord]:
         cgutils.memset(builder, data, cgutils.intp_t(record.size), 0)
         return builder.bitcast(data, context.get_value_type(record))
 
-    def new_record(typing_context: Any) -> Any:
-        return record(), generate
+    @compiles_to(lambda typing_context: (record(), generate))
+    def new_record() -> Any:
+        return wrapped(np.zeros(1, kind.dtype)[0])
 
-    return cast(Callable[[], AnyRecord], intrinsic(new_record))
+    return new_record
 
 
 def overlay(kind: type[AnyRecord]) -> Callable[[Any], AnyRecord]:
@@ -127,7 +131,11 @@ def overlay(kind: type[AnyRecord]) -> Callable[[Any], AnyRecord]:
         array = context.make_array(signature.args[0])(context, builder, args[0])
         return builder.bitcast(array.data, context.get_value_type(record))
 
-    def as_record(typing_context: Any, array: Any) -> Any:
+    def define(typing_context: Any, array: Any) -> Any:
         return (record(array), generate) if array.layout == "C" else None
 
-    return cast(Callable[[Any], AnyRecord], intrinsic(as_record))
+    @compiles_to(define)
+    def as_record(array: Any) -> Any:
+        return wrapped(bytes_of(array)[: record.size].view(kind.dtype)[0])
+
+    return as_record

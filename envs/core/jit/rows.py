@@ -6,15 +6,16 @@ any widths and shapes. `count` is a number or a plain global name.
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any, cast
+from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic
 
-RowOperation = Callable[[Any, Any, int], None]
+from pastryzoo.envs.core.jit.compiling import Function, compiles_to
 
-_CARDS_AT_ONCE = 12
+_CARDS_AT_ONCE, _LONGEST_DECK = 12, 120
+_BAD_DECK = "count_pile needs a deck whose length is a multiple of 12, up to 120"
 
 
 def _pieces(context: Any, builder: Any, kind: Any, value: Any, count: int) -> Iterator[Any]:
@@ -31,7 +32,7 @@ def _pieces(context: Any, builder: Any, kind: Any, value: Any, count: int) -> It
         first += length
 
 
-def _row_operation(combine: Callable[[Any, Any, Any], Any]) -> RowOperation:
+def _row_operation(combine: Callable[[Any, Any, Any], Any]) -> Callable[[Function], Function]:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         target_kind, source_kind, count = signature.args
         targets = _pieces(context, builder, target_kind, args[0], count.literal_value)
@@ -45,7 +46,6 @@ def _row_operation(combine: Callable[[Any, Any, Any], Any]) -> RowOperation:
                 values = builder.trunc(values, wanted)
             old = builder.load(target, align=1, typ=wanted)
             builder.store(combine(builder, old, values), target, align=1)
-        return context.get_dummy_value()
 
     def operation(typing_context: Any, target: Any, source: Any, count: Any) -> Any:
         fit = all(
@@ -55,7 +55,29 @@ def _row_operation(combine: Callable[[Any, Any, Any], Any]) -> RowOperation:
             return None
         return types.none(target, source, count), generate
 
-    return cast(RowOperation, intrinsic(prefer_literal=True)(operation))
+    return compiles_to(operation)
+
+
+def _first(row: Any, count: int) -> Any:
+    return np.asarray(row).reshape(-1)[:count]
+
+
+@_row_operation(lambda builder, old, new: new)
+def copy_row(target: Any, source: Any, count: int) -> None:
+    _first(target, count)[:] = _first(source, count)
+
+
+@_row_operation(lambda builder, old, new: builder.sub(old, new))
+def subtract_row(target: Any, source: Any, count: int) -> None:
+    _first(target, count)[:] -= _first(source, count).astype(target.dtype)
+
+
+@_row_operation(
+    lambda builder, old, new: builder.select(builder.icmp_signed(">", new, old), new, old)
+)
+def raise_row(target: Any, source: Any, count: int) -> None:
+    """Keep the higher of each pair."""
+    _first(target, count)[:] = np.maximum(_first(target, count), _first(source, count))
 
 
 def _lanes(builder: Any, vector: Any, lanes: list[int]) -> Any:
@@ -110,9 +132,14 @@ def _count_hand(typing_context: Any, target: Any, hand: Any, count: Any) -> Any:
         with cgutils.for_range(builder, cards.nitems) as loop:
             counts.add(_load_cards(builder, cards, loop.index, 1))
         counts.write(context, target, args[0])
-        return context.get_dummy_value()
 
     return (types.none(target, hand, count), generate) if _can_count(target, hand, count) else None
+
+
+@compiles_to(_count_hand)
+def count_hand(target: Any, cards: Any, count: int) -> None:
+    """Write how many of a few 8-bit `cards` are 0, 1 and so on."""
+    _first(target, count)[:] = list(map(cards.tolist().count, range(count)))
 
 
 def _count_pile(typing_context: Any, target: Any, deck: Any, size: Any, count: Any) -> Any:
@@ -121,6 +148,11 @@ def _count_pile(typing_context: Any, target: Any, deck: Any, size: Any, count: A
         counts = _Counts(builder, count.literal_value)
         zero, one, step = map(cgutils.intp_t, (0, 1, _CARDS_AT_ONCE))
         chunk = ir.VectorType(cgutils.int8_t, _CARDS_AT_ONCE)
+        # Numba's types lack an array's length, but LLVM knows a field's, and drops this check.
+        is_uneven = cgutils.is_not_null(builder, builder.urem(cards.nitems, step))
+        is_long = builder.icmp_unsigned(">", cards.nitems, cgutils.intp_t(_LONGEST_DECK))
+        with cgutils.if_unlikely(builder, builder.or_(is_uneven, is_long)):
+            context.call_conv.return_user_exc(builder, ValueError, (_BAD_DECK,))
         # At least once, so that an empty pile takes no other branch.
         stop = builder.select(cgutils.is_null(builder, args[2]), one, args[2])
         with cgutils.for_range_slice(builder, zero, stop, step) as (counted, _):
@@ -133,28 +165,14 @@ def _count_pile(typing_context: Any, target: Any, deck: Any, size: Any, count: A
             some = _load_cards(builder, cards, first, chunk.count)
             counts.add(builder.select(is_in_pile, some, chunk([-1] * chunk.count)))
         counts.write(context, target, args[0])
-        return context.get_dummy_value()
 
     fits = _can_count(target, deck, count)
     return (types.none(target, deck, types.int64, count), generate) if fits else None
 
 
-count_hand: RowOperation = intrinsic(prefer_literal=True)(_count_hand)
-"""`count_hand(target, cards, count)` writes how many of a few 8-bit `cards` are 0, 1 and so on."""
-
-count_pile: Callable[[Any, Any, int, int], None] = intrinsic(prefer_literal=True)(_count_pile)
-"""`count_pile(target, deck, size, count)` does so for the last `size` cards of a deck.
-
-The deck's length is a multiple of 12, up to 120.
-"""
-
-copy_row = _row_operation(lambda builder, old, new: new)
-"""`copy_row(target, source, count)`"""
-
-subtract_row = _row_operation(lambda builder, old, new: builder.sub(old, new))
-"""`subtract_row(target, source, count)`"""
-
-raise_row = _row_operation(
-    lambda builder, old, new: builder.select(builder.icmp_signed(">", new, old), new, old)
-)
-"""`raise_row(target, source, count)` keeps the higher of each pair."""
+@compiles_to(_count_pile)
+def count_pile(target: Any, deck: Any, size: int, count: int) -> None:
+    """`count_hand` for the last `size` cards of a deck."""
+    if len(deck) % _CARDS_AT_ONCE or len(deck) > _LONGEST_DECK:
+        raise ValueError(_BAD_DECK)
+    count_hand(target, deck[len(deck) - size :], count)

@@ -1,19 +1,17 @@
-"""Writing past the processor's cache, for outputs that would not stay in it.
+"""Non-temporal stores, which bypass the processor's cache, for outputs that would not stay in it.
 
 An ordinary store first reads its line from memory, and pushes a game's state out to make room.
 """
 
 import functools
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic
 
-from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.compiling import compiled, compiles_to
 from pastryzoo.envs.core.jit.memory import CACHE_LINE
 from pastryzoo.envs.core.records import Records
 
@@ -55,14 +53,16 @@ def _stream_line(typing_context: Any, out: Any, counts: Any, scale: Any, place: 
         # Such a store needs no fence of its own: any lock or atomic that follows is one.
         store = builder.store(values, target, align=CACHE_LINE)
         store.set_metadata("nontemporal", builder.module.add_metadata([cgutils.int32_t(1)]))
-        return context.get_dummy_value()
 
     fits = out.layout == counts.layout == scale.layout == "C"
     fits &= out.dtype == scale.dtype == types.float32
     return (types.none(out, counts, scale, types.int64), generate) if fits else None
 
 
-_write_line: Callable[[Any, Any, Any, int], None] = intrinsic(_stream_line)
+@compiles_to(_stream_line)
+def _write_line(out: Any, counts: Any, scale: Any, place: int) -> None:
+    line = slice(place, place + _FLOATS_A_LINE)
+    out[line] = counts[line] * scale[line]
 
 
 @compiled

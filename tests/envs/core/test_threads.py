@@ -3,8 +3,8 @@ import threading
 import numpy as np
 import pytest
 
+from pastryzoo.envs.core.jit.atomics import read_first
 from pastryzoo.envs.core.jit.compiling import compiled
-from pastryzoo.envs.core.threads import _read_first as read
 from pastryzoo.envs.core.threads import share_out
 
 
@@ -19,7 +19,7 @@ def meet(first, stop, arrived, fails):
     """Two rows, each of which waits for the other, so that two threads must take part."""
     arrived[first] = 1
     for _ in range(10**11):
-        if read(arrived[1 - first :]):
+        if read_first(arrived[1 - first :]):
             break
     if fails and first:
         raise IndexError
@@ -34,7 +34,7 @@ def test_every_row_is_worked_on_once(threads, count):
         assert (visits == calls).all()
 
 
-def test_callers_in_several_threads_share_the_helpers():
+def test_callers_in_several_threads_share_the_workers():
     def call_often(visits):
         for _ in range(200):
             share_out(visit, len(visits), 2, visits)
@@ -48,7 +48,7 @@ def test_callers_in_several_threads_share_the_helpers():
     assert (tallies == 200).all()
 
 
-def test_a_helper_takes_part_and_its_error_reaches_the_caller():
+def test_a_worker_takes_part_and_its_error_reaches_the_caller():
     share_out(meet, 2, 2, np.zeros(2, np.int64), False)
     with pytest.raises(IndexError):
         share_out(meet, 2, 2, np.zeros(2, np.int64), True)

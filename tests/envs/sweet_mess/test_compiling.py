@@ -8,7 +8,7 @@ RULES = ("apply", "deal", "observe", "resample")
 
 
 def test_the_compiled_code_is_the_same_whether_or_not_a_pack_was_read_first():
-    """The cache follows imports by name, so an alias must not be the name of a sibling module."""
+    """The key follows imports on disk, so what happens to be imported has no bearing on it."""
     keys = set()
     for first in (reader, engine):
         script = (
@@ -16,4 +16,5 @@ def test_the_compiled_code_is_the_same_whether_or_not_a_pack_was_read_first():
             f"print(*(getattr(engine, name).origin for name in {RULES}))"
         )
         keys.add(subprocess.check_output([sys.executable, "-c", script]))
-    assert len(keys) == 1
+    (key,) = keys
+    assert b"None" not in key

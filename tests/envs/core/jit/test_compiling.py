@@ -4,12 +4,14 @@ import os
 import subprocess
 import sys
 import textwrap
+import types
 
 import pytest
 
 from pastryzoo.envs.core.jit.compiling import compiled
 
 NOTICE = "pastryzoo is compiling"
+WARNING = "so every run compiles again"
 HEADER = "from pastryzoo.envs.core.jit.compiling import compiled, compiled_once\n"
 FILES = {
     "__init__": "",
@@ -82,7 +84,7 @@ def run(tmp_path):
     for name, source in FILES.items():
         (tmp_path / "bakery" / f"{name}.py").write_text(HEADER + textwrap.dedent(source))
 
-    def run(script, **settings):
+    def run(script, warnings=0, **settings):
         """What the script printed, and how often it said that it was compiling."""
         environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), **settings}
         result = subprocess.run(
@@ -94,6 +96,7 @@ def run(tmp_path):
             timeout=600,
         )
         assert result.returncode == 0, result.stderr
+        assert result.stderr.count(WARNING) == warnings
         return result.stdout.strip(), result.stderr.count(NOTICE)
 
     return run
@@ -127,34 +130,100 @@ def test_a_rule_can_print_while_it_is_being_debugged(run, tmp_path):
         assert run("from bakery import oven; print(oven.morning(3))")[0].split() == ["3", "243"]
 
 
-def test_an_alias_is_not_taken_for_a_module(run, tmp_path):
-    (tmp_path / "bakery" / "shop.py").write_text(
-        HEADER + "from bakery import rules as shelf\nsale = compiled(lambda: shelf.cost(1))"
-    )
-    origins = (
-        "from bakery import shop; print(shop.sale.origin);"
-        "from bakery import shelf; from pastryzoo.envs.core import compiling; import importlib;"
-        "compiling._source_digest.cache_clear(); print(importlib.reload(shop).sale.origin)"
-    )
-    before_its_import, after = run(origins)[0].split()
-    assert before_its_import == after
+GAME = """
+import helper
+from pastryzoo.envs.core.jit.compiling import compiled
+
+@compiled
+def cost():
+    return helper.PRICE
+"""
+
+
+def test_a_lone_module_follows_its_helper_through_a_reload(run, tmp_path):
+    (tmp_path / "game.py").write_text(GAME)
+    (tmp_path / "helper.py").write_text("PRICE = 7")
+    script = """
+import importlib, pathlib, game, helper
+print(game.cost())
+pathlib.Path("helper.py").write_text("PRICE = 8")
+importlib.reload(helper)
+print(importlib.reload(game).cost())
+"""
+    assert run(script)[0].split() == ["7", "8"]
+    assert run("import game; print(game.cost())") == ("8", 1)
+
+
+def test_code_with_no_file_runs_and_is_not_kept(run, tmp_path):
+    (tmp_path / "helper.py").write_text("PRICE = 7")
+    cell = "print(cost()); helper.PRICE = 8"
+    as_rules = """
+import sys
+from bakery import generic
+cost = compiled(lambda count: count)
+print(generic.bill_for(sys.modules[__name__])(1))
+"""
+    assert run(GAME + cell + GAME + cell + as_rules)[0].split() == ["7", "8", "2"]
+    assert all(path.name.startswith("source_") for path in tmp_path.glob("cache/*/*"))
+
+
+def test_modules_made_at_run_time_are_told_apart_by_their_parts():
+    def bill_for(price):
+        rules = types.ModuleType("rules")
+        rules.made_of, rules.PRICE = (price,), price
+
+        @compiled
+        def bill():
+            return rules.PRICE
+
+        return bill
+
+    assert bill_for(7).origin == bill_for(7).origin != bill_for(8).origin
 
 
 def test_a_damaged_cache_is_compiled_anew(run, tmp_path):
     run(BILL)
     files = list(tmp_path.glob("cache/pastryzoo/*.code"))
-    assert len(files) == 2
+    assert {path.name.partition("_")[0] for path in files} == {"bill", "cost", "source"}
     for path in files:
         path.write_bytes(path.read_bytes()[:-100])
     assert run(BILL) == ("15", 1)
 
 
-def test_code_runs_with_nowhere_to_write(run, tmp_path):
+def test_with_nowhere_to_write_code_runs_and_the_user_is_told(run, tmp_path):
     # A file where the folder should be stops even a user whom permissions do not.
     (tmp_path / "cache").write_text("")
     before = set(tmp_path.rglob("*"))
-    assert run(BILL) == ("15", 1)
+    assert run(BILL, warnings=1) == ("15", 1)
     assert set(tmp_path.rglob("*")) == before
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+def test_other_users_can_read_a_cache_in_the_home_folder(run, tmp_path):
+    run(f"import os; os.umask(0o022); {BILL}", HOME=str(tmp_path), NUMBA_CACHE_DIR="~/shared")
+    assert {path.stat().st_mode & 0o777 for path in tmp_path.glob("shared/*/*")} == {0o644}
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
+def test_a_child_forked_while_another_thread_compiles_can_compile(run):
+    script = f"""
+import os, signal, threading, time
+from numba.core.compiler_lock import global_compiler_lock
+from bakery import generic, rules
+is_held = threading.Event()
+def compile_slowly():
+    with global_compiler_lock:
+        is_held.set()
+        time.sleep(0.3)
+threading.Thread(target=compile_slowly).start()
+is_held.wait()
+if not os.fork():
+    signal.alarm(120)
+    {BILL}
+else:
+    os.wait()
+"""
+    assert run(script)[0] == "15"
 
 
 def test_bounds_checking_fires_even_with_unchecked_code_in_the_cache(run):

@@ -32,6 +32,13 @@ def test_cards_are_counted_in_piles_of_any_size_and_nothing_else_is_touched():
             assert row.tolist() == [*np.bincount(cards[cards >= 0], minlength=KINDS), 99]
 
 
+@pytest.mark.parametrize("length", [5, 50, 132])
+def test_a_deck_of_another_length_is_refused(length):
+    deck, row = np.zeros(length, np.int8), np.zeros(KINDS, np.int16)
+    with pytest.raises(ValueError, match="multiple of 12"):
+        count_both_ways(deck, length, row, row.astype(np.int32))
+
+
 @pytest.mark.parametrize("kind", [np.int8, np.int16, np.int64])
 def test_rows_of_any_width_are_combined_up_to_the_count(kind):
     source, old = np.random.default_rng(0).integers(-50, 50, (2, KINDS + 1), np.int16)
