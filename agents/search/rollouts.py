@@ -74,12 +74,8 @@ class Rollouts:
                 values[seat] = share + _LEAD_WEIGHT * (points[seat] - mean) / spread
 
         self.determinize, self.roll_out, self.evaluate = determinize, roll_out, evaluate
-        self.play_on, self.judge = roll_out, evaluate
 
 
 @functools.cache
 def rollouts_for(rules: Rules, guide: Guide) -> Rollouts:
     return Rollouts(rules, guide)
-
-
-playouts_for = rollouts_for

@@ -65,15 +65,12 @@ class RolloutBuffer:
     def finish(self, games: Games) -> None:
         """Compute the advantages, now that the games are over."""
         engine, config = self._game.engine, self._config
-        shape = (len(games.tables), engine.num_players)
-        scores, (shares, wins, margins) = np.empty(shape, np.int32), np.empty((3, *shape))
-        for reward, returns in ((WIN, wins), (MARGIN, margins)):
-            engine.kernels.outcomes(games.tables, engine.contents, reward, scores, shares, returns)
-        totals = (config.win_reward * wins + config.margin_reward * margins).ravel()
+        win, margin = (engine.outcomes(games.tables, reward) for reward in (WIN, MARGIN))
+        totals = (config.win_reward * win.returns + config.margin_reward * margin.returns).ravel()
         estimate_advantages(
             self.transitions, totals, np.zeros_like(totals), float(config.gae_lambda)
         )
-        seats = engine.num_players
+        seats, shares = engine.num_players, win.win_shares
         sides = shares if seats > 1 else np.hstack([shares, 1 - shares])
         rotated = np.stack([np.roll(sides, -seat, axis=1) for seat in range(seats)], axis=1)
         self.wins = rotated.reshape(len(totals), -1).astype(np.float32)
