@@ -18,8 +18,8 @@ Observation = NDArray[np.float32]
 class SingleAgentEnv(gymnasium.Env[Observation, Any]):
     """Get one from `gymnasium.make("pastryzoo/Patissier-v0", ...)`.
 
-    Beside the game's options, it takes `opponents` (an agent spec, or one for each rival), `seat`
-    (by default drawn for each game), `illegal` (`"lose"` or `"raise"`) and `render_mode`.
+    :param game: the game's name, which the registered id supplies.
+    :param settings: `opponents`, `seat`, `illegal`, `render_mode` and the game's own options.
     """
 
     metadata = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012
@@ -32,13 +32,13 @@ class SingleAgentEnv(gymnasium.Env[Observation, Any]):
 
     @property
     def game_state(self) -> State:
-        """A copy of the game in progress, with its history and all that is hidden in it."""
+        """A copy of the game in progress, with its history and hidden information."""
         return self._games.snapshot(0)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Deal `game.new_state(seed)`. Without a seed, the deal follows from the one before."""
+        """Deal `game.new_state(seed)`, or without a seed the next game of the series."""
         super().reset(seed=None if seed is None else as_seed(seed))
         self._games.reset([seed])
         return self._games.observations()[0], self._info()
@@ -59,7 +59,7 @@ class SingleAgentEnv(gymnasium.Env[Observation, Any]):
         return mask
 
     def render(self) -> Any:
-        """The table as the learner sees it."""
+        """The game as the learner sees it."""
         return self._games.render(0)
 
     def close(self) -> None:

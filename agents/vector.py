@@ -22,7 +22,7 @@ _MODES = {mode.value: mode for mode in (AutoresetMode.SAME_STEP, AutoresetMode.N
 class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
     """Get one from `gymnasium.make_vec`, with the settings of `SingleAgentEnv`.
 
-    By default a finished game restarts within the same step, so every row is a real decision.
+    :param autoreset_mode: with `SAME_STEP`, every row is a real decision; or `NEXT_STEP`.
     """
 
     def __init__(
@@ -69,7 +69,7 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
     def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         """Make a move in every game. If that raises for one action, no move is made."""
         games = self._games
-        resting = np.flatnonzero(games.ended).tolist()
+        ended_before = np.flatnonzero(games.ended).tolist()
         rewards, endings = games.step(as_actions(actions, self.game, self.num_envs))
         terminated, truncated = np.zeros((2, self.num_envs), np.bool_)
         infos: dict[str, Any] = {}
@@ -79,7 +79,7 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
                 observation, info = games.last_sight(row)
                 ending = {"final_obs": observation, "final_info": info | ending}
             self._add_info(infos, ending, row)
-        if rows := list(endings) if self._restarts_at_once else resting:
+        if rows := list(endings) if self._restarts_at_once else ended_before:
             games.restart(rows)
         return games.observations(), rewards, terminated, truncated, self._infos() | infos
 
@@ -88,15 +88,12 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
         return self._games.masks()
 
     def render(self) -> tuple[Any, ...]:
-        """Each table as its learner sees it."""
+        """Each game as its learner sees it."""
         return tuple(self._games.render(row) for row in range(self.num_envs))
 
     def close_extras(self, **settings: Any) -> None:
         self._games.close()
 
     def _infos(self) -> dict[str, Any]:
-        infos: dict[str, Any] = {
-            "action_mask": self.action_masks(),
-            "seat": self._games.seats.copy(),
-        }
+        infos = {"action_mask": self.action_masks(), "seat": self._games.seats.copy()}
         return infos | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in infos}

@@ -92,8 +92,8 @@ class Trained:
     @torch.no_grad()
     def act_batch(self, observations: np.ndarray, action_masks: np.ndarray) -> np.ndarray:
         seen = {OBSERVATION: observations, "action_mask": action_masks.astype(bool)}
-        chances = self.actor.get_dist(TensorDict(seen, [len(observations)])).probs
-        return torch.multinomial(chances, 1, generator=self.generator)[:, 0].numpy()
+        probabilities = self.actor.get_dist(TensorDict(seen, [len(observations)])).probs
+        return torch.multinomial(probabilities, 1, generator=self.generator)[:, 0].numpy()
 
 
 def main() -> None:

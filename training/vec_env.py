@@ -21,10 +21,12 @@ _ATTRIBUTES = ("game", "render_mode", "observation_space", "action_space")
 def make_vec_env(
     game: str, num_envs: int = 1, *, seed: int | None = None, **settings: Any
 ) -> VecMonitor:
-    """`num_envs` games for `MaskablePPO`, with the settings of the Gymnasium environment.
+    """A `VecEnv` for `MaskablePPO`, inside a `VecMonitor`, as Stable-Baselines3 makes its own.
 
-    As in Stable-Baselines3's own `make_vec_env`, episodes are monitored, and the first reset
-    uses `seed`, `seed + 1` and so on.
+    :param game: the game's name, such as `"patissier"`.
+    :param num_envs: how many games are played at once.
+    :param seed: the first reset uses `seed`, `seed + 1` and so on. None gives fresh deals.
+    :param settings: `opponents`, `seat`, `illegal`, `render_mode` and the game's own options.
     """
     env = _GamesVecEnv(LearnerGames(game, num_envs, **settings))
     if seed is not None:
@@ -33,7 +35,7 @@ def make_vec_env(
 
 
 class _GamesVecEnv(VecEnv):
-    """There is no env object for each game, so the calls that would reach one are answered here."""
+    """There are no sub-environments, so `get_attr` and `env_method` are answered here."""
 
     def __init__(self, games: LearnerGames) -> None:
         self._games, self.game = games, games.game
@@ -59,11 +61,11 @@ class _GamesVecEnv(VecEnv):
         games = self._games
         rewards, endings = games.step(as_actions(self._actions, self.game, self.num_envs))
         dones = games.ended.copy()
-        last_sights = {row: games.last_sight(row) for row in endings}
+        finals = {row: games.last_sight(row) for row in endings}
         if endings:
             games.restart(list(endings))
         infos = self._infos()
-        for row, (observation, info) in last_sights.items():
+        for row, (observation, info) in finals.items():
             self.reset_infos[row] = infos[row]
             infos[row] = info | endings[row] | {"terminal_observation": observation}
         for info in infos:

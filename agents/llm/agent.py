@@ -32,7 +32,7 @@ _HOW_TO_ANSWER = (
     "without its explanation. Of a range of moves, name one."
 )
 _LONGEST_ANSWER = 4000
-"""Of a longer one, only the end is read and quoted back."""
+"""In characters. Only the end of a longer answer is read and quoted back."""
 
 _MARKED = re.compile(r"\b(?:move|action|answer)(?: is)?[\"'*_` ]*[:=][*_\s]*(.+)", re.IGNORECASE)
 _LEAD_IN = re.compile(
@@ -69,20 +69,14 @@ def llm_agent(
 
 
 class LlmAgent:
-    """Get one from `make_agent`. Each decision is a conversation of its own."""
+    """Asks the model for each move in a new conversation. Get one from `make_agent`."""
 
     def __init__(
-        self,
-        game: Game,
-        seed: int,
-        endpoint: "Endpoint",
-        attempts: int,
-        forfeits: bool,
-        events: int,
+        self, game: Game, seed: int, endpoint: "Endpoint", attempts: int, forfeit: bool, events: int
     ) -> None:
         self.game = game
         self._endpoint = endpoint
-        self._attempts, self._forfeits, self._events_told = attempts, forfeits, events
+        self._attempts, self._forfeits, self._events_told = attempts, forfeit, events
         self._chance = np.random.default_rng(seed)
         self._counts: Counter[str] = Counter()
         self.reset()
@@ -98,8 +92,9 @@ class LlmAgent:
     def act(self, view: View) -> int:
         check_view(view, self.game)
         events = view.history()
-        is_going_on = self._rest_of_move and self._last_step == (events[:-1], events[-1].action)
-        action, *self._rest_of_move = self._rest_of_move if is_going_on else self._decide(view)
+        # One move can take several actions, as a large bid does. The model names it only once.
+        is_mid_move = self._rest_of_move and self._last_step == (events[:-1], events[-1].action)
+        action, *self._rest_of_move = self._rest_of_move if is_mid_move else self._decide(view)
         self._last_step = events, self.game.action_name(action)
         return action
 
@@ -108,9 +103,9 @@ class LlmAgent:
         if len(moves) == 1:
             return list(moves[0].actions)
         choices = f"Legal moves:\n{view.moves_text()}\n\n{_HOW_TO_ANSWER}"
-        briefing = f"You are playing this board game to win.\n\n{self.game.rules_text()}"
+        rules = f"You are playing this board game to win.\n\n{self.game.rules_text()}"
         messages = [
-            {"role": "system", "content": briefing},
+            {"role": "system", "content": rules},
             {"role": "user", "content": f"{self._situation(view)}\n\n{choices}"},
         ]
         for _ in range(self._attempts):
@@ -138,24 +133,25 @@ class LlmAgent:
 
 
 def _without_thinking(reply: str) -> str:
-    """Thinking that was cut off before its closing tag holds no answer."""
+    """The reply without its `<think>` blocks. An unclosed block runs to the end."""
     return reply.rpartition("</think>")[2].partition("<think>")[0].strip()
 
 
 def read_answer(view: View, answer: str) -> list[int]:
-    """The move on the last line that is marked as one, or else on the last line of all."""
+    """The actions of the move on the last `Move:` line, or else on the answer's last line."""
     lines = [line for line in answer.splitlines() if any(map(str.isalnum, line))]
     if not lines:
         raise ValueError("the answer names no move")
     line = (_MARKED.findall(answer) or lines)[-1]
-    for reading in _readings(line):
+    for candidate in _candidates(line):
         with contextlib.suppress(ValueError):
-            return view.parse_move(reading)
+            return view.parse_move(candidate)
     return view.parse_move(line)
 
 
-def _readings(line: str) -> Iterator[str]:
-    """The line without its trimmings. A name inside other prose may be one that was rejected."""
+def _candidates(line: str) -> Iterator[str]:
+    """The line, stripped step by step of markup, a lead-in and an explanation."""
+    # A name is never searched for inside other prose, which may be rejecting that move.
     line = line.strip(" \t-*`\"'.{}")
     said = _LEAD_IN.sub("", line)
     for text in (line, said, _CHOOSING.sub("", said)):

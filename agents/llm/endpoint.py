@@ -1,4 +1,4 @@
-"""Asking an OpenAI-compatible endpoint, within a time limit and without giving a secret away.
+"""Requests to an OpenAI-compatible chat endpoint, with a time limit and retries.
 
 No error here quotes a setting, a server's reply or the client's own errors: any may hold a key.
 """
@@ -8,7 +8,6 @@ import os
 import threading
 import time
 from collections import Counter
-from concurrent.futures import Future
 from http.client import responses
 from typing import Annotated, Any, NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -26,7 +25,7 @@ _SHORTEST_SECRET = 12
 """Shorter keys are placeholders, such as a local server's name, and may well be in its URL."""
 _MOST_BYTES = 4 * 2**20
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 60.0
-_PASSING_STATUSES = (408, 409, 429)
+_RETRYABLE_STATUSES = (408, 409, 429)
 _ADVICE = {
     400: "check the model and its settings",
     401: "check the key",
@@ -49,7 +48,7 @@ class _Usage(pydantic.BaseModel):
 
 
 class _Completion(pydantic.BaseModel):
-    """The client checks nothing of a reply, and few servers send all that its own model needs."""
+    """The fields that we read. Few servers send all that the client's own schema requires."""
 
     choices: Annotated[list[_Choice], pydantic.Field(min_length=1)]
     usage: _Usage | None = None
@@ -57,13 +56,12 @@ class _Completion(pydantic.BaseModel):
 
 class _Failure(NamedTuple):
     cause: str
-    may_pass: bool = True
-    pause: float = 0.0
-    """How long the server asked to be left alone."""
+    is_retryable: bool = True
+    retry_after: float = 0.0
 
 
 class Endpoint:
-    """It keeps the name of the key's variable and never the key, so a pickle of it is safe."""
+    """A model at a URL. It keeps the name of the key's variable, so no pickle holds the key."""
 
     def __init__(
         self,
@@ -84,19 +82,18 @@ class Endpoint:
 
     def ask(self, messages: list[dict[str, str]], counts: Counter[str]) -> str:
         """The model's reply. Requests and tokens are added to `counts`."""
-        retry = 0
-        while True:
+        for retry in range(self._retries + 1):
             counts["requests"] += 1
             outcome = self._request(messages)
             if isinstance(outcome, _Completion):
                 counts.update((outcome.usage or _Usage()).model_dump(exclude_none=True))
                 return outcome.choices[0].message.content or ""
             counts["failed_requests"] += 1
-            if not outcome.may_pass or retry == self._retries:
-                requests = amount(retry + 1, "request")
-                raise ConnectionError(f"the llm endpoint failed after {requests}: {outcome.cause}")
-            time.sleep(min(max(_FIRST_PAUSE * 2**retry, outcome.pause), _LONGEST_PAUSE))
-            retry += 1
+            if not outcome.is_retryable or retry == self._retries:
+                break
+            time.sleep(min(max(_FIRST_PAUSE * 2**retry, outcome.retry_after), _LONGEST_PAUSE))
+        requests = amount(retry + 1, "request")
+        raise ConnectionError(f"the llm endpoint failed after {requests}: {outcome.cause}")
 
     def _request(self, messages: list[dict[str, str]]) -> _Completion | _Failure:
         # The client's time-out starts afresh with every byte, so a reply that trickles in could
@@ -109,18 +106,17 @@ class Endpoint:
             **self._settings,
         )
         deadline = time.monotonic() + self._timeout
-        outcome: Future[_Completion | _Failure | None] = Future()
+        too_slow = _Failure(f"no answer within {self._timeout:g} s")
+        outcomes: list[_Completion | _Failure] = []
         thread = threading.Thread(
-            target=lambda: outcome.set_result(_receive(send, deadline)), daemon=True
+            target=lambda: outcomes.append(_receive(send, deadline, too_slow)), daemon=True
         )
         thread.start()
         thread.join(self._timeout)
-        too_slow = _Failure(f"no answer within {self._timeout:g} s")
-        return (outcome.result() if outcome.done() else None) or too_slow
+        return outcomes[0] if outcomes else too_slow
 
 
-def _receive(send: Any, deadline: float) -> _Completion | _Failure | None:
-    """None if time ran out."""
+def _receive(send: Any, deadline: float, too_slow: _Failure) -> _Completion | _Failure:
     body = bytearray()
     try:
         with send() as response:
@@ -129,25 +125,25 @@ def _receive(send: Any, deadline: float) -> _Completion | _Failure | None:
                 if len(body) > _MOST_BYTES:
                     return _Failure(f"the reply is larger than {_MOST_BYTES // 2**20} MB")
                 if time.monotonic() > deadline:
-                    return None
+                    return too_slow
         return _Completion.model_validate_json(body)
     except openai.APIStatusError as error:
-        return _refusal(error.status_code, error.response.headers.get("retry-after", ""))
+        return _http_failure(error.status_code, error.response.headers.get("retry-after", ""))
     except pydantic.ValidationError:
         return _Failure("the reply is not a chat completion")
     except Exception as error:
         # While a reply is being read, the errors are those of the client's HTTP library.
         if time.monotonic() >= deadline:
-            return None
+            return too_slow
         return _Failure(f"the connection failed ({type(error.__cause__ or error).__name__})")
 
 
-def _refusal(status: int, retry_after: str) -> _Failure:
+def _http_failure(status: int, retry_after: str) -> _Failure:
     cause = f"HTTP {status} {responses.get(status, '')}".strip()
     return _Failure(
         f"{cause}; {_ADVICE[status]}" if status in _ADVICE else cause,
-        may_pass=status >= 500 or status in _PASSING_STATUSES,
-        pause=float(retry_after) if retry_after.isdecimal() else 0.0,
+        is_retryable=status >= 500 or status in _RETRYABLE_STATUSES,
+        retry_after=float(retry_after) if retry_after.isdecimal() else 0.0,
     )
 
 
@@ -173,15 +169,15 @@ def _check_url(base_url: str) -> None:
         )
     try:
         parts = urlsplit(base_url)
-        is_sound = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+        is_valid = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
     except ValueError:
-        is_sound = False
-    if not is_sound or " " in base_url or not (base_url.isprintable() and base_url.isascii()):
+        is_valid = False
+    if not is_valid or " " in base_url or not (base_url.isprintable() and base_url.isascii()):
         raise ValueError("bad setting for llm: base_url must be like http://HOST:PORT/v1 or https")
 
 
 def _read_key(variable: str | None) -> str:
-    """None stands for the usual variable, which may be unset. An empty name sends no key."""
+    """The key in `variable`. None means `OPENAI_API_KEY`, if it is set; "" means no key."""
     key = os.environ.get(DEFAULT_KEY_VARIABLE if variable is None else variable, "").strip()
     if variable and not key:
         raise ValueError(

@@ -1,4 +1,4 @@
-"""A Stable-Baselines3 `.zip` as a player. Opening one runs pickle, so only `sb3:path=` does it."""
+"""A Stable-Baselines3 `.zip` as an agent. Opening one runs pickle, so only `sb3:path=` does it."""
 
 import functools
 import zipfile
@@ -55,13 +55,13 @@ def _load_policy(path: Path, modified: int, size: int) -> Any:
         data, parameters, _ = load_from_zip_file(file, device="cpu")
     if not data or "policy_class" not in data or "policy" not in parameters:
         raise ValueError("it is a zip file, but no Stable-Baselines3 model")
-    kind = data["policy_class"]
-    if not issubclass(kind, MaskableActorCriticPolicy | ActorCriticPolicy):
-        raise ValueError(f"its policy is a {kind.__name__}; MaskablePPO, PPO and A2C can play")
+    policy_class = data["policy_class"]
+    if not issubclass(policy_class, MaskableActorCriticPolicy | ActorCriticPolicy):
+        raise ValueError(f"its policy is a {policy_class.__name__}; use MaskablePPO, PPO or A2C")
     spaces = data["observation_space"], data["action_space"]
-    # A new policy draws its first weights, which must not move the caller's generator on.
+    # Building a policy initialises its weights, which must not advance the caller's RNG.
     with torch.random.fork_rng(devices=[]):
-        policy = kind(*spaces, lambda _: 0.0, **data["policy_kwargs"])
+        policy = policy_class(*spaces, lambda _: 0.0, **data["policy_kwargs"])
     policy.load_state_dict(parameters["policy"])
     policy.set_training_mode(False)
     return policy

@@ -152,7 +152,7 @@ def test_a_reply_may_lack_usage(server):
     assert (name, counts["prompt_tokens"]) == ("take new", 0)
 
 
-def test_failures_that_may_pass_are_retried_after_a_bounded_pause(server, pauses):
+def test_temporary_failures_are_retried_after_a_bounded_pause(server, pauses):
     server.script = [raw(b"", 503), raw(b"", 429, retry_after=3), raw(b"", 429, retry_after=9999)]
     name, counts = ask(server, ",retries=3")
     assert (name, counts["requests"], counts["failed_requests"]) == ("take old", 4, 3)

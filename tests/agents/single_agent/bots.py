@@ -9,7 +9,7 @@ def spec(bot):
     return f"{bot.__module__}:{bot.__name__}"
 
 
-class Dicer:
+class SeededRandom:
     """Random, from its own seed. It notes all that it is given."""
 
     def __init__(self, game, seed):
@@ -24,7 +24,7 @@ class Dicer:
         return self.random.choice(view.legal_actions())
 
 
-class Listed(Dicer):
+class Listed(SeededRandom):
     instances = []  # noqa: RUF012
 
     def __init__(self, game, seed):

@@ -64,7 +64,7 @@ def test_seats_are_drawn_evenly(name, num_players):
 
 
 @every_table
-@pytest.mark.parametrize("opponents", ["random", bots.spec(bots.Dicer)])
+@pytest.mark.parametrize("opponents", ["random", bots.spec(bots.SeededRandom)])
 def test_an_illegal_action_loses_and_leaves_no_trace(name, num_players, opponents):
     env, fresh = (make(name, num_players, opponents=opponents) for _ in range(2))
     episode(env, seed=1, limit=3)
@@ -118,7 +118,7 @@ def test_nothing_works_before_a_reset(name):
 
 
 @every_table
-@pytest.mark.parametrize("opponents", ["random", bots.spec(bots.Dicer)])
+@pytest.mark.parametrize("opponents", ["random", bots.spec(bots.SeededRandom)])
 def test_a_copy_goes_on_identically_and_independently(name, num_players, opponents):
     env = make(name, num_players, opponents=opponents, reward="margin")
     observation = episode(env, seed=3, limit=10)[-1][0]
@@ -143,7 +143,7 @@ def test_what_is_handed_out_is_the_callers_own(name):
 @every_game
 def test_deals_and_seats_do_not_depend_on_the_opponents(name):
     runs = []
-    for opponents, limit in (("random", 10), (bots.spec(bots.Dicer), 2)):
+    for opponents, limit in (("random", 10), (bots.spec(bots.SeededRandom), 2)):
         env = make(name, 3, opponents=opponents)
         runs.append([])
         for seed in (7, None, None, None):

@@ -78,7 +78,7 @@ def test_by_default_every_row_is_a_real_decision(name, num_players):
 
 
 @every_game
-@pytest.mark.parametrize("bot", [bots.Dicer, bots.BatchPicker])
+@pytest.mark.parametrize("bot", [bots.SeededRandom, bots.BatchPicker])
 def test_users_agents_play_as_in_single_envs(name, bot):
     settings = {"opponents": bots.spec(bot)}
     bots.BatchPicker.sizes.clear()
@@ -87,7 +87,7 @@ def test_users_agents_play_as_in_single_envs(name, bot):
         make_vec(name, 3, 4, vectorization_mode="sync", **settings), [9, 3, 1, 1], steps=10
     )
     assert_same(native, looped)
-    assert bot is bots.Dicer or max(bots.BatchPicker.sizes) > 1
+    assert bot is bots.SeededRandom or max(bots.BatchPicker.sizes) > 1
 
 
 @every_game
