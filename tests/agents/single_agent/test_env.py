@@ -9,6 +9,7 @@ from pastryzoo.envs import IllegalActionError, load
 from pastryzoo.envs.state import history_of
 from tests.agents.single_agent import bots
 from tests.agents.single_agent.helpers import (
+    TABLES,
     assert_same,
     episode,
     every_game,
@@ -17,6 +18,14 @@ from tests.agents.single_agent.helpers import (
     pick,
     play,
 )
+
+
+def reach_an_illegal_action(env):
+    """Play on until the learner has one, and return it. Petit Four begins with none."""
+    observation, _ = env.reset(seed=1)
+    while (mask := env.action_masks()).all() or not mask.any():
+        observation = (env.step(pick(observation, mask)) if mask.any() else env.reset())[0]
+    return np.argmin(mask)
 
 
 @every_table
@@ -68,7 +77,7 @@ def test_seats_are_drawn_evenly(name, num_players):
 def test_an_illegal_action_loses_and_leaves_no_trace(name, num_players, opponents):
     env, fresh = (make(name, num_players, opponents=opponents) for _ in range(2))
     episode(env, seed=1, limit=3)
-    _, reward, terminated, truncated, info = env.step(np.argmin(env.action_masks()))
+    _, reward, terminated, truncated, info = env.step(reach_an_illegal_action(env))
     assert (reward, terminated, truncated, info["win_share"]) == (-1, True, False, 0)
     assert "is illegal" in info["illegal_action"]
     assert not env.action_masks().any()
@@ -80,10 +89,10 @@ def test_an_illegal_action_loses_and_leaves_no_trace(name, num_players, opponent
 @every_game
 def test_a_refused_action_changes_nothing(name):
     env = make(name, 3, illegal="raise")
-    env.reset(seed=0)
+    illegal = reach_an_illegal_action(env)
     before = env.game_state.to_dict()
     with pytest.raises(IllegalActionError, match="the legal actions are"):
-        env.step(np.argmin(env.action_masks()))
+        env.step(illegal)
     for action in (-1, env.game.num_actions, 2**70, 1.0, True, None, "0", [0]):
         with pytest.raises(ValueError, match="an action must be"):
             env.step(action)
@@ -121,7 +130,8 @@ def test_nothing_works_before_a_reset(name):
 @pytest.mark.parametrize("opponents", ["random", bots.spec(bots.SeededRandom)])
 def test_a_copy_goes_on_identically_and_independently(name, num_players, opponents):
     env = make(name, num_players, opponents=opponents, reward="margin")
-    observation = episode(env, seed=3, limit=10)[-1][0]
+    middle = (len(episode(env, seed=3, limit=20)) - 1) // 2
+    observation = episode(env, seed=3, limit=middle)[-1][0]
     runs = [
         (play(each, observation, 20), each.game_state.history(0), episode(each, None, limit=5))
         for each in (copy.deepcopy(env), pickle.loads(pickle.dumps(env)), env)
@@ -155,24 +165,29 @@ def test_deals_and_seats_do_not_depend_on_the_opponents(name):
 
 @every_game
 def test_a_users_agent_has_an_instance_for_each_seat(name):
-    env = make(name, 4, opponents=[bots.spec(bots.Listed), "random", bots.spec(bots.Listed)])
+    listed = bots.spec(bots.Listed)
+    size = max(players for game, players in TABLES if game == name)
+    env = make(name, size, opponents=[listed, *["random"] * (size - 3), listed])
     bots.Listed.instances.clear()
     seats, deals = [], []
     for seed in (0, None):
         seats.append(episode(env, seed, limit=30)[0][1]["seat"])
         deals.append(history_of(env.game_state).start)
-    first, third = bots.Listed.instances
-    assert len({first.seed, third.seed, *deals}) == 4
-    for bot, place in ((first, 1), (third, 3)):
+    first, last = bots.Listed.instances
+    assert len({first.seed, last.seed, *deals}) == 4
+    for bot, place in ((first, 1), (last, size - 1)):
         for seat, turns in zip(seats, bot.games, strict=True):
-            assert {viewer for viewer, _ in turns} == {(seat + place) % 4}
+            assert {viewer for viewer, _ in turns} == {(seat + place) % size}
             assert turns[0][1] < turns[-1][1]
 
 
 @every_game
 @pytest.mark.parametrize(
     ("bot", "cause"),
-    [(bots.Cheat, "Cheat broke the rules: action"), (bots.Mumbler, "Mumbler must be an integer")],
+    [
+        (bots.Cheat, "Cheat broke the rules: action"),
+        (bots.Mumbler, "Mumbler broke the rules: an action must be an integer"),
+    ],
 )
 def test_an_opponents_mistake_is_not_the_learners(name, bot, cause):
     env = make(name, 2, opponents=bots.spec(bot))

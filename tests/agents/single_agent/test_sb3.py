@@ -122,12 +122,14 @@ def test_training_beats_random_from_every_seat(name, num_players):
     env = make_vec_env(name, 64, **settings)
     tuning = {"n_steps": 32, "batch_size": 512, "n_epochs": 4, "learning_rate": 3e-3}
     model = MaskablePPO("MlpPolicy", env, gae_lambda=0.8, seed=0, **tuning).learn(30_000)
+    # Luck weighs more in Petit Four's three moves, and its games cost next to nothing.
+    games = 2048 if name == "petit_four" else 64
     for seat in range(num_players):
         returns = []
         for policy in (model, RandomPolicy()):
-            fresh = make_vec_env(name, 64, seed=1000, seat=seat, **settings)
+            fresh = make_vec_env(name, games, seed=1000, seat=seat, **settings)
             rewards, _ = evaluate_policy(
-                policy, fresh, 64, deterministic=False, return_episode_rewards=True
+                policy, fresh, games, deterministic=False, return_episode_rewards=True
             )
             returns.append(np.array(rewards))
         error = np.sqrt(sum(each.var(ddof=1) / len(each) for each in returns))

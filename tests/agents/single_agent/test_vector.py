@@ -36,6 +36,12 @@ def plain(results):
     return results
 
 
+def steps_to_an_illegal_action(name):
+    """How many steps from seed 0 until game 1 has one. Petit Four begins with none."""
+    results = run(make_vec(name, 2, 2), 0, steps=20)
+    return [infos["action_mask"][1].all() for *_, infos in results].index(False)
+
+
 @every_table
 @pytest.mark.bounds
 @pytest.mark.parametrize("mode", [AutoresetMode.SAME_STEP, AutoresetMode.NEXT_STEP])
@@ -83,29 +89,32 @@ def test_users_agents_play_as_in_single_envs(name, bot):
     settings = {"opponents": bots.spec(bot)}
     bots.BatchPicker.sizes.clear()
     native = run(make_vec(name, 3, 4, **settings), [9, 3, 1, 1], steps=10)
-    looped = run(
-        make_vec(name, 3, 4, vectorization_mode="sync", **settings), [9, 3, 1, 1], steps=10
-    )
-    assert_same(native, looped)
+    stock = {"vectorization_mode": "sync", "vector_kwargs": {"autoreset_mode": "SameStep"}}
+    looped = run(make_vec(name, 3, 4, **stock, **settings), [9, 3, 1, 1], steps=10)
+    assert_same(plain(native), plain(looped))
     assert bot is bots.SeededRandom or max(bots.BatchPicker.sizes) > 1
 
 
 @every_game
 def test_a_batched_opponent_must_answer_for_every_game(name):
-    with pytest.raises(ValueError, match="Mumbler must give one action for each"):
+    with pytest.raises(ValueError, match="Mumbler broke the rules: act_batch gave an array of"):
         run(make_vec(name, 2, 3, opponents=bots.spec(bots.Mumbler)), 0, endings=1)
 
 
 @every_game
 def test_an_illegal_action_ends_only_its_own_game(name):
     env, twin = make_vec(name, 2, 3), make_vec(name, 2, 3)
-    observations, infos = env.reset(seed=0)
+    steps = steps_to_an_illegal_action(name)
+    observations, *_, infos = run(env, 0, steps=steps)[-1]
     actions = pick_all(observations, infos["action_mask"])
     actions[1] = np.argmin(infos["action_mask"][1])
     observations, rewards, terminated, _, infos = env.step(actions)
-    assert (rewards.tolist(), terminated.tolist()) == ([0, -1, 0], [False, True, False])
+    assert (rewards[1], terminated[1]) == (-1, True)
     assert "is illegal" in infos["final_info"]["illegal_action"][1]
-    assert_same(observations[::2], run(twin, 0, steps=1)[1][0][::2])
+    expected = run(twin, 0, steps=steps + 1)[-1][:3]
+    for ours, theirs in zip((observations, rewards, terminated), expected, strict=True):
+        assert_same(ours[::2], theirs[::2])
+    run(twin, 0, steps=steps)
     assert_same(observations[1], twin.reset()[0][1])
 
 
@@ -115,7 +124,8 @@ def test_one_bad_row_changes_no_game(name, illegal):
     env = make_vec(name, 2, 2, illegal=illegal)
     with pytest.raises(ValueError, match="call reset"):
         env.step([0, 0])
-    observations, infos = env.reset(seed=0)
+    steps = steps_to_an_illegal_action(name)
+    observations, *_, infos = run(env, 0, steps=steps)[-1]
     good, wrong = pick_all(observations, infos["action_mask"]), np.argmin(infos["action_mask"][1])
     for actions in ([good[0], 0.5], [good[0], -1], np.array([good[0], 10**9])):
         with pytest.raises(ValueError, match="game 1 of the batch"):
@@ -131,7 +141,8 @@ def test_one_bad_row_changes_no_game(name, illegal):
     if illegal == "raise":
         with pytest.raises(IllegalActionError, match="game 1 of the batch"):
             env.step([good[0], wrong])
-    assert_same(env.step(good), run(make_vec(name, 2, 2), 0, steps=1)[1])
+    expected = run(make_vec(name, 2, 2), 0, steps=steps + 1)[-1]
+    assert_same(plain([env.step(good)]), plain([expected]))
 
 
 @every_game
@@ -148,9 +159,9 @@ def test_a_copy_goes_on_identically(name):
     observations, *_, infos = run(env, 0, steps=5)[-1]
     actions = pick_all(observations, infos["action_mask"])
     envs = (copy.deepcopy(env), pickle.loads(pickle.dumps(env)), env)
-    results = [(each.step(actions), each.render(), each.reset()) for each in envs]
+    results = [(plain([each.step(actions)]), each.render(), each.reset()) for each in envs]
     assert_same(results[:2], [results[2]] * 2)
-    assert len(set(env.render())) == 2
+    assert len(set(results[2][1])) == 2
 
 
 @every_game
