@@ -82,7 +82,8 @@ class Endpoint:
 
     def ask(self, messages: list[dict[str, str]], counts: Counter[str]) -> str:
         """The model's reply. Requests and tokens are added to `counts`."""
-        for retry in range(self._retries + 1):
+        retry = 0
+        while True:
             counts["requests"] += 1
             outcome = self._request(messages)
             if isinstance(outcome, _Completion):
@@ -90,10 +91,10 @@ class Endpoint:
                 return outcome.choices[0].message.content or ""
             counts["failed_requests"] += 1
             if not outcome.is_retryable or retry == self._retries:
-                break
+                requests = amount(retry + 1, "request")
+                raise ConnectionError(f"the llm endpoint failed after {requests}: {outcome.cause}")
             time.sleep(min(max(_FIRST_PAUSE * 2**retry, outcome.retry_after), _LONGEST_PAUSE))
-        requests = amount(retry + 1, "request")
-        raise ConnectionError(f"the llm endpoint failed after {requests}: {outcome.cause}")
+            retry += 1
 
     def _request(self, messages: list[dict[str, str]]) -> _Completion | _Failure:
         # The client's time-out starts afresh with every byte, so a reply that trickles in could
