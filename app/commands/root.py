@@ -4,7 +4,18 @@ from typing import Annotated
 
 import typer
 
-from pastryzoo.app.commands import arena, balance, bench, match, pack, play, replay, suite, train
+from pastryzoo.app.commands import (
+    arena,
+    balance,
+    bench,
+    check,
+    match,
+    pack,
+    play,
+    replay,
+    suite,
+    train,
+)
 from pastryzoo.app.commands.terminal import say
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -17,6 +28,7 @@ app.command(cls=train.SweepCommand)(train.sweep)
 app.command()(train.exploit)
 app.command()(balance.balance)
 app.command()(bench.bench)
+app.command()(check.check)
 app.add_typer(pack.app, name="pack")
 app.add_typer(suite.app, name="suite")
 

@@ -1,7 +1,7 @@
 """The games and options that the battery runs on.
 
-To add a game, list its cases here and write `tests/<game>/hooks.py` with three functions. Each
-works on the dictionary of `state.to_dict()`, and shares no code with the engine.
+To add a game, list its cases here and write `tests/envs/<game>/hooks.py` with three functions.
+Each works on the dictionary of `state.to_dict()`, and shares no code with the engine.
 
 - `check_invariants(game, data)` asserts that every card and token is accounted for.
 - `disguise(game, data, seat, rng)` changes, in place, facts that `seat` cannot know.
@@ -29,6 +29,11 @@ class Case:
     @functools.cached_property
     def game(self):
         return self.load()
+
+    @property
+    def is_tiny(self):
+        """The game has a handful of moves and hidden states, and two players by default."""
+        return self.name == "petit_four"
 
     @property
     def hooks(self):
@@ -62,6 +67,7 @@ CASES = [
     sweet_mess(2),
     sweet_mess(3, "hands"),
     sweet_mess(4, *MODULES),
+    *(Case("petit_four", num_players=count) for count in (2, 3)),
 ]
 
 SOAK_CASES = [
@@ -80,6 +86,7 @@ RECORDED = [
     sweet_mess(1, "bench_benefits"),
     sweet_mess(2),
     sweet_mess(4, *MODULES),
+    *(Case("petit_four", num_players=count) for count in (2, 3)),
 ]
 """Those with a play-through and saved states in tests/compatibility/playthroughs."""
 

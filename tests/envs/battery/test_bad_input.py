@@ -19,12 +19,21 @@ def out_of_range(game):
 
 
 def illegal_action(state):
-    return min(set(range(state.game.num_actions)) - set(state.legal_actions()))
+    """None where every action is legal, as can be in a small game."""
+    return min(set(range(state.game.num_actions)) - set(state.legal_actions()), default=None)
+
+
+def play_until_an_action_is_illegal(env):
+    while illegal_action(env.game_state) is None:
+        env.step(env.game_state.legal_actions()[-1])
 
 
 def test_an_illegal_action_is_named_with_the_legal_ones(case):
     game = case.game
-    for state in [state for state in positions(case) if not state.is_over]:
+    in_play = [state for state in positions(case) if not state.is_over]
+    states = [state for state in in_play if illegal_action(state) is not None]
+    assert states
+    for state in states:
         before, action = state.to_dict(), illegal_action(state)
         with pytest.raises(IllegalActionError) as error:
             state.apply(action)
@@ -68,6 +77,7 @@ def test_numpy_integers_are_actions(one_case):
 def test_in_env_an_illegal_move_loses_and_leaves_the_next_game_alone(case):
     env, fresh = case.env(), case.env()
     env.reset(seed=0)
+    play_until_an_action_is_illegal(env)
     offender = env.agent_selection
     env.step(illegal_action(env.game_state))
     rewards = {}
@@ -93,6 +103,7 @@ def test_in_env_an_illegal_move_loses_and_leaves_the_next_game_alone(case):
 def test_in_raw_env_an_illegal_move_is_an_error(one_case):
     env = one_case.raw_env()
     env.reset(seed=0)
+    play_until_an_action_is_illegal(env)
     before = env.last()
     with pytest.raises(IllegalActionError):
         env.step(illegal_action(env.game_state))
@@ -102,6 +113,8 @@ def test_in_raw_env_an_illegal_move_is_an_error(one_case):
 def test_one_bad_row_stops_the_whole_batch(one_case):
     batch = one_case.game.batch(3, seed=0)
     batch.reset()
+    while illegal_action(batch.state(2)) is None:
+        batch.step(batch.random_actions())
     good, before = batch.random_actions().tolist(), [record(batch.state(row)) for row in range(3)]
     illegal = illegal_action(batch.state(2))
     for bad in [illegal, *out_of_range(batch.game), *NOT_INTEGERS]:

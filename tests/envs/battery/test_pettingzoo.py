@@ -84,7 +84,7 @@ def test_agent_iter_stops_at_max_iter_and_goes_on_from_there(case):
     env, (seed, moves) = case.env(), games(case)[0]
     env.reset(seed=seed)
     left = iter(moves)
-    for limit in (0, 1, 7):
+    for limit in (0, 1, min(7, len(moves) - 2)):
         turns = 0
         for agent in env.agent_iter(limit):
             assert agent == f"player_{env.game_state.current_player}"
@@ -101,5 +101,6 @@ def test_agent_iter_without_a_step_is_an_error(one_case):
         list(env.agent_iter(3))
 
 
-def test_four_players_are_the_default(one_case):
-    assert one_case.module.env().possible_agents == [f"player_{seat}" for seat in range(4)]
+def test_the_default_number_of_players(one_case):
+    seats = range(2 if one_case.is_tiny else 4)
+    assert one_case.module.env().possible_agents == [f"player_{seat}" for seat in seats]

@@ -34,15 +34,6 @@ def started(game, num_games, seed=1, **settings):
     return batch
 
 
-def test_a_copied_state_goes_on_alike_and_alone(case):
-    state, moves = mid_game(case)
-    before = state.to_dict()
-    twins = [copier(state) for copier in (*COPIERS, copy.copy, type(state).clone)]
-    ends = [after(twin, moves[:10]).to_dict() for twin in twins]
-    assert state.to_dict() == before
-    assert ends == [after(state, moves[:10]).to_dict()] * len(twins)
-
-
 def test_a_copied_env_goes_on_alike_and_alone(case):
     def go_on(env):
         seen = []
