@@ -166,6 +166,7 @@ THIRD = np.float32(1 / 3)
 CHECKS_BOUNDS = os.environ.get("NUMBA_BOUNDSCHECK") == "1"
 
 
+@pytest.mark.bounds
 @pytest.mark.parametrize(
     ("function", "when_compiled", "in_python"),
     [
