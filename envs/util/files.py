@@ -1,4 +1,4 @@
-"""Writing a file so that a failure never leaves half of it."""
+"""Users' files: finding them, reading them within a limit, and never leaving half of one."""
 
 import contextlib
 import errno
@@ -8,11 +8,29 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
 
+from pastryzoo.envs.util.limits import Limit
+
+
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """With `~` expanded, and absolute, so that a later `os.chdir` cannot move it."""
+    return Path(os.path.expanduser(path)).absolute()
+
+
+def read_bytes(path: str | os.PathLike[str], limit: Limit) -> bytes:
+    """A whole file. A ValueError says that it is too large, and leaves naming it to the caller."""
+    with user_path(path).open("rb") as file:
+        size = os.fstat(file.fileno()).st_size
+        # A pipe or a device has no size, and may have no end.
+        content = b"" if size > limit.most else file.read((size or limit.most) + 1)
+    if max(size, len(content)) > limit.most:
+        raise ValueError(f"it is larger than the limit of {limit.most / 2**20:g} MB")
+    return content
+
 
 @contextlib.contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[TextIO]:
     """A UTF-8 file that takes the place of `path` only once it is complete."""
-    target = Path(path)
+    target = user_path(path)
     if target.exists() and not target.is_file():
         # A pipe or a device, such as /dev/stdout, must be written to and not replaced.
         with target.open("w", encoding="utf-8", newline="") as file:
@@ -40,7 +58,7 @@ def remove_drafts(path: Path) -> None:
 
 def check_writable(path: str | os.PathLike[str]) -> None:
     """Fail now, and not after a long run, if `replacing(path)` is bound to."""
-    target = Path(path).absolute()
+    target = user_path(path)
     nearest = next(place for place in (target, *target.parents) if place.exists())
     if nearest.is_dir() == (nearest == target):
         code = errno.EISDIR if nearest.is_dir() else errno.ENOTDIR
