@@ -1,7 +1,8 @@
 """What an agent is."""
 
 import abc
-from typing import Protocol
+import copy
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,15 +18,41 @@ Streams = NDArray[np.uint64]
 
 
 class Agent(Protocol):
-    """A player. Your own class is built as `Class(game, seed)`, and needs only `act`.
+    """A player. Your own class is built as `Class(game, seed)`, and needs `act` or `act_batch`.
 
-    Two more methods are used if they exist. `reset()` is called at the start of each game, and
-    each seat has an instance of its own. `act_batch(observations, action_masks)` returns an action
-    for each row; it lets matches and training ask about many games at once, so the agent must
-    keep no memory of a game.
+    `act_batch(observations, action_masks)` returns an action for each row. It lets matches and
+    training ask about many games at once, so the agent must keep no memory of a game. With `act`
+    alone, each seat has an instance of its own. `reset()`, if it exists, is called before play.
     """
 
-    def act(self, view: View) -> int: ...
+    def act(self, view: View) -> int:
+        """A legal action.
+
+        :param view: What the agent's seat knows. That seat is to move.
+        """
+
+
+class _OneAtATime:
+    """Gives `act` to an agent that has only `act_batch`."""
+
+    def __init__(self, agent: Any) -> None:
+        self.agent = agent
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(vars(self).get("agent"), name)
+
+    def act(self, view: View) -> Any:
+        (action,) = self.agent.act_batch(view.observation[None], view.action_mask[None])
+        return action
+
+
+def as_agent(made: Any, name: str) -> Agent:
+    """What a user's class or function made, if it can play."""
+    if callable(getattr(made, "act", None)):
+        return made  # type: ignore[no-any-return]
+    if callable(getattr(made, "act_batch", None)):
+        return _OneAtATime(made)
+    raise ValueError(f"the agent {name} has no act(view) method, and no act_batch")
 
 
 def check_view(view: View, game: Game) -> None:
@@ -48,6 +75,16 @@ class BuiltInAgent(abc.ABC):
     def __init__(self, game: Game, seed: int | None) -> None:
         self.game = game
         self._streams = np.full((1, game.num_players), as_seed(seed), np.uint64)
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _streams=self._streams.copy())
+        return twin
+
+    def with_seed(self, seed: int) -> Self:
+        twin = copy.copy(self)
+        twin._streams[:] = seed
+        return twin
 
     def act(self, view: View) -> int:
         check_view(view, self.game)

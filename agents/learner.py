@@ -19,6 +19,7 @@ from pastryzoo.envs.core.kernels import advance_seeds
 from pastryzoo.envs.rendering import Renderer
 from pastryzoo.envs.state import ending_info, refusal
 from pastryzoo.envs.util.checks import ResetNeededError, in_range
+from pastryzoo.envs.util.limits import BATCH_GAMES
 from pastryzoo.envs.util.seeds import as_seed, derive_seed, derive_seeds
 
 Endings = dict[int, dict[str, Any]]
@@ -45,7 +46,7 @@ class LearnerGames:
         **options: Any,
     ) -> None:
         game = self.game = load(name, **options)
-        count = self.count = in_range(num_games, "num_envs", 1)
+        count = self.count = BATCH_GAMES.count(num_games, "num_envs")
         self.observation_space = spaces.Box(0, game.observation_high, dtype=np.float32)
         self.action_space: spaces.Discrete[Any] = spaces.Discrete(game.num_actions)
         self.render_mode = render_mode

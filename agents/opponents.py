@@ -36,7 +36,8 @@ def seat_opponents(
             f"with num_players={game.num_players}, a list of opponents must have length {rivals}, "
             f"not {len(specs)}"
         )
-    players = [player_for(each, is_one_game=num_games == 1) for each in enter(game, distinct)]
+    entrants = enter(game, distinct, is_run=False)
+    players = [player_for(each, is_one_game=num_games == 1, is_shared=True) for each in entrants]
     return players, np.array([CALLER, *map(distinct.index, specs)])
 
 

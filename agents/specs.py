@@ -1,23 +1,25 @@
 """Making an agent from a spec: `name[:key=value,…]`, a path to weights, or `module:Class`."""
 
+import dataclasses
 import functools
 import importlib
 import inspect
 import os
 import re
-import sys
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import pydantic
 
-from pastryzoo.agents.base import Agent
+from pastryzoo.agents.base import Agent, BuiltInAgent, as_agent
 from pastryzoo.agents.baselines import heuristics_for, random_agent, style_agent
 from pastryzoo.agents.llm.agent import llm_agent
 from pastryzoo.agents.network.factories import champion_agent, ppo_agent, sb3_agent, weights_agent
 from pastryzoo.agents.network.shipped import shipped_path
 from pastryzoo.agents.search.halving import Seconds, Simulations
+from pastryzoo.agents.user_modules import import_from_here, import_user_module
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.checks import WrongTypeError, unknown, validated
 from pastryzoo.envs.util.seeds import as_seed
@@ -26,6 +28,7 @@ Factory = Callable[..., Agent]
 """`factory(game, seed, *, setting=…)`. The settings' annotations say how their text is read."""
 
 _USER_CLASS = re.compile(r"(?P<module>\w+(\.\w+)*):(?P<name>\w+)")
+_FILE = re.compile(r".*\.(safetensors|zip|pt|pth|ckpt)")
 _FROM_OUTSIDE: dict[str, Factory] = {"weights": weights_agent, "sb3": sb3_agent, "llm": llm_agent}
 """These open files or URLs. The built-in agents' names are safe to take from a stranger."""
 
@@ -61,24 +64,51 @@ def _ismcts(
 
 
 def make_agent(spec: str, game: Game, seed: int | None = None) -> Agent:
-    """The agent that `spec` names, such as `"heuristic"` or `"my_bots:Bold"`."""
+    """The agent that `spec` names. It warns if that has weights made for other options.
+
+    :param spec: A name such as `"heuristic"` or `"ismcts:simulations=500"`, a path to weights, or
+        `"module:Class"`.
+    :param game: The game to play, from `load`.
+    :param seed: For the agent's own randomness. Without one, its moves are not repeatable.
+    """
     if not isinstance(spec, str):
         raise WrongTypeError(f'an agent spec must be text such as "heuristic", not {spec!r}')
     if not isinstance(game, Game):
         raise WrongTypeError(f"an agent needs a game from load(), not {game!r}")
-    seed, factories = as_seed(seed), built_in_agents(game) | _FROM_OUTSIDE
+    agent = factory_for(spec, game)(game, as_seed(seed))
+    warn_of(agent, spec)
+    return agent
+
+
+def warn_of(agent: Agent, name: str) -> tuple[str, ...]:
+    """Issue a built-in agent's warnings, and return them."""
+    issued = tuple(getattr(agent, "warnings", ())) if isinstance(agent, BuiltInAgent) else ()
+    for warning in issued:
+        warnings.warn(f"{name}: {warning}", stacklevel=3)
+    return issued
+
+
+def factory_for(spec: str, game: Game) -> Factory:
+    """What builds the agent that `spec` names, as `factory(game, seed)`."""
+    factories = built_in_agents(game) | _FROM_OUTSIDE
     name, _, settings = spec.partition(":")
-    if name in factories:
-        return factories[name](game, seed, **_read_settings(name, factories[name], settings))
+    # A setting has an equals sign, so `ppo:Mine` can only mean a module of the user's.
+    is_users = settings.isidentifier() and (
+        os.path.isfile(f"{name}.py") or os.path.isfile(f"{name}/__init__.py")
+    )
+    if name in factories and not is_users:
+        if name == "sb3":
+            import_from_here()  # A model may hold classes of the user's.
+        return functools.partial(factories[name], **_read_settings(name, factories[name], settings))
     if name.endswith(".py") and settings.isidentifier():
         raise ValueError(
             f"name the module and not its file, as in {Path(name).stem}:{settings}, "
             "and run in the folder that holds it"
         )
     if match := _USER_CLASS.fullmatch(spec):
-        return _user_agent(match["module"], match["name"], game, seed)
-    if spec.endswith((".safetensors", ".zip")) or os.sep in name or os.path.isfile(spec):
-        return weights_agent(game, seed, path=Path(spec))
+        return UserClass.find(match["module"], match["name"])
+    if _FILE.fullmatch(spec) or os.sep in name or os.path.isfile(spec):
+        return functools.partial(weights_agent, path=Path(spec))
     raise unknown(f"{game.name} agent", name, factories)
 
 
@@ -112,25 +142,41 @@ def _read_settings(name: str, factory: Factory, text: str) -> dict[str, Any]:
     return dict(validated(model, given, f"bad setting for {name}", quoting=not is_private))
 
 
-def _user_agent(module_name: str, class_name: str, game: Game, seed: int) -> Agent:
-    spec = f"{module_name}:{class_name}"
-    # Last on the path, so that a stray file in the folder cannot stand in for a library.
-    if os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())
-    try:
-        module = importlib.import_module(module_name)
-    except Exception as error:
-        raise ValueError(f"cannot import the agent {spec}: {_cause(error)}") from error
-    if not hasattr(module, class_name):
-        classes = [name for name, value in vars(module).items() if hasattr(value, "act")]
-        raise unknown(f"class in {module_name}", class_name, classes)
-    try:
-        agent: Agent = getattr(module, class_name)(game, seed)
-    except Exception as error:
-        raise ValueError(f"{spec} failed as {class_name}(game, seed): {_cause(error)}") from error
-    if not callable(getattr(agent, "act", None)):
-        raise ValueError(f"the agent {spec} has no act(view) method")
-    return agent
+@dataclasses.dataclass(frozen=True)
+class UserClass:
+    """The factory of a `module:Class` spec. It holds names, so that any process can import it."""
+
+    spec: str
+    module: str
+    name: str
+
+    @classmethod
+    def find(cls, module_name: str, name: str) -> "UserClass":
+        spec = f"{module_name}:{name}"
+        try:
+            module = import_user_module(module_name)
+        except Exception as error:
+            raise ValueError(f"cannot import the agent {spec}: {_cause(error)}") from error
+        if not hasattr(module, name):
+            known = [
+                key
+                for key, each in vars(module).items()
+                if hasattr(each, "act") or hasattr(each, "act_batch")
+            ]
+            raise unknown(f"class in {module_name}", name, known)
+        return cls(spec, module.__name__, name)
+
+    @property
+    def target(self) -> Any:
+        return getattr(importlib.import_module(self.module), self.name)
+
+    def __call__(self, game: Game, seed: int) -> Agent:
+        try:
+            made = self.target(game, seed)
+        except Exception as error:
+            cause = f"{self.spec} failed as {self.name}(game, seed): {_cause(error)}"
+            raise ValueError(cause) from error
+        return as_agent(made, self.spec)
 
 
 def _cause(error: Exception) -> str:

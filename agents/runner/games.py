@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pastryzoo.agents.runner.forfeits import describe
+from pastryzoo.agents.runner.forfeits import ForfeitError, describe
 from pastryzoo.agents.runner.kernels import record_moves
 from pastryzoo.envs import Game, State
 from pastryzoo.envs.history import History
@@ -20,6 +20,8 @@ CALLER = -1
 class Games:
     def __init__(self, game: Game, count: int, *, keeps_moves: bool = True) -> None:
         self.game = game
+        self.first = 0
+        """The first game's number in its run."""
         self.tables = np.zeros(count, game.engine.table.dtype)
         self.seeds = np.zeros(count, np.uint64)
         self.lineups = np.zeros((count, game.num_players), np.int64)
@@ -103,7 +105,7 @@ class Games:
         if seat is None:
             seat = int(self.tables["current_player"][row])
         if not self.forfeits:
-            self.first_error = None if isinstance(cause, str) else cause
+            self.first_error = None if isinstance(cause, str | ForfeitError) else cause
         self.forfeits.setdefault(row, (seat, describe(cause)))
         self.is_forfeited[row] = True
 

@@ -2,6 +2,7 @@
 
 import abc
 import contextlib
+import functools
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -10,7 +11,9 @@ from typing import Any
 import numpy as np
 
 from pastryzoo.agents.runner.entrants import Entrant, Interface
+from pastryzoo.agents.runner.forfeits import ForfeitError, outside_failure
 from pastryzoo.agents.runner.games import Games, Rows
+from pastryzoo.agents.runner.monitor import running
 
 
 class Player(abc.ABC):
@@ -39,18 +42,46 @@ class Player(abc.ABC):
                 self.counts.update({str(name): int(count) for name, count in counts.items()})
         self.agents = {}
 
-    def _start(self, games: Games, key: Any, seed: int | None) -> None:
-        if seed is not None:
-            self.agents[key] = self.entrant.build(games.game, seed)
-        if callable(reset := getattr(self.agents[key], "reset", None)):
-            reset()
+    def _start(self, games: Games, rows: Rows, key: Any, seed: int | None) -> BaseException | None:
+        """Build an instance if there is a seed, and reset it. Returns the agent's error, if any."""
 
-    def _timed(self, decisions: int, ask: Callable[..., Any], *arguments: Any) -> Any:
+        def start() -> None:
+            if seed is not None:
+                self.agents[key] = self.entrant.build(games.game, seed)
+            if callable(reset := getattr(self.agents[key], "reset", None)):
+                reset()
+
+        return self._call(games, rows, start)[1]
+
+    def _ask(
+        self, games: Games, rows: Rows, ask: Callable[[], Any]
+    ) -> tuple[Any, BaseException | None]:
         began = time.perf_counter()
-        answer = ask(*arguments)
-        self.seconds += time.perf_counter() - began
-        self.decisions += decisions
-        return answer
+        answer, error = self._call(games, rows, ask)
+        if error is None:
+            self.seconds += time.perf_counter() - began
+            self.decisions += len(rows)
+        return answer, error
+
+    def _call(
+        self, games: Games, rows: Rows, call: Callable[[], Any]
+    ) -> tuple[Any, BaseException | None]:
+        """Run a user's code. Returns its answer or its error, unless that is not its own fault."""
+        first, last = games.first + int(rows[0]), games.first + int(rows[-1])
+        where = f"in game {first}" if first == last else f"in a batch of games {first} to {last}"
+        try:
+            with running(self.entrant.name, where):
+                return call(), None
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            # An exit, a cancelled task or a Rust panic is the agent's fault too.
+            if failure := outside_failure(error):
+                cause = (
+                    f"{self.entrant.name} could not move {where}, which is no forfeit: {failure}"
+                )
+                raise type(failure)(cause) from error
+            return None, error
 
 
 class TablePlayer(Player):
@@ -63,42 +94,74 @@ class TablePlayer(Player):
 
     def move(self, games: Games, rows: Rows, seats: Rows) -> None:
         self._agent = self._agent or self.entrant.build(games.game, 0)
-        actions = self._timed(len(rows), self._agent.choose, games.tables, rows, games.streams)
+        began = time.perf_counter()
+        actions = self._agent.choose(games.tables, rows, games.streams)
+        self.seconds += time.perf_counter() - began
+        self.decisions += len(rows)
         games.apply(rows, actions)
 
 
 class BatchPlayer(Player):
-    """A user's agent with `act_batch`: one instance for all the games that begin together."""
+    """A user's agent with `act_batch`. An instance plays many games at once.
+
+    No instance has two seats of one deal, whether in one game or in two rotations, since it could
+    then use one seat's cards in the other. A learner's opponents are exempt, and share one.
+    """
+
+    def __init__(self, entrant: Entrant, is_shared: bool = False) -> None:
+        super().__init__(entrant)
+        self._is_shared, self._is_slow = is_shared, False
+        self._keys: Rows | None = None
+        """By row and seat: which instance plays there."""
 
     def begin(self, games: Games, rows: Rows, seats: Rows, seeds: Sequence[int] | None) -> None:
-        try:
-            if seeds:
-                self._start(games, 0, seeds[0])
-        except BaseException as error:
-            for row, seat in zip(rows.tolist(), seats.tolist(), strict=True):
-                games.forfeit(row, error, seat)
+        if not seeds:
+            return
+        keys = np.zeros(len(rows), np.int64)
+        if not self._is_shared:
+            counts: Counter[int] = Counter()
+            for place, deal in enumerate(games.seeds[rows].tolist()):
+                keys[place] = counts[deal]
+                counts[deal] += 1
+            self._keys = np.zeros_like(games.lineups)
+            self._keys[rows, seats] = keys
+        for key in range(keys.max() + 1):
+            own = np.flatnonzero(keys == key)
+            if (error := self._start(games, rows[own], key, seeds[own[0]])) is not None:
+                for row, seat in zip(rows[own].tolist(), seats[own].tolist(), strict=True):
+                    games.forfeit(row, error, seat)
 
     def move(self, games: Games, rows: Rows, seats: Rows) -> None:
-        shown = games.game.engine.show_rows(games.tables, rows, seats)
-        fault: str | BaseException
-        try:
-            answers = self._timed(len(rows), self.agents[0].act_batch, *shown)
+        if self._keys is None:
+            self._move(games, rows, seats, 0)
+            return
+        keys = self._keys[rows, seats]
+        for key in np.unique(keys).tolist():
+            self._move(games, rows[keys == key], seats[keys == key], key)
+
+    def _move(self, games: Games, rows: Rows, seats: Rows, key: int) -> None:
+        def ask() -> tuple[Any, Any]:
+            answers = self.agents[key].act_batch(*shown)
             actions = np.asarray(answers)
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:
-            fault = error
-        else:
-            if actions.shape == rows.shape:
-                self._apply(games, rows, answers if isinstance(answers, list | tuple) else actions)
+            return answers if isinstance(answers, list | tuple) else actions, actions.shape
+
+        if len(rows) == 1 or not self._is_slow:
+            shown = games.game.engine.show_rows(games.tables, rows, seats)
+            answer, error = self._ask(games, rows, ask)
+            if error is None and answer[1] == rows.shape:
+                self._apply(games, rows, answer[0])
                 return
-            fault = f"act_batch gave an array of shape {actions.shape}, not one action a row"
-        if len(rows) == 1:
-            games.forfeit(int(rows[0]), fault)
-        else:
-            # Asked one by one, so that only the games at fault are lost.
-            for place in range(len(rows)):
-                self.move(games, rows[place : place + 1], seats[place : place + 1])
+            if len(rows) == 1:
+                if error is None:
+                    shape = f"an array of shape {answer[1]}, not one action a row"
+                    error = ForfeitError(f"act_batch gave {shape}")
+                games.forfeit(int(rows[0]), error)
+                return
+            # The time limit is for one move, and each overrun costs a new process.
+            self._is_slow |= isinstance(error, ForfeitError) and error.was_late
+        # Asked one by one, so that only the games at fault are lost.
+        for place in range(len(rows)):
+            self._move(games, rows[place : place + 1], seats[place : place + 1], key)
 
     def _apply(self, games: Games, rows: Rows, answers: Any) -> None:
         if isinstance(answers, np.ndarray) and answers.dtype.kind in "iu":
@@ -123,25 +186,27 @@ class ViewPlayer(Player):
         for place, (row, seat) in enumerate(zip(rows.tolist(), seats.tolist(), strict=True)):
             key = self.keys[row, seat] = row, taken[row]
             taken[row] += 1
-            try:
-                self._start(games, key, seeds[place] if seeds else None)
-            except BaseException as error:
+            error = self._start(
+                games, rows[place : place + 1], key, seeds[place] if seeds else None
+            )
+            if error is not None:
                 games.forfeit(row, error, seat)
 
     def move(self, games: Games, rows: Rows, seats: Rows) -> None:
-        for row, seat in zip(rows.tolist(), seats.tolist(), strict=True):
-            view = games.state(row).view(seat)
-            try:
-                answer = self._timed(1, self.agents[self.keys[row, seat]].act, view)
-            except BaseException as error:
-                games.forfeit(row, error)
-            else:
+        for place, (row, seat) in enumerate(zip(rows.tolist(), seats.tolist(), strict=True)):
+            ask = functools.partial(
+                self.agents[self.keys[row, seat]].act, games.state(row).view(seat)
+            )
+            answer, error = self._ask(games, rows[place : place + 1], ask)
+            if error is None:
                 games.apply_answer(row, answer)
+            else:
+                games.forfeit(row, error)
 
 
-def player_for(entrant: Entrant, *, is_one_game: bool = False) -> Player:
+def player_for(entrant: Entrant, *, is_one_game: bool = False, is_shared: bool = False) -> Player:
     """A lone game gains nothing from `act_batch`, so there the agent gets views."""
     if entrant.interface is Interface.TABLES:
         return TablePlayer(entrant)
     is_batched = entrant.interface is Interface.BATCH and not is_one_game
-    return BatchPlayer(entrant) if is_batched else ViewPlayer(entrant)
+    return BatchPlayer(entrant, is_shared) if is_batched else ViewPlayer(entrant)

@@ -1,5 +1,7 @@
 """Playing a stretch of a contest's games. Matches, arenas and balance reports all run on this."""
 
+import contextlib
+import os
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -61,12 +63,14 @@ class Block:
 
 
 def play_block(contest: Contest, first: int, stop: int) -> Block:
-    """Play the games `first` to `stop` - 1."""
+    """Play the games `first` to `stop` - 1, in this process and with no time limit."""
     schedule, numbers = contest.schedule, np.arange(first, stop)
     lineups, seeds = schedule.lineups(numbers), schedule.agent_seeds(numbers)
     games = Games.dealt(contest.game, schedule.deal_seeds(numbers), lineups, seeds)
     players = [player_for(entrant) for entrant in contest.entrants]
-    play_games(games, players)
+    games.first = first
+    with contextlib.chdir(os.getcwd()):  # An agent may change it.
+        play_games(games, players)
     return Block(
         first,
         *_results(games),

@@ -12,6 +12,8 @@ class Contest:
     game: Game
     entrants: tuple[Entrant, ...]
     schedule: Schedule
+    move_seconds: float | None = None
+    """With a limit, each user's agent gets a process of its own."""
 
     @property
     def names(self) -> list[str]:

@@ -1,12 +1,12 @@
 """`Stage`: contests as one process plays them, block by block and against the clock."""
 
+import dataclasses
 import time
 from collections.abc import Sequence
 
-import numpy as np
-
-from pastryzoo.agents.base import BuiltInAgent
-from pastryzoo.agents.runner.entrants import Interface
+from pastryzoo.agents.runner.entrants import Entrant, Interface
+from pastryzoo.agents.runner.isolation import AgentProcess
+from pastryzoo.agents.runner.monitor import start_monitor
 from pastryzoo.benchmarks.execution.block import Block, play_block
 from pastryzoo.benchmarks.execution.contest import Contest
 
@@ -15,15 +15,23 @@ Timed = tuple[Block, float]
 
 
 class Stage:
+    """Contests come in order, so only the latest one's agents keep their processes."""
+
     def __init__(self, contests: Sequence[Contest]) -> None:
         self.contests = contests
-        self._warm: set[int] = set()
+        self._ready: dict[int, Contest] = {}
+        self._processes: list[AgentProcess] = []
+
+    def prepare(self, place: int) -> Contest:
+        if place not in self._ready:
+            self.close()
+            contest = self.contests[place]
+            entrants = tuple(self._prepared(each, contest) for each in contest.entrants)
+            self._ready = {place: dataclasses.replace(contest, entrants=entrants)}
+        return self._ready[place]
 
     def play(self, place: int, first: int, stop: int) -> Timed:
-        contest = self.contests[place]
-        if place not in self._warm:
-            _warm_up(contest)
-            self._warm.add(place)
+        contest = self.prepare(place)
         # Built-in agents pay a fixed cost for each block. By the wall clock, a busy machine would
         # shrink their blocks until that cost was nearly all. Users' agents may wait without
         # computing.
@@ -32,16 +40,17 @@ class Stage:
         began = clock()
         return play_block(contest, first, stop), clock() - began
 
+    def close(self) -> None:
+        for process in self._processes:
+            process.close()
+        self._ready, self._processes = {}, []
 
-def _warm_up(contest: Contest) -> None:
-    """Compile or load the code that the contest needs, so that no move is charged for it."""
-    game, row = contest.game, np.zeros(1, np.int64)
-    for entrant in contest.entrants:
-        tables = game.engine.deal(row.astype(np.uint64))
-        if entrant.interface is Interface.BATCH:
-            game.engine.show_rows(tables, row, row)
-        elif entrant.interface is Interface.VIEW:
-            view = game.new_state(0).view(0)
-            view.legal_actions(), view.observation
-        elif isinstance(agent := entrant.build(game, 0), BuiltInAgent):
-            agent.choose(tables, row, np.zeros((1, game.num_players), np.uint64))
+    def _prepared(self, entrant: Entrant, contest: Contest) -> Entrant:
+        entrant.warm_up(contest.game)
+        if entrant.interface is Interface.TABLES:
+            return entrant
+        if contest.move_seconds is None:
+            start_monitor()
+            return entrant
+        self._processes.append(AgentProcess(entrant, contest.game, contest.move_seconds))
+        return self._processes[-1].entrant

@@ -2,11 +2,11 @@
 
 import contextlib
 import functools
+import logging
+import math
 import os
 import pickle
-import signal
-import threading
-import time
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
@@ -14,13 +14,15 @@ from concurrent.futures import BrokenExecutor, Executor
 import cloudpickle
 import loky
 
-from pastryzoo.agents.runner.entrants import Interface
+from pastryzoo.agents.runner.entrants import ChangedAgentError, Entrant, Interface
+from pastryzoo.agents.runner.processes import begin_child, starting_processes
+from pastryzoo.agents.user_modules import Sources
 from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.cluster.connection import check_address, connect
 from pastryzoo.benchmarks.execution.cluster.contests import RemoteStage
 from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.stage import Stage, Timed
-from pastryzoo.envs.util.checks import in_range
+from pastryzoo.envs.util.limits import WORKERS
 
 Progress = Callable[[int, int], None]
 """Called with the number of games played so far, and the number in all."""
@@ -29,10 +31,9 @@ Placed = tuple[int, Block]
 
 _BLOCK_SECONDS = 1.0
 _LARGEST_BLOCK = 1024
-_BATCH_AGENTS_BLOCK = 96
+_BATCH_AGENTS_DEALS = 96
 _SECONDS_WORTH_WORKERS = 8.0
 _BLOCKS_QUEUED_FOR_A_WORKER = 3
-_MOST_WORKERS = 1024
 
 _workers_stage = Stage(())
 
@@ -42,7 +43,7 @@ def checked_workers(workers: int | None, ray: str | None = None) -> int | None:
         if workers is not None:
             raise ValueError("give workers or ray, but not both: a cluster uses all of its CPUs")
         check_address(ray)
-    return None if workers is None else in_range(workers, "the number of workers", 1, _MOST_WORKERS)
+    return None if workers is None else WORKERS.count(workers)
 
 
 def play_blocks(
@@ -78,17 +79,26 @@ def play_contests(
     blocks = _on_cluster(contests, cutters, ray) if ray else _here(contests, cutters, workers)
     with contextlib.closing(blocks):
         for place, block in blocks:
+            for entrant in contests[place].entrants:
+                entrant.check_files()
             yield place, block
             done += len(block.scores)
             report(done, total)
 
 
 @contextlib.contextmanager
-def process_pool(processes: int, contests: Sequence[Contest] = ()) -> Iterator[Executor]:
-    pool = loky.ProcessPoolExecutor(
-        processes, initializer=_start_worker, initargs=(os.getpid(), contests)
-    )
+def process_pool(
+    processes: int, contests: Sequence[Contest] = (), entrants: Sequence[Entrant] = ()
+) -> Iterator[Executor]:
+    """Its workers import the modules of these contests' agents and these entrants as pinned."""
+    entrants = [*entrants, *(entrant for contest in contests for entrant in contest.entrants)]
+    sources = {name: source for each in entrants for name, source in each.identity.sources.items()}
+    # Pickled apart, since unpickling imports users' modules, which must come from `sources`.
+    arguments = os.getpid(), sources, cloudpickle.dumps(contests)
+    pool = loky.ProcessPoolExecutor(processes, initializer=_start_worker, initargs=arguments)
     try:
+        with starting_processes():
+            pool.submit(int)  # The first task starts them all.
         yield pool
     except BrokenExecutor as error:
         raise ChildProcessError(
@@ -105,13 +115,17 @@ class _Cutter:
         self._next, self._stop = first, contest.schedule.games
         # A user's `act_batch` may draw its own random numbers, so its batches must not vary.
         self._is_fixed = any(entrant.interface is Interface.BATCH for entrant in contest.entrants)
-        self._size = _BATCH_AGENTS_BLOCK if self._is_fixed else 1
+        self._size = _BATCH_AGENTS_DEALS * contest.schedule.rotations if self._is_fixed else 1
         self.seconds_left = 0.0
         """An estimate, once blocks have stopped growing."""
 
     @property
     def has_more(self) -> bool:
         return self._next < self._stop
+
+    @property
+    def blocks_left(self) -> int:
+        return math.ceil((self._stop - self._next) / self._size)
 
     def cut(self) -> tuple[int, int]:
         first, self._next = self._next, min(self._next + self._size, self._stop)
@@ -134,21 +148,37 @@ def _here(
         if workers:
             raise ValueError("an agent cannot be pickled for the workers: name it as module:Class")
         processes = 1
-    stage, spent = Stage(contests), 0.0
-    # The first block is played here in any case: it fills the compile cache for the workers.
-    for place, cutter in enumerate(cutters):
-        while cutter.has_more:
-            block, seconds = stage.play(place, *cutter.cut())
-            cutter.learn(block, seconds)
-            yield place, block
-            spent += seconds
-            # The contests to come are taken to be as long as those so far.
-            later = (spent + cutter.seconds_left) / (place + 1) * (len(cutters) - place - 1)
-            is_long = cutter.seconds_left + later > _SECONDS_WORTH_WORKERS
-            if processes > 1 and (workers or is_long) and cutters[-1].has_more:
-                with process_pool(processes, contests) as pool:
-                    begin = functools.partial(_begin_in, pool)
-                    yield from _in_order(begin, lambda: processes, cutters)
+    spent = 0.0
+    with contextlib.closing(Stage(contests)) as stage:
+        # The first block is played here in any case: it fills the compile cache for the workers.
+        for place, cutter in enumerate(cutters):
+            while cutter.has_more:
+                block, seconds = stage.play(place, *cutter.cut())
+                cutter.learn(block, seconds)
+                yield place, block
+                spent += seconds
+                # The contests to come are taken to be as long as those so far.
+                later = (spent + cutter.seconds_left) / (place + 1) * (len(cutters) - place - 1)
+                is_long = cutter.seconds_left + later > _SECONDS_WORTH_WORKERS
+                if processes > 1 and (workers or is_long) and cutters[-1].has_more:
+                    stage.close()
+                    yield from _in_workers(contests, cutters, processes, is_optional=not workers)
+                    processes = 1
+
+
+def _in_workers(
+    contests: Sequence[Contest], cutters: list[_Cutter], processes: int, is_optional: bool
+) -> Iterator[Placed]:
+    processes = min(processes, sum(cutter.blocks_left for cutter in cutters))
+    with process_pool(processes, contests) as pool:
+        try:
+            pool.submit(_check_agents).result()
+        except ChangedAgentError as error:
+            if not is_optional:
+                raise ValueError(f"{error}; reload it, or use one worker") from None
+            logging.getLogger("pastryzoo").warning("pastryzoo uses one process: %s.", error)
+            return
+        yield from _in_order(functools.partial(_begin_in, pool), lambda: processes, cutters)
 
 
 def _on_cluster(contests: Sequence[Contest], cutters: list[_Cutter], ray: str) -> Generator[Placed]:
@@ -193,18 +223,20 @@ def _begin_in(pool: Executor, place: int, first: int, stop: int) -> Callable[[],
     return pool.submit(_play_in_worker, place, first, stop).result
 
 
+def _check_agents() -> None:
+    for contest in _workers_stage.contests:
+        for entrant in contest.entrants:
+            if entrant.identity.modules:
+                entrant.warm_up(contest.game)
+
+
 def _play_in_worker(place: int, first: int, stop: int) -> Timed:
-    return _workers_stage.play(place, first, stop)
+    timed = _workers_stage.play(place, first, stop)
+    # A worker is killed in the end, with whatever an agent has not yet printed.
+    sys.stdout.flush()
+    return timed
 
 
-def _start_worker(parent: int, contests: Sequence[Contest]) -> None:
-    """Leave Ctrl-C to the parent, and do not outlive it."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
-    _workers_stage.contests = contests
+def _start_worker(parent: int, sources: Sources, contests: bytes) -> None:
+    begin_child(parent, sources)
+    _workers_stage.contests = pickle.loads(contests)

@@ -43,7 +43,7 @@ SWEEP_SEEDS = Limit("the number of seeds in a sweep", 10_000)
 
 WEIGHTS_BYTES = Limit("the bytes of a weights file", 256 * _MIB)
 MODEL_BYTES = Limit("the bytes of a Stable-Baselines3 file", 512 * _MIB)
-CONFIG_BYTES = Limit("the bytes of a TOML file", _MIB)
+CONFIG_BYTES = Limit("the bytes of a TOML file", 100_000)
 REPLAY_BYTES = Limit("the bytes of a replay", 16 * _MIB)
 RESULT_BYTES = Limit("the bytes of a result file", 16 * _MIB)
 BUNDLE_BYTES = Limit("the bytes of the files sent to a cluster", 400 * _MIB)

@@ -1,9 +1,11 @@
 """`Bundle`: what a node needs from this machine's disk. It becomes the node's working folder."""
 
 import contextlib
+import dataclasses
 import dis
 import importlib.util
 import io
+import itertools
 import os
 import pickle
 import re
@@ -16,14 +18,16 @@ from typing import Any
 
 import cloudpickle
 
-from pastryzoo.agents.specs import built_in_agents
+from pastryzoo.agents.runner.entrants import Entrant
+from pastryzoo.agents.runner.identity import is_installed
+from pastryzoo.agents.specs import UserClass, built_in_agents
 from pastryzoo.benchmarks.execution.cluster.release import files_under
 from pastryzoo.envs import Game
+from pastryzoo.envs.util.files import user_path
+from pastryzoo.envs.util.limits import BUNDLE_BYTES
 
 _OWN_FOLDER = "pastryzoo-files"
-_PATH_SETTING = re.compile(r"((?:^|,)\s*path\s*=\s*)([^,]*[^,\s])")
-_MOST_MEBIBYTES = 400
-"""Ray takes a working folder of up to 500."""
+_PATH_SETTING = re.compile(r"((?:^|,)\s*(?:path|normalize)\s*=\s*)([^,]*[^,\s])")
 
 
 class Bundle:
@@ -47,13 +51,13 @@ class Bundle:
 
     def add_file(self, path: str) -> str:
         """Returns its path on the node. What is no file stays as it is."""
-        if not os.path.isfile(path):
+        if not os.path.isfile(user_path(path)):
             return path
         name = self._copies.setdefault(path, f"{_OWN_FOLDER}/{len(self.files)}{Path(path).suffix}")
-        self.files[name] = Path(path)
+        self.files[name] = user_path(path)
         return name
 
-    def add_maker(self, factory: Any) -> None:
+    def add_factory(self, factory: Any) -> None:
         """Pack the modules and files that a class or function refers to."""
         bundle = self
 
@@ -68,6 +72,18 @@ class Bundle:
                 "an agent cannot be pickled for the cluster: name it as module:Class"
             ) from None
 
+    def add_entrant(self, entrant: Entrant) -> Entrant:
+        """Pack what it needs, with its modules as they were read. Returns it as a node gets it."""
+        if isinstance(entrant.factory, UserClass):
+            self._add_module(entrant.factory.module)
+        elif not isinstance(entrant.factory, str):
+            self.add_factory(entrant.factory)
+        read = {Path(file): source for file, source in entrant.identity.sources.values()}
+        self.files |= {name: read[each] for name, each in self.files.items() if each in read}
+        # A node has the modules in its working folder, and none of this machine's paths.
+        identity = entrant.identity._replace(sources={}, files={}, process=0)
+        return dataclasses.replace(entrant, source=None, identity=identity)
+
     def add_object(self, value: Any) -> str:
         """Returns the path of its pickle on the node."""
         name = f"{_OWN_FOLDER}/{len(self.files)}.pickle"
@@ -76,12 +92,14 @@ class Bundle:
 
     def write(self, folder: Path) -> None:
         sizes = {
-            each: each.stat().st_size for each in self.files.values() if isinstance(each, Path)
+            name: each.stat().st_size if isinstance(each, Path) else len(each)
+            for name, each in self.files.items()
         }
-        if sum(sizes.values()) > _MOST_MEBIBYTES << 20:
-            raise ValueError(
-                f"the agents' files are over {_MOST_MEBIBYTES} MiB, which is too much to send "
-                f"to a cluster; the largest is {max(sizes, key=sizes.__getitem__)}"
+        if sizes:
+            name = max(sizes, key=sizes.__getitem__)
+            largest = file if isinstance(file := self.files[name], Path) else name
+            BUNDLE_BYTES.check(
+                sum(sizes.values()), f"{BUNDLE_BYTES.what}, of which {largest} is the largest,"
             )
         for name, content in self.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -143,15 +161,11 @@ def _own_files(top: str) -> dict[str, Path]:
         spec = None
     found: dict[str, Path] = {}
     if spec and spec.submodule_search_locations:
-        for folder in filter(_is_own, spec.submodule_search_locations):
+        for folder in itertools.filterfalse(is_installed, spec.submodule_search_locations):
             found |= {f"{top}/{name}": path for name, path in files_under(Path(folder)).items()}
-    elif spec and spec.origin and os.path.isfile(spec.origin) and _is_own(spec.origin):
+    elif spec and spec.origin and os.path.isfile(spec.origin) and not is_installed(spec.origin):
         found[top + "".join(Path(spec.origin).suffixes)] = Path(spec.origin)
     return found
-
-
-def _is_own(path: str) -> bool:
-    return {"site-packages", "dist-packages"}.isdisjoint(Path(path).parts)
 
 
 def _flattened(constants: Any) -> Iterator[Any]:

@@ -42,7 +42,7 @@ def check_address(address: str) -> None:
 
 
 class Cluster:
-    """Calls must be repeatable, because Ray makes one again if its worker is lost."""
+    """Calls must be repeatable, because one is made again if its worker is lost."""
 
     def __init__(self, address: str, driver: subprocess.Popen[bytes]) -> None:
         self._address, self._driver = address, driver

@@ -1,5 +1,6 @@
 """Playing blocks of contests on a cluster."""
 
+import contextlib
 import dataclasses
 import functools
 import pickle
@@ -7,13 +8,12 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from pastryzoo.agents.runner.entrants import Entrant, Interface
-from pastryzoo.benchmarks.execution.block import Block, Forfeit, play_block
+from pastryzoo.agents.runner.entrants import Interface
+from pastryzoo.benchmarks.execution.block import Block, Forfeit
 from pastryzoo.benchmarks.execution.cluster.bundle import Bundle
 from pastryzoo.benchmarks.execution.cluster.connection import Cluster
 from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.stage import Stage, Timed
-from pastryzoo.envs import Game
 
 _SOMETHING_MISSING = re.compile(
     "raised (ImportError|ModuleNotFoundError|FileNotFoundError)|No such"
@@ -28,7 +28,7 @@ class RemoteStage:
         self._causes_here: dict[str, str] = {}
         moved = []
         for contest in contests:
-            entrants = tuple(self._packed(each, contest.game) for each in contest.entrants)
+            entrants = tuple(self.bundle.add_entrant(each) for each in contest.entrants)
             moved.append(dataclasses.replace(contest, entrants=entrants))
         self._file = self.bundle.add_object(moved)
 
@@ -42,18 +42,13 @@ class RemoteStage:
 
         return finish
 
-    def _packed(self, entrant: Entrant, game: Game) -> Entrant:
-        if isinstance(entrant.source, str):
-            return dataclasses.replace(entrant, source=self.bundle.add_spec(entrant.source, game))
-        self.bundle.add_maker(entrant.source)
-        return entrant
-
     def _confirmed(self, contest: Contest, block: Block) -> Block:
         """A file that only the node lacks must not pass for a lost game."""
         forfeits, here = [], None
         for game, seat, cause in block.forfeits:
             if _SOMETHING_MISSING.search(cause) and cause not in self._causes_here:
-                here = here or play_block(contest, block.first, block.stop)
+                with contextlib.closing(Stage([contest])) as stage:
+                    here = here or stage.play(0, block.first, block.stop)[0]
                 own = [lost.cause for lost in here.forfeits if lost[:2] == (game, seat)]
                 if not own:
                     agent = contest.schedule.lineups(block.numbers)[game - block.first, seat]

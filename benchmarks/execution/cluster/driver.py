@@ -20,6 +20,10 @@ from concurrent.futures import Future
 from typing import Any
 
 _RETRIES = 5
+_DIED_TOO_OFTEN = (
+    f"a worker died {_RETRIES + 1} times at the same task: "
+    "an agent may have crashed it, or memory ran out"
+)
 _SECONDS_A_REPORT = 1
 _SECONDS_TO_ANSWER = 15
 
@@ -59,16 +63,19 @@ def _knock(address: str) -> None:
     socket.create_connection((host.strip("[]"), int(port)), _SECONDS_TO_ANSWER).close()
 
 
-def _answer_of(future: Future[Answer]) -> Answer:
+def _answer_of(future: Future[Answer]) -> Answer | None:
+    """None if the task's worker died."""
     from ray import exceptions
 
     try:
         return future.result()
-    except (exceptions.WorkerCrashedError, exceptions.NodeDiedError, exceptions.OutOfMemoryError):
-        return "failed", (
-            f"a worker died {_RETRIES + 1} times at the same task: "
-            "an agent may have crashed it, or memory ran out"
-        )
+    except (
+        exceptions.WorkerCrashedError,
+        exceptions.NodeDiedError,
+        exceptions.LocalRayletDiedError,
+        exceptions.OutOfMemoryError,
+    ):
+        return None
     except Exception as error:
         return "failed", f"the Ray cluster failed: {_cause(error)}"
 
@@ -79,6 +86,8 @@ def _cause(error: Exception) -> str:
 
 def _serve(orders: queue.SimpleQueue[Any], send: Callable[..., None]) -> None:
     address, folder, release = orders.get()
+    # Under `uv run`, Ray would start workers through uv, in a folder that has no project.
+    os.environ["RAY_ENABLE_UV_RUN_RUNTIME_ENV"] = "0"
     import ray
     from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
@@ -86,7 +95,8 @@ def _serve(orders: queue.SimpleQueue[Any], send: Callable[..., None]) -> None:
         _knock(address)
     send("reached")
     ray.init(address, runtime_env={"working_dir": folder}, log_to_driver=False)
-    task = ray.remote(max_retries=_RETRIES)(run_on_node)
+    # With any retries at all, Ray would repeat a task that is killed for memory without end.
+    task = ray.remote(max_retries=0)(run_on_node)
 
     def cpus_by_node() -> dict[str, int]:
         alive = [node for node in ray.nodes() if node["Alive"]]
@@ -99,15 +109,20 @@ def _serve(orders: queue.SimpleQueue[Any], send: Callable[..., None]) -> None:
                 send("nodes", cpus_by_node())
             time.sleep(_SECONDS_A_REPORT)
 
-    def deliver(ticket: int, future: Future[Answer]) -> None:
-        send("answer", ticket, *_answer_of(future))
+    def deliver(order: tuple[Any, ...], deaths: int, future: Future[Answer]) -> None:
+        answer = _answer_of(future)
+        if answer is None and deaths < _RETRIES:
+            orders.put((*order, deaths + 1))
+        else:
+            send("answer", order[0], *(answer or ("failed", _DIED_TOO_OFTEN)))
 
     threading.Thread(target=report, daemon=True).start()
     while True:
-        ticket, call, cpus, node = orders.get()
+        ticket, call, cpus, node, *deaths = orders.get()
         where = NodeAffinitySchedulingStrategy(node, soft=True) if node else "DEFAULT"
         result: Any = task.options(num_cpus=cpus, scheduling_strategy=where).remote(release, call)
-        result.future().add_done_callback(functools.partial(deliver, ticket))
+        done = functools.partial(deliver, (ticket, call, cpus, node), sum(deaths))
+        result.future().add_done_callback(done)
 
 
 def main() -> None:

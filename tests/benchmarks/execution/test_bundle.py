@@ -23,19 +23,19 @@ class Bot:
         self.files = ("data/net.bin", ".key", "../outside.txt", "data", "no\\0file", "x" * 999)
 
     def act(self, view):
-        from parcel_tools.deep import thought
-        import parcel_absent
+        from bundled_tools.deep import thought
+        import bundled_absent
 """
 DESK = {
-    "parcel_bot.py": BOT,
-    "parcel_tools/__init__.py": "",
-    "parcel_tools/deep.py": "import parcel_helper, parcel_bot",
-    "parcel_tools/broken.py": "def",
-    "parcel_tools/table.npy": "1",
-    "parcel_helper.py": "",
+    "bundled_bot.py": BOT,
+    "bundled_tools/__init__.py": "",
+    "bundled_tools/deep.py": "import bundled_helper, bundled_bot",
+    "bundled_tools/broken.py": "def",
+    "bundled_tools/table.npy": "1",
+    "bundled_helper.py": "",
     "data/net.bin": "2",
 }
-LEFT = ["parcel_other.py", "data/other.bin", ".key", "../outside.txt", "parcel_tools/.git/HEAD"]
+LEFT = ["bundled_other.py", "data/other.bin", ".key", "../outside.txt", "bundled_tools/.git/HEAD"]
 
 
 @pytest.fixture(autouse=True)
@@ -46,7 +46,7 @@ def desk(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "desk")
     monkeypatch.syspath_prepend(tmp_path / "desk")
     yield tmp_path / "desk"
-    sys.modules.pop("parcel_bot", None)
+    sys.modules.pop("bundled_bot", None)
 
 
 def unpacked(bundle, folder):
@@ -57,15 +57,15 @@ def unpacked(bundle, folder):
 
 def test_an_agent_takes_what_it_imports_and_names_and_no_more(tmp_path):
     by_spec, by_class = Bundle(), Bundle()
-    agent = make_agent("parcel_bot:Bot", GAME, 0)
-    assert by_spec.add_spec("parcel_bot:Bot", GAME) == "parcel_bot:Bot"
-    by_class.add_maker(functools.partial(type(agent)))
+    agent = make_agent("bundled_bot:Bot", GAME, 0)
+    assert by_spec.add_spec("bundled_bot:Bot", GAME) == "bundled_bot:Bot"
+    by_class.add_factory(functools.partial(type(agent)))
     assert unpacked(by_spec, tmp_path / "a") == unpacked(by_class, tmp_path / "b") == DESK
 
 
 def test_a_function_takes_the_files_that_it_names():
     bundle, path = Bundle(), Path("data/other.bin")
-    bundle.add_maker(lambda game, seed: make_agent("a b.safetensors", game, path))
+    bundle.add_factory(lambda game, seed: make_agent("a b.safetensors", game, path))
     assert {"a b.safetensors", "data/other.bin"} <= set(bundle.files)
 
 
@@ -90,10 +90,10 @@ def test_other_specs_take_nothing_even_if_a_file_has_their_name(spec):
 def test_what_cannot_be_sent_is_named(tmp_path, monkeypatch):
     bundle = Bundle()
     with pytest.raises(ValueError, match="cannot be pickled"):
-        bundle.add_maker(functools.partial(print, threading.Lock()))
-    monkeypatch.setattr(bundles, "_MOST_MEBIBYTES", 0)
-    bundle.add_file("random"), bundle.add_file("parcel_bot.py")
-    with pytest.raises(ValueError, match=r"the largest is parcel_bot\.py"):
+        bundle.add_factory(functools.partial(print, threading.Lock()))
+    monkeypatch.setattr(bundles, "BUNDLE_BYTES", bundles.BUNDLE_BYTES._replace(most=0))
+    bundle.add_file("random"), bundle.add_file("bundled_bot.py")
+    with pytest.raises(ValueError, match=r"bundled_bot\.py is the largest"):
         bundle.write(tmp_path)
 
 

@@ -1,0 +1,80 @@
+"""Naming the agent that hangs or ends this process, which the process itself could not report.
+
+Before each call to a user's agent, the process writes a line to shared memory. A small second
+process, which runs this file, prints that line if it stays for long, or is the last.
+"""
+
+import atexit
+import contextlib
+import itertools
+import mmap
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+
+_BYTES = 1024
+_PATIENCE_SECONDS = 60.0
+_ADVICE = "with --move-seconds it would forfeit, and the run would go on"
+
+_calls = itertools.count()
+_memories: dict[int, mmap.mmap] = {}
+"""By process, since a forked child inherits its parent's."""
+
+
+def start_monitor() -> None:
+    if os.getpid() in _memories:
+        return
+    # A run can do without, as where no temporary file or process is to be had.
+    with contextlib.suppress(OSError), tempfile.TemporaryFile() as file:
+        file.truncate(_BYTES)
+        # The file goes as its output, which every platform can pass on.
+        process = subprocess.Popen(
+            [sys.executable, "-I", "-S", __file__, str(_PATIENCE_SECONDS)],
+            stdin=subprocess.PIPE,
+            stdout=file,
+            start_new_session=True,
+        )
+        atexit.register(process.__exit__, None, None, None)
+        _memories[os.getpid()] = mmap.mmap(file.fileno(), _BYTES)
+
+
+@contextlib.contextmanager
+def running(agent: str, where: str) -> Iterator[None]:
+    """Mark a call to a user's code. It does nothing before `start_monitor`."""
+    memory = _memories.get(os.getpid()) or bytearray(_BYTES)
+    line = f"{next(_calls)} the agent {agent[:200]} {where}\0".encode(errors="replace")
+    memory[: len(line)] = line
+    try:
+        yield
+    finally:
+        memory[0] = 0
+
+
+def _watch(patience: float) -> None:
+    memory, has_ended = mmap.mmap(1, _BYTES), threading.Event()
+
+    def wait_for_end() -> None:
+        sys.stdin.read()
+        has_ended.set()
+
+    def read() -> tuple[str, str]:
+        call, _, words = memory[:].partition(b"\0")[0].decode(errors="replace").partition(" ")
+        return call, words
+
+    threading.Thread(target=wait_for_end, daemon=True).start()
+    before, has_warned = read(), False
+    while not has_ended.wait(patience):
+        if (now := read()) == before and now[1] and not has_warned:
+            print(f"pastryzoo is waiting for {now[1]}; {_ADVICE}.", file=sys.stderr, flush=True)
+            has_warned = True
+        before = now
+    if words := read()[1]:
+        print(f"pastryzoo: a process ended while it ran {words}; {_ADVICE}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    with contextlib.suppress(OSError):
+        _watch(float(sys.argv[1]))
