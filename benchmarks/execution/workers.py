@@ -19,9 +19,9 @@ from pastryzoo.agents.runner.processes import begin_child, starting_processes
 from pastryzoo.agents.user_modules import Sources
 from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.cluster.connection import check_address, connect
-from pastryzoo.benchmarks.execution.cluster.contests import RemoteStage
+from pastryzoo.benchmarks.execution.cluster.contests import RemoteExecutor
 from pastryzoo.benchmarks.execution.contest import Contest
-from pastryzoo.benchmarks.execution.stage import Stage, Timed
+from pastryzoo.benchmarks.execution.executor import BlockExecutor, Timed
 from pastryzoo.envs.util.limits import WORKERS
 
 Progress = Callable[[int, int], None]
@@ -35,7 +35,7 @@ _BATCH_AGENTS_DEALS = 96
 _SECONDS_WORTH_WORKERS = 8.0
 _BLOCKS_QUEUED_FOR_A_WORKER = 3
 
-_workers_stage = Stage(())
+_workers_executor = BlockExecutor(())
 
 
 def checked_workers(workers: int | None, ray: str | None = None) -> int | None:
@@ -75,8 +75,8 @@ def play_contests(
     report(done, total)
     if done == total:
         return
-    cutters = [_Cutter(contest, first) for contest in contests]
-    blocks = _on_cluster(contests, cutters, ray) if ray else _here(contests, cutters, workers)
+    sizers = [_BlockSizer(contest, first) for contest in contests]
+    blocks = _on_cluster(contests, sizers, ray) if ray else _here(contests, sizers, workers)
     with contextlib.closing(blocks):
         for place, block in blocks:
             for entrant in contests[place].entrants:
@@ -108,7 +108,7 @@ def process_pool(
         pool.shutdown(kill_workers=True)
 
 
-class _Cutter:
+class _BlockSizer:
     """Sizes blocks to take about a second, which bounds what a kill can lose."""
 
     def __init__(self, contest: Contest, first: int) -> None:
@@ -141,7 +141,7 @@ class _Cutter:
 
 
 def _here(
-    contests: Sequence[Contest], cutters: list[_Cutter], workers: int | None
+    contests: Sequence[Contest], sizers: list[_BlockSizer], workers: int | None
 ) -> Generator[Placed]:
     processes = workers or loky.cpu_count()
     if processes > 1 and not _can_be_sent(contests):
@@ -149,27 +149,27 @@ def _here(
             raise ValueError("an agent cannot be pickled for the workers: name it as module:Class")
         processes = 1
     spent = 0.0
-    with contextlib.closing(Stage(contests)) as stage:
+    with contextlib.closing(BlockExecutor(contests)) as executor:
         # The first block is played here in any case: it fills the compile cache for the workers.
-        for place, cutter in enumerate(cutters):
-            while cutter.has_more:
-                block, seconds = stage.play(place, *cutter.cut())
-                cutter.learn(block, seconds)
+        for place, sizer in enumerate(sizers):
+            while sizer.has_more:
+                block, seconds = executor.play(place, *sizer.cut())
+                sizer.learn(block, seconds)
                 yield place, block
                 spent += seconds
                 # The contests to come are taken to be as long as those so far.
-                later = (spent + cutter.seconds_left) / (place + 1) * (len(cutters) - place - 1)
-                is_long = cutter.seconds_left + later > _SECONDS_WORTH_WORKERS
-                if processes > 1 and (workers or is_long) and cutters[-1].has_more:
-                    stage.close()
-                    yield from _in_workers(contests, cutters, processes, is_optional=not workers)
+                later = (spent + sizer.seconds_left) / (place + 1) * (len(sizers) - place - 1)
+                is_long = sizer.seconds_left + later > _SECONDS_WORTH_WORKERS
+                if processes > 1 and (workers or is_long) and sizers[-1].has_more:
+                    executor.close()
+                    yield from _in_workers(contests, sizers, processes, is_optional=not workers)
                     processes = 1
 
 
 def _in_workers(
-    contests: Sequence[Contest], cutters: list[_Cutter], processes: int, is_optional: bool
+    contests: Sequence[Contest], sizers: list[_BlockSizer], processes: int, is_optional: bool
 ) -> Iterator[Placed]:
-    processes = min(processes, sum(cutter.blocks_left for cutter in cutters))
+    processes = min(processes, sum(sizer.blocks_left for sizer in sizers))
     with process_pool(processes, contests) as pool:
         try:
             pool.submit(_check_agents).result()
@@ -178,20 +178,22 @@ def _in_workers(
                 raise ValueError(f"{error}; reload it, or use one worker") from None
             logging.getLogger("pastryzoo").warning("pastryzoo uses one process: %s.", error)
             return
-        yield from _in_order(functools.partial(_begin_in, pool), lambda: processes, cutters)
+        yield from _in_order(functools.partial(_begin_in, pool), lambda: processes, sizers)
 
 
-def _on_cluster(contests: Sequence[Contest], cutters: list[_Cutter], ray: str) -> Generator[Placed]:
-    stage = RemoteStage(contests)
-    with connect(ray, stage.bundle) as cluster:
-        begin = functools.partial(stage.begin, cluster)
-        yield from _in_order(begin, lambda: max(cluster.cpus, 1), cutters)
+def _on_cluster(
+    contests: Sequence[Contest], sizers: list[_BlockSizer], ray: str
+) -> Generator[Placed]:
+    executor = RemoteExecutor(contests)
+    with connect(ray, executor.bundle) as cluster:
+        begin = functools.partial(executor.begin, cluster)
+        yield from _in_order(begin, lambda: max(cluster.cpus, 1), sizers)
 
 
 def _in_order(
     begin: Callable[[int, int, int], Callable[[], Timed]],
     count_workers: Callable[[], int],
-    cutters: list[_Cutter],
+    sizers: list[_BlockSizer],
 ) -> Iterator[Placed]:
     """`begin(place, first, stop)` starts a block, and returns a function that waits for it."""
     queued: deque[tuple[int, Callable[[], Timed]]] = deque()
@@ -199,12 +201,12 @@ def _in_order(
     def oldest() -> Placed:
         place, finish = queued.popleft()
         block, seconds = finish()
-        cutters[place].learn(block, seconds)
+        sizers[place].learn(block, seconds)
         return place, block
 
-    for place, cutter in enumerate(cutters):
-        while cutter.has_more:
-            queued.append((place, begin(place, *cutter.cut())))
+    for place, sizer in enumerate(sizers):
+        while sizer.has_more:
+            queued.append((place, begin(place, *sizer.cut())))
             while len(queued) >= _BLOCKS_QUEUED_FOR_A_WORKER * count_workers():
                 yield oldest()
     while queued:
@@ -224,14 +226,14 @@ def _begin_in(pool: Executor, place: int, first: int, stop: int) -> Callable[[],
 
 
 def _check_agents() -> None:
-    for contest in _workers_stage.contests:
+    for contest in _workers_executor.contests:
         for entrant in contest.entrants:
             if entrant.identity.modules:
                 entrant.warm_up(contest.game)
 
 
 def _play_in_worker(place: int, first: int, stop: int) -> Timed:
-    timed = _workers_stage.play(place, first, stop)
+    timed = _workers_executor.play(place, first, stop)
     # A worker is killed in the end, with whatever an agent has not yet printed.
     sys.stdout.flush()
     return timed
@@ -239,4 +241,4 @@ def _play_in_worker(place: int, first: int, stop: int) -> Timed:
 
 def _start_worker(parent: int, sources: Sources, contests: bytes) -> None:
     begin_child(parent, sources)
-    _workers_stage.contests = pickle.loads(contests)
+    _workers_executor.contests = pickle.loads(contests)

@@ -8,7 +8,7 @@ import pytest
 
 from pastryzoo.agents.runner.entrants import enter
 from pastryzoo.benchmarks import play_match
-from pastryzoo.benchmarks.execution import stage, workers
+from pastryzoo.benchmarks.execution import executor, workers
 from pastryzoo.benchmarks.execution.block import play_block
 from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.schedule import plan
@@ -67,7 +67,7 @@ def test_games_do_not_depend_on_the_blocks(duel):
 @pytest.mark.parametrize(("agent", "sizes"), [("random", [1, 3]), (bots.First, [1, 1, 1, 1])])
 def test_waiting_shrinks_only_the_blocks_of_a_users_agent(duel, agent, sizes, monkeypatch):
     waiting = SimpleNamespace(perf_counter=itertools.count(0, 5).__next__, process_time=lambda: 0)
-    monkeypatch.setattr(stage, "time", waiting)
+    monkeypatch.setattr(executor, "time", waiting)
     blocks = workers.play_blocks(contest_of(duel, [agent, "random"], 4))
     assert [len(block.scores) for block in blocks] == sizes
 

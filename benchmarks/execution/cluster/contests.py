@@ -13,14 +13,14 @@ from pastryzoo.benchmarks.execution.block import Block, Forfeit
 from pastryzoo.benchmarks.execution.cluster.bundle import Bundle
 from pastryzoo.benchmarks.execution.cluster.connection import Cluster
 from pastryzoo.benchmarks.execution.contest import Contest
-from pastryzoo.benchmarks.execution.stage import Stage, Timed
+from pastryzoo.benchmarks.execution.executor import BlockExecutor, Timed
 
 _SOMETHING_MISSING = re.compile(
     "raised (ImportError|ModuleNotFoundError|FileNotFoundError)|No such"
 )
 
 
-class RemoteStage:
+class RemoteExecutor:
     """The contests, packed for a cluster."""
 
     def __init__(self, contests: Sequence[Contest]) -> None:
@@ -47,8 +47,8 @@ class RemoteStage:
         forfeits, here = [], None
         for game, seat, cause in block.forfeits:
             if _SOMETHING_MISSING.search(cause) and cause not in self._causes_here:
-                with contextlib.closing(Stage([contest])) as stage:
-                    here = here or stage.play(0, block.first, block.stop)[0]
+                with contextlib.closing(BlockExecutor([contest])) as executor:
+                    here = here or executor.play(0, block.first, block.stop)[0]
                 own = [lost.cause for lost in here.forfeits if lost[:2] == (game, seat)]
                 if not own:
                     agent = contest.schedule.lineups(block.numbers)[game - block.first, seat]
@@ -63,20 +63,20 @@ class RemoteStage:
 
 
 def _play(file: str, place: int, first: int, stop: int) -> Timed:
-    return _checked_stage(file, place).play(place, first, stop)
+    return _checked_executor(file, place).play(place, first, stop)
 
 
 @functools.cache
-def _stage(file: str) -> Stage:
+def _executor(file: str) -> BlockExecutor:
     # A worker process serves one connection, so the file's name is key enough.
-    return Stage(pickle.loads(Path(file).read_bytes()))
+    return BlockExecutor(pickle.loads(Path(file).read_bytes()))
 
 
 @functools.cache
-def _checked_stage(file: str, place: int) -> Stage:
+def _checked_executor(file: str, place: int) -> BlockExecutor:
     """An agent that cannot be built on this node is an error, and not a string of forfeits."""
-    contest = _stage(file).contests[place]
+    contest = _executor(file).contests[place]
     for entrant in contest.entrants:
         if entrant.interface is not Interface.TABLES:
             entrant.build(contest.game, 0)
-    return _stage(file)
+    return _executor(file)

@@ -1,5 +1,6 @@
 """Whatever goes wrong with a cluster is one clear line, and leaves nothing running."""
 
+import shlex
 import signal
 import socket
 import subprocess
@@ -13,7 +14,7 @@ from pastryzoo import benchmarks
 from pastryzoo.app.cli import main
 from pastryzoo.benchmarks import run_arena
 from pastryzoo.envs import load
-from tests.benchmarks.execution.cluster.nodes import running_driver, wait_until
+from tests.benchmarks.execution.cluster.nodes import Cluster, running_driver, wait_until
 
 PASTRYZOO = str(Path(sys.executable).with_name("pastryzoo"))
 
@@ -71,6 +72,17 @@ def test_an_agent_that_crashes_every_worker(cluster, complaint):
     assert "an agent may have crashed it" in complaint(arena(cluster.address, "my_bots:Crashes"))
 
 
+def test_with_a_time_limit_a_crash_on_a_node_is_a_forfeit(cluster):
+    assert main([*arena(cluster.address, "my_bots:Crashes"), "--move-seconds", "60"]) == 0
+    assert Path("out/games.csv").read_text().count("ended its process, with exit status 1") == 1
+
+
+def test_a_run_under_uv(cluster):
+    """Ray looks for a parent whose command line begins with `uv run`."""
+    Path("run").write_text(f"{shlex.join([PASTRYZOO, *arena(cluster.address)])}; exit $?")
+    assert subprocess.run(["uv", "run"], executable="/bin/sh", timeout=300).returncode == 0
+
+
 def test_ctrl_c_frees_the_cluster(cluster):
     command = [PASTRYZOO, *arena(cluster.address, "my_bots:Stuck")]
     with running_driver(command, stderr=subprocess.PIPE, text=True) as driver:
@@ -112,3 +124,16 @@ def test_a_lost_head_ends_the_run_which_then_resumes_locally(cluster):
     assert set(run_arena(game, agents, "there", games=100).agents[0].counts) == {"head", "driver"}
     run_arena(game, agents, "here", games=100)
     assert Path("here/games.csv").read_bytes() == Path("there/games.csv").read_bytes()
+
+
+def test_a_task_that_is_always_killed_for_memory_is_given_up(cluster, root, complaint, monkeypatch):
+    cluster.kill()
+    # Any use of memory is too much for this head.
+    monkeypatch.setenv("RAY_memory_usage_threshold", "0.001")
+    monkeypatch.setenv("RAY_min_memory_free_bytes", "-1")
+    (root / "m" / "driver").mkdir(parents=True)
+    cramped = Cluster(root / "m")
+    try:
+        assert "a worker died 6 times" in complaint(arena(cramped.address, "my_bots:Stuck"))
+    finally:
+        cramped.kill()

@@ -1,4 +1,4 @@
-"""`Stage`: contests as one process plays them, block by block and against the clock."""
+"""`BlockExecutor`: contests as one process plays them, block by block and against the clock."""
 
 import dataclasses
 import time
@@ -14,7 +14,7 @@ Timed = tuple[Block, float]
 """A block, and the seconds that it took."""
 
 
-class Stage:
+class BlockExecutor:
     """Contests come in order, so only the latest one's agents keep their processes."""
 
     def __init__(self, contests: Sequence[Contest]) -> None:
