@@ -21,8 +21,7 @@ def serve(
         if not ipaddress.ip_address(server.host).is_loopback:
             say("Anyone who can reach this port can use the table: it has no password.", sys.stderr)
         address = address_of(server)
-        say(f"The table is at {address} (Ctrl-C stops it)")
-        sys.stdout.flush()
+        say(f"The table is at {address} (Ctrl-C stops it)", flush=True)
         if not no_browser:
             # In a thread, since `webbrowser` waits for some browsers to exit.
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

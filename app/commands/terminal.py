@@ -9,6 +9,10 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 
+class OutputClosedError(BrokenPipeError):
+    """The reader of a command's own output has gone, as `head` does. That needs no message."""
+
+
 def plain(text: str, stream: TextIO | None = None) -> str:
     """One line, with an escape for each character that would not print as itself."""
     encoding = (stream or sys.stdout).encoding or "utf-8"
@@ -16,9 +20,35 @@ def plain(text: str, stream: TextIO | None = None) -> str:
     return shown.encode(encoding, "backslashreplace").decode(encoding)
 
 
-def say(text: str = "", stream: TextIO | None = None) -> None:
-    for line in text.split("\n"):
-        print(plain(line, stream), file=stream)
+def say(text: str = "", stream: TextIO | None = None, *, flush: bool = False) -> None:
+    """Print to `stream`, by default standard output. A failure of standard error is ignored."""
+    try:
+        for line in text.split("\n"):
+            print(plain(line, stream), file=stream, flush=flush)
+    except OSError as error:
+        if stream is not sys.stderr:
+            if isinstance(error, BrokenPipeError):
+                raise OutputClosedError(*error.args) from None
+            raise
+
+
+def print_error(message: str) -> None:
+    for line in message.split("\n"):
+        say(f"pastryzoo: {line}", sys.stderr)
+
+
+def cause_of(error: BaseException) -> str:
+    """One line; for a pack, one for each of its mistakes."""
+    if hasattr(error, "mistakes"):
+        return str(error)
+    cause = " ".join(str(error).splitlines())
+    if isinstance(error, OSError) and error.strerror:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    if isinstance(error, BrokenPipeError):
+        return f"stopped early, because something printed to a closed pipe: {cause}"
+    if isinstance(error, MemoryError):
+        return f"out of memory: {cause}" if cause else "out of memory"
+    return cause or type(error).__name__
 
 
 def show_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -31,7 +61,7 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     for line in lines:
         gaps = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
         figures = [gap + cell for gap, cell in zip(gaps[1:], line[1:], strict=True)]
-        print("  ".join([line[0] + gaps[0], *figures]).rstrip())
+        say("  ".join([line[0] + gaps[0], *figures]).rstrip())
 
 
 def show_report(parts: Iterable[str | tuple[Sequence[str], Iterable[Sequence[str]]]]) -> None:
