@@ -7,8 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-MAX_TOML_BYTES = 100_000
-MAX_KEY_PARTS = 32
+from pastryzoo.envs.util.files import user_path
+from pastryzoo.envs.util.limits import CONFIG_BYTES, Limit
+
+KEY_PARTS = Limit("the parts of a dotted key in a TOML file", 32)
 
 # With Windows-1252 as the only code page, chardet has none to guess between.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
@@ -20,6 +22,7 @@ def read_text(path: Path, max_bytes: int) -> str:
     """The file's text, with line feeds. A ValueError leaves naming the file to the caller."""
     import chardet  # slow to import, and most runs read no file
 
+    path = user_path(path)
     if not stat.S_ISREG(path.stat().st_mode):  # a pipe or a device may never end
         raise ValueError("not a regular file")
     with path.open("rb") as file:
@@ -38,8 +41,8 @@ def read_text(path: Path, max_bytes: int) -> str:
 
 def parse_toml(text: str) -> dict[str, Any]:
     # The parser's time and memory grow with the square of a dotted key's length.
-    if re.search(f"(?:{_KEY_PART}){{{MAX_KEY_PARTS}}}", text):
-        raise ValueError(f"not valid TOML: a dotted key has more than {MAX_KEY_PARTS} parts")
+    if re.search(f"(?:{_KEY_PART}){{{KEY_PARTS.most}}}", text):
+        raise ValueError(f"not valid TOML: a dotted key has more than {KEY_PARTS.most} parts")
     try:
         return tomllib.loads(text)
     except ValueError as error:
@@ -51,6 +54,6 @@ def parse_toml(text: str) -> dict[str, Any]:
 def read_toml(path: Path) -> dict[str, Any]:
     """The file's tables. Raises a ValueError that names the file, or an OSError."""
     try:
-        return parse_toml(read_text(path, MAX_TOML_BYTES))
+        return parse_toml(read_text(path, CONFIG_BYTES.most))
     except ValueError as error:
         raise ValueError(f"{path} is {error}") from None

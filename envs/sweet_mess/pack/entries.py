@@ -8,6 +8,7 @@ from pastryzoo.envs.sweet_mess.pack.mistakes import Mistakes, advice, nearest, q
 from pastryzoo.envs.sweet_mess.pack.spelling import cell_text, check_count, fold_key, parse_number
 
 MISSING = object()  # stands for a value whose absence has been reported already
+MAX_UNKNOWN_KEYS = 20  # more are not listed, since the search for what each one meant is slow
 
 
 class Entry(NamedTuple):
@@ -51,7 +52,9 @@ class Entry(NamedTuple):
         valid = (*required, *optional)
         found: dict[str, object] = {}
         misspelt = set()
-        if isinstance(self.value, Mapping):
+        if isinstance(self.value, Mapping) and len(self.value) > len(valid) + MAX_UNKNOWN_KEYS:
+            self.refuse(f"{len(self.value):,} keys; expected only {', '.join(valid)}")
+        elif isinstance(self.value, Mapping):
             for typed, value in self.value.items():
                 key = fold_key(str(typed))
                 if key not in valid:

@@ -12,12 +12,13 @@ from pastryzoo.envs.sweet_mess.pack.entries import MISSING, Entry
 from pastryzoo.envs.sweet_mess.pack.mistakes import Mistakes, PackError, nearest, quoted
 from pastryzoo.envs.sweet_mess.pack.model import CardRows, Pack, assemble
 from pastryzoo.envs.sweet_mess.pack.spelling import INVISIBLE, fold_key
-from pastryzoo.envs.util.text import MAX_TOML_BYTES, parse_toml, read_text
+from pastryzoo.envs.util.limits import CONFIG_BYTES, Limit
+from pastryzoo.envs.util.text import parse_toml, read_text
 
 HOUSE = "house"
 HOUSE_FOLDER = Path(__file__).with_name(HOUSE)
 BOARD_FILE = "board.toml"
-MAX_CSV_BYTES = 1_000_000
+CSV_BYTES = Limit("the bytes of a pack's CSV file", 1_000_000)
 # Left round text that was copied from a web page or a chat.
 CODE_FENCE = re.compile(r"^```[a-zA-Z]* *$", re.MULTILINE)
 # Editors curl quotes and paste odd spaces. No value of a board is free text, so none is harmed.
@@ -54,7 +55,7 @@ def _read_folder(folder: Path, name_folder: bool = False) -> Pack:
     rows: dict[str, CardRows] = {}
     for card_list in CARD_LISTS:
         file = card_list.file
-        text = mistakes.attempt(file, partial(_read_file, file, MAX_CSV_BYTES), present)
+        text = mistakes.attempt(file, partial(_read_file, file, CSV_BYTES.most), present)
         rows[card_list.name] = file, None if text is None else read_rows(text, card_list, mistakes)
     board = mistakes.attempt(BOARD_FILE, _read_board_file, present)
     board_entry = Entry(MISSING if board is None else board, BOARD_FILE, mistakes)
@@ -62,7 +63,7 @@ def _read_folder(folder: Path, name_folder: bool = False) -> Pack:
 
 
 def _read_board_file(present: list[Path]) -> dict[str, Any]:
-    text = _read_file(BOARD_FILE, MAX_TOML_BYTES, present)
+    text = _read_file(BOARD_FILE, CONFIG_BYTES.most, present)
     return parse_toml(text.translate(INVISIBLE).translate(PLAIN_PUNCTUATION))
 
 
