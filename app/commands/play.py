@@ -54,9 +54,8 @@ def play(
     loaded = load_game(game, players, chosen)
     if terminal:
         from pastryzoo.app.commands.terminal_play import play_in_terminal
-        from pastryzoo.app.web.session import Session
 
-        play_in_terminal(Session(loaded, seat, specs, seed), out)
+        play_in_terminal(loaded, seat, specs, seed, out)
     elif not loaded.parts.drawing:
         raise ValueError(f"{loaded.name} has no pictures or browser table: add --terminal")
     else:

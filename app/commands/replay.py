@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pastryzoo.app.commands.arguments import Host, NoBrowser, Port
-from pastryzoo.app.commands.terminal import say
+from pastryzoo.app.commands.terminal import print_error, say
 
 
 def replay(
@@ -43,6 +43,7 @@ def replay(
 ) -> None:
     """Check a recorded game, and print it move by move, draw it or show it in a browser."""
     from pastryzoo.envs import Replay
+    from pastryzoo.envs.util.files import check_writable, user_path
 
     if picture is None and (moves, frames) != (None, None):
         raise ValueError("--moves and --frames need --picture FILE")
@@ -50,6 +51,12 @@ def replay(
         raise ValueError("--network, --host, --port and --no-browser need --web")
     if web and seat is not None and picture is None:
         raise ValueError("with --web, choose the seat on the page")
+    file = user_path(file)
+    outputs = [user_path(path) for path in (out, picture) if path]
+    if picture and user_path(picture) in (file, *outputs[:-1]):
+        raise ValueError(f"--picture {picture} would overwrite the replay")
+    for path in outputs:
+        check_writable(path)
     if game is not None:
         from pastryzoo.benchmarks import arena_replay
 
@@ -59,11 +66,13 @@ def replay(
     else:
         recorded = Replay.load(file)
     if picture:
-        recorded.save_picture(picture, seat=seat, moves=moves, frames=frames)
-        say(f"Wrote {picture}")
+        recorded.save_picture(user_path(picture), seat=seat, moves=moves, frames=frames)
     if out:
-        recorded.save(out)
-        say(f"Wrote {out}")
+        recorded.save(user_path(out))
+        if seat is not None:
+            print_error(f"warning: {out} has the whole game, hidden cards too, whatever --seat is")
+    for path in filter(None, (picture, out)):
+        say(f"Wrote {path}")
     if web:
         from pastryzoo.app.commands.browser import serve
         from pastryzoo.app.web.lobby import Lobby

@@ -4,28 +4,39 @@ import contextlib
 import importlib
 import io
 import shutil
+import signal
 import sys
 import textwrap
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pastryzoo.app.commands.terminal import plain, say, show_table
+from pastryzoo.app.commands.terminal import (
+    OutputClosedError,
+    cause_of,
+    plain,
+    print_error,
+    say,
+    show_table,
+)
 from pastryzoo.app.web.payloads import ending, prompt_for
 from pastryzoo.app.web.session import Session, advise
-from pastryzoo.envs import Event, View
+from pastryzoo.envs import Event, Game, View
 from pastryzoo.envs.history import seat_name
-from pastryzoo.envs.util.files import check_writable
+from pastryzoo.envs.util.files import check_writable, user_path
 
 _HELP = "Type a move, or enough of it to be clear; or rules, hint, table, moves or quit."
 _FIRST_HINT = "Thinking... The first hint compiles its agent, which can take minutes."
 _NOTICE_DELAY = 3.0
 
 
-def play_in_terminal(session: Session, out: Path | None) -> None:
+def play_in_terminal(
+    game: Game, seat: int, opponents: Sequence[str], seed: int | None, out: Path | None
+) -> None:
     """Play one game. With `out`, its replay is saved however the game stops."""
-    if out:
-        check_writable(out)
+    if target := out and user_path(out):
+        check_writable(target)
+    session = Session(game, seat, opponents, seed)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     if sys.stdin.isatty():
@@ -33,21 +44,43 @@ def play_in_terminal(session: Session, out: Path | None) -> None:
         with contextlib.suppress(ImportError):
             importlib.import_module("readline")
     seats = (
-        f"{seat_name(seat)} is {'you' if seat == session.seat else name}"
-        for seat, name in enumerate(session.names)
+        f"{seat_name(each)} is {'you' if each == session.seat else name}"
+        for each, name in enumerate(session.names)
     )
-    _say_wrapped(f"{session.game.title}: {', '.join(seats)}.")
     try:
-        _play(session)
-        result = ending(session.replay())
-        rows = [[name, *map(str, points)] for name, points in result["lines"]]
-        say()
-        show_table(["", *result["sides"]], rows)
-        say(result["verdict"])
+        with _stopping_as_at_ctrl_c():
+            _say_wrapped(f"{game.title}: {', '.join(seats)}.")
+            _play(session)
+    except BaseException:
+        if target:
+            session.replay().save(target)
+            say(f"Wrote {out}", sys.stderr)
+        raise
+    if target:
+        session.replay().save(target)
+    if session.is_over:
+        _show_events(session.view().history()[session.events_read :])
+    result = ending(session.replay())
+    say()
+    show_table(["", *result["sides"]], [[name, *map(str, row)] for name, row in result["lines"]])
+    say(result["verdict"])
+    if out:
+        say(f"Wrote {out}")
+
+
+@contextlib.contextmanager
+def _stopping_as_at_ctrl_c() -> Iterator[None]:
+    """A closed terminal or a `kill` would otherwise end the process before the game is saved."""
+    names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    numbers = [number for number in numbers if signal.getsignal(number) is signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
     finally:
-        if out:
-            session.replay().save(out)
-            say(f"Wrote {out}")
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _say_wrapped(text: str) -> None:
@@ -64,21 +97,40 @@ def _play(session: Session) -> None:
     has_asked = False
     while True:
         while session.mover not in (None, session.seat):
-            session.let_opponent_move()
-        view = session.view()
-        events = view.history()[session.events_read :]
+            _let_opponent_move(session)
         if session.is_over:
-            _show_events(events)
             return
+        view = session.view()
         # The table comes first, since it is long and would push the events off the screen.
         _say_wrapped(f"\n{view.to_text()}")
-        _show_events(events)
+        _show_events(view.history()[session.events_read :])
         if not has_asked:
             _say_wrapped(f"\n{_HELP}")
         has_asked = True
         if not (actions := _read_move(view, session.adviser)):
             return
         session.play(actions)
+
+
+def _let_opponent_move(session: Session) -> None:
+    """If its service or the machine fails, the game waits until the person retries or leaves."""
+    try:
+        session.let_opponent_move()
+    except (OSError, MemoryError) as failure:
+        print_error(cause_of(failure))
+        _say_wrapped("The game is kept. Press Enter to try again, or type quit.")
+        if _read_line().strip().lower() == "quit":
+            raise OSError("the game is unfinished, because an opponent could not move") from failure
+
+
+def _read_line() -> str:
+    try:
+        sys.stdout.flush()  # `input` flushes too, but hides a failure
+        return input("> ")
+    except EOFError:
+        return "quit"
+    except BrokenPipeError as error:
+        raise OutputClosedError(*error.args) from None
 
 
 def _show_events(events: Sequence[Event]) -> None:
@@ -91,10 +143,7 @@ def _read_move(view: View, adviser: str) -> list[int]:
     moves = f"{prompt_for(view).task}:\n{textwrap.indent(view.moves_text(), '  ')}"
     _say_wrapped(f"\n{moves}")
     while True:
-        try:
-            typed = input("> ")
-        except EOFError:
-            return []
+        typed = _read_line()
         match typed.strip().lower():
             case "quit":
                 return []

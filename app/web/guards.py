@@ -48,6 +48,12 @@ def guard(app: Flask, host: str) -> None:
     def refuse_value(error: ValueError) -> tuple[Response, int]:
         return jsonify(error=str(error)), 400
 
+    @app.errorhandler(OSError)
+    @app.errorhandler(MemoryError)
+    def report_failure(error: Exception) -> tuple[Response, int]:
+        """A service or the machine failed. The game is kept, so the page can ask again."""
+        return jsonify(error=str(error) or "out of memory"), 503
+
 
 def is_own_host(header: str, host: str) -> bool:
     """Any port is allowed, for SSH tunnels. Other names are refused, against DNS rebinding."""

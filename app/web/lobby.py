@@ -3,16 +3,20 @@
 import contextlib
 import functools
 import itertools
+import os
+import re
 from collections.abc import Sequence
 from typing import Any, get_args
 
-from pastryzoo.agents.specs import built_in_agents, make_agent
-from pastryzoo.app.web.session import USUAL_OPPONENT, Session, opponents_for
+from pastryzoo.agents.runner.entrants import Entrant
+from pastryzoo.agents.specs import built_in_agents
+from pastryzoo.app.web.session import DEFAULT_OPPONENT, Session, enter_opponents, opponents_for
 from pastryzoo.envs import Game, load
 from pastryzoo.envs.core.contract import MAX_SEATS
 from pastryzoo.envs.drawing.contract import drawing_for
 from pastryzoo.envs.registry import GAMES
 from pastryzoo.envs.util.checks import Stored, in_range, unknown
+from pastryzoo.envs.util.files import user_path
 from pastryzoo.envs.util.seeds import as_seed, derive_seed
 
 
@@ -40,8 +44,8 @@ class Lobby:
         self._seed = None if seed is None else as_seed(seed)
         self._deals = itertools.count()
         named = dict.fromkeys(spec for spec in opponents if spec not in built_in_agents(game))
-        for spec in named:
-            make_agent(spec, game, 0)
+        self._stamps = {spec: _file_stamps(spec) for spec in named}
+        self._entered = enter_opponents(game, named)
         self._named = {f"guest {number}": spec for number, spec in enumerate(named, 1)}
 
     @functools.cached_property
@@ -54,7 +58,7 @@ class Lobby:
                 games[name] = self._menu_entry(name)
         return {
             "games": games,
-            "usual_opponent": USUAL_OPPONENT,
+            "usual_opponent": DEFAULT_OPPONENT,
             "suggested": {
                 "game": self._game.name,
                 "players": self._game.num_players,
@@ -77,7 +81,20 @@ class Lobby:
                 raise unknown("opponent", key, specs)
         opponents = opponents_for(game, [specs[key] for key in setup.opponents])
         seat = in_range(setup.seat, "the seat", 0, game.num_players - 1)
-        return Session(game, seat, opponents, self._next_seed())
+        entered = self._entered_for(game, self._entered.keys() & opponents)
+        return Session(game, seat, opponents, self._next_seed(), entered)
+
+    def _entered_for(self, game: Game, specs: set[str]) -> dict[str, Entrant]:
+        """The command's opponents as they were loaded. Other options need them loaded again."""
+        if self._game._has_same_rules(game):
+            return self._entered
+        for spec in specs:
+            if _file_stamps(spec) != self._stamps[spec]:
+                raise ValueError(
+                    f"the file of {spec} has changed since the server started: "
+                    "keep the command's players and options, or start the server again"
+                )
+        return enter_opponents(game, specs)
 
     def _load(self, name: str, options: dict[str, Any]) -> Game:
         if name != self._game.name:
@@ -116,3 +133,12 @@ class Lobby:
                 for option, label in drawing.OPTION_LABELS.items()
             ],
         }
+
+
+def _file_stamps(spec: str) -> list[tuple[int, int]]:
+    """The size and time of change of each file that a spec names."""
+    names = [spec, *(value.strip() for value in re.findall("=([^,]+)", spec))]
+    # Stable-Baselines3 adds ".zip" to a path that lacks it.
+    paths = [user_path(name + suffix) for name in names for suffix in ("", ".zip")]
+    found = [path.stat() for path in paths if os.path.isfile(path)]
+    return [(each.st_size, each.st_mtime_ns) for each in found]

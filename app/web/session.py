@@ -1,10 +1,10 @@
 """One game between a person and agents."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from pastryzoo.agents.runner.entrants import enter
+from pastryzoo.agents.runner.entrants import Entrant, enter
 from pastryzoo.agents.runner.games import CALLER, Games
 from pastryzoo.agents.runner.loop import begin_games, take_turns
 from pastryzoo.agents.runner.players import player_for
@@ -17,7 +17,7 @@ from pastryzoo.envs.util.moves import Move
 from pastryzoo.envs.util.seeds import as_seed, derive_seed
 
 PERSON = "human"
-USUAL_OPPONENT = "heuristic"
+DEFAULT_OPPONENT = "heuristic"
 _ADVISERS = ("champion", "ismcts")
 """The strongest first."""
 _ONLY_GAME = np.zeros(1, np.int64)
@@ -34,18 +34,34 @@ def opponents_for(game: Game, specs: Sequence[str]) -> list[str]:
         raise ValueError(
             f"{game.num_players} seats need {amount(wanted, 'opponent')}, not {len(specs)}"
         )
-    usual = USUAL_OPPONENT if USUAL_OPPONENT in built_in_agents(game) else "greedy"
-    return list(specs or [usual]) * wanted
+    default = DEFAULT_OPPONENT if DEFAULT_OPPONENT in built_in_agents(game) else "greedy"
+    return list(specs or [default]) * wanted
+
+
+def enter_opponents(game: Game, specs: Iterable[str]) -> dict[str, Entrant]:
+    return {entrant.name: entrant for entrant in enter(game, sorted(specs))}
 
 
 class Session:
-    """`opponents` take the other seats in order. One that fails forfeits, as in a match."""
+    """`opponents` take the other seats in order. `entered` has those that are already loaded.
 
-    def __init__(self, game: Game, seat: int, opponents: Sequence[str], seed: int | None) -> None:
+    An opponent's error or illegal move is a forfeit, as in a match. A failure of its service or of
+    the machine is raised instead, and the move can be asked for again.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        seat: int,
+        opponents: Sequence[str],
+        seed: int | None,
+        entered: Mapping[str, Entrant] | None = None,
+    ) -> None:
         self.game = game
         self.seat = in_range(seat, "the seat", 0, game.num_players - 1)
         self.names = opponents_for(game, opponents)
-        players = [player_for(each, is_one_game=True) for each in enter(game, self.names)]
+        entrants = enter_opponents(game, set(self.names) - set(entered or ())) | dict(entered or {})
+        players = [player_for(entrants[spec], is_one_game=True) for spec in self.names]
         self.names.insert(self.seat, PERSON)
         seed = as_seed(seed)
         lineup = np.insert(np.arange(len(players)), self.seat, CALLER)
@@ -53,7 +69,7 @@ class Session:
         self._games = Games.dealt(game, [seed], lineup, streams)
         self._players = begin_games(self._games, players, _ONLY_GAME)
         self.step = 0
-        """How often the table has changed. A count of actions would tell of hidden ones."""
+        """How often the table has changed. A count of actions would reveal hidden ones."""
         self.events_read = 0
         """How many events the person had seen on making the latest move."""
 

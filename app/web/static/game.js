@@ -5,6 +5,7 @@ import { request, byId, showError, element, pause, setVisible, showDialog } from
 import { setUpTable, showLog, showPicture, showScores } from "./table.js";
 
 const STALE = 409;
+const UNAVAILABLE = 503;
 const COMPILING = "The first use of an agent compiles it, which can take minutes.";
 const FIRST_HINT = "The first hint compiles its agent, which can take minutes. You may play on.";
 
@@ -24,6 +25,7 @@ export async function openGame(key, signal) {
       show(await request(`${path}/${verb}`, signal, { step, ...fields }));
     } catch (error) {
       sent = null;
+      if (error.status === UNAVAILABLE && verb === "opponent") return offerRetry(step, error);
       if (error.status !== STALE) throw error;
       show((await request(path, signal)).position);
       if (verb === "give-up" && !shown.ending) await send(verb);
@@ -60,6 +62,17 @@ export async function openGame(key, signal) {
     announce(`${name} (${agent}) is to move`, COMPILING, true);
     await pause(byId("pace").value / (followsOwnMove ? 2 : 1));
     if (shown === position && !signal.aborted) await send("opponent");
+  }
+
+  function offerRetry(step, error) {
+    if (shown.step !== step) return;
+    const { name, agent } = cover.seats[shown.mover];
+    announce(`${name} (${agent}) could not move`, `Your game is kept. The cause: ${error.message}`);
+    const onclick = () => {
+      byId("buttons").replaceChildren();
+      return waitForOpponent(shown, true);
+    };
+    byId("buttons").replaceChildren(element("button", { id: "retry", onclick }, "Try again"));
   }
 
   async function hint(position, highlight) {

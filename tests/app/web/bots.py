@@ -1,5 +1,8 @@
 """Opponents, named by their specs in the tests."""
 
+import os
+import tempfile
+
 
 class First:
     def __init__(self, game, seed):
@@ -23,3 +26,21 @@ class Last(First):
 class Broken(First):
     def act(self, view):
         raise RuntimeError("<b>out of flour</b>\x1b[2J")
+
+
+class Offline(First):
+    """Its service is down for the first two requests."""
+
+    failures = 2
+
+    def act(self, view):
+        if self.failures:
+            self.failures -= 1
+            raise ConnectionError("the <b>bakery</b> is closed")
+        return super().act(view)
+
+
+class Wanderer(First):
+    def act(self, view):
+        os.chdir(tempfile.mkdtemp(dir=os.getcwd()))
+        return super().act(view)

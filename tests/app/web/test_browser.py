@@ -218,6 +218,21 @@ def test_a_slow_hint_or_network_is_explained_and_the_game_goes_on(page, served, 
     assert page.locator("#policy li").count() == 2
 
 
+def test_an_opponent_whose_service_fails_can_be_asked_again(page, served):
+    state = load("patissier", num_players=2).new_state(0)
+    key = served.seat_at(state, 1, ["tests.app.web.bots:Offline"])
+    page.goto(f"{served.address}#game={key}")
+    for _ in range(2):
+        wait_for(page, "#retry, #after:not([hidden])")
+        assert "the <b>bakery</b> is closed" in page.inner_text("#advice")
+        assert "could not move" in page.inner_text("#task")
+        page.click("#retry")
+    wait_for_decision(page)
+    assert served.session(key).mover == 1
+    assert ["503" in fault for fault in page.faults] == [True, True]
+    page.faults.clear()
+
+
 def test_a_page_that_has_fallen_behind_catches_up_and_makes_no_move(page, served):
     session = sit_at(page, served, load("patissier", num_players=2).new_state(0))
     session.play(session.view().parse_move("take old"))

@@ -2,7 +2,9 @@
 
 import contextlib
 import io
+import os
 import shutil
+import signal
 import socket
 import threading
 import webbrowser
@@ -111,6 +113,79 @@ def test_an_opponent_that_fails_forfeits(typing):
     assert r": <b>out of flour</b>\x1b[2J" in printed
 
 
+OFFLINE = f"{DUEL} --opponent tests.app.web.bots:Offline --seat 1"
+
+
+def test_a_service_that_fails_is_asked_again_and_forfeits_nothing(typing):
+    _, undisturbed = typing(OFFLINE.replace("Offline", "First"), ["quit"])
+    printed, replay = typing(OFFLINE, ["", "", "quit"])
+    assert printed.count("Press Enter to try again") == 2
+    assert replay.forfeit is None
+    assert replay.moves == undisturbed.moves != []
+
+
+def test_leaving_during_an_outage_saves_an_unfinished_game_and_fails(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    assert main([*OFFLINE.split(), "--out", "game.json"]) == 1
+    assert "the <b>bakery</b> is closed" in capsys.readouterr().err
+    assert Replay.load("game.json").to_dict()["ending"]["kind"] == "unfinished"
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_the_replay_is_saved_when_the_terminal_is_closed_or_the_game_is_killed(name, monkeypatch):
+    answers, number = ["take old"], getattr(signal, name)
+
+    def answer(prompt):
+        if not answers:
+            assert signal.getsignal(number) is not signal.SIG_DFL
+            signal.raise_signal(number)
+        return answers.pop()
+
+    monkeypatch.setattr("builtins.input", answer)
+    before = signal.signal(number, signal.SIG_DFL)
+    try:
+        assert main([*DUEL.split(), "--out", "game.json"]) == 130
+    finally:
+        assert signal.signal(number, before) is signal.SIG_DFL
+    assert Replay.load("game.json").to_dict()["moves"] == ["take old"]
+
+
+def test_an_opponent_that_changes_folder_does_not_move_the_replay(tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    assert main([*OFFLINE.replace("Offline", "Wanderer").split(), "--out", "game.json"]) == 0
+    assert list(tmp_path.rglob("game.json")) == [tmp_path / "game.json"]
+
+
+def test_a_tilde_is_the_home_folder_in_every_path(tmp_path, monkeypatch):
+    home = tmp_path / "home"
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    for command in (
+        f"{DUEL} --out ~/game.json",
+        "replay ~/game.json --out ~/copy.json --picture ~/end.svg",
+        "pack new ~/pack",
+        "pack check ~/pack",
+    ):
+        assert main(command.split()) == 0
+    assert sorted(os.listdir(home)) == ["copy.json", "end.svg", "game.json", "pack"]
+    assert not (tmp_path / "~").exists()
+
+
+def test_replay_saves_all_its_outputs_before_it_prints(monkeypatch):
+    class Closed(io.StringIO):
+        def write(self, text):
+            raise BrokenPipeError
+
+    monkeypatch.setattr("sys.stdout", Closed())
+    assert main(["replay", "saved.json", "--picture", "end.svg", "--out", "copy.json"]) == 141
+    assert {"end.svg", "copy.json"} <= set(os.listdir())
+
+
+def test_a_saved_replay_is_not_passed_off_as_one_seats_view(capsys):
+    assert main(["replay", "saved.json", "--seat", "1", "--out", "copy.json"]) == 0
+    assert "copy.json has the whole game" in capsys.readouterr().err
+
+
 def test_a_hint_is_a_whole_move():
     assert (
         advise(auction("sealed", livres=150).view(0), "tests.app.web.bots:Last").name == "bid 150"
@@ -205,6 +280,8 @@ def test_the_command_serves_the_page_and_opens_it(command, path, expected, monke
         ("play patissier --out game.json", "needs --terminal"),
         ("play patissier --terminal --port 1", "no meaning with --terminal"),
         ("play patissier --terminal --out saved.json/game.json", "Not a directory"),
+        ("replay saved.json --picture end.svg --out saved.json/copy.json", "Not a directory"),
+        ("replay saved.json --picture end.svg --out end.svg", "would overwrite the replay"),
         ("replay saved.json --no-browser", "need --web"),
         ("replay saved.json --web --seat 1", "choose the seat on the page"),
         ("replay saved.json --web --network random", "gives no move probabilities"),

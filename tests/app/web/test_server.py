@@ -1,16 +1,19 @@
 """What the server does with requests, good and bad."""
 
 import json
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
+from pastryzoo.agents.network.shipped import shipped_path
 from pastryzoo.agents.specs import built_in_agents
 from pastryzoo.app.web import routes
 from pastryzoo.app.web.guards import MAX_BYTES, is_own_host
 from pastryzoo.app.web.lobby import Lobby
 from pastryzoo.app.web.review import Review
+from pastryzoo.app.web.session import Session
 from pastryzoo.envs import Replay, load
 from pastryzoo.envs.registry import GAMES, Listing
 from pastryzoo.envs.sweet_mess.pack import house
@@ -176,6 +179,45 @@ def test_the_commands_own_opponents_and_pack_are_on_the_menu():
         solo = served.session(deal(served, game="sweet_mess", players=1, opponents=[]))
         assert solo.names == ["human"]
         assert served.ask("/api/games", SETUP | {"opponents": [guest]}).status == 400
+
+
+def test_a_service_that_fails_leaves_the_game_as_it_was(served):
+    state = load("patissier", num_players=2).new_state(0)
+    path = f"/api/games/{served.seat_at(state, 1, ['tests.app.web.bots:Offline'])}"
+    before = served.ask(path).text
+    for _ in range(2):
+        reply = served.ask(f"{path}/opponent", {"step": 0})
+        assert reply.status == 503
+        assert "bakery" in reply.json["error"]
+        assert served.ask(path).text == before
+    position = served.ask(f"{path}/opponent", {"step": 0}).json
+    assert (position["mover"], position["ending"]) == (1, None)
+
+
+def test_the_commands_weights_are_read_once(tmp_path):
+    game, path = load("patissier", num_players=2), tmp_path / "agent.safetensors"
+    shutil.copy(shipped_path(game), path)
+    lobby, review = Lobby(game, 1, [str(path)], 0), Review(Replay(game.new_state(0)), str(path))
+    guest = {"seat": 1, "opponents": ["guest 1"]}
+    other_options = guest | {"options": {"recall": "table"}}
+    with serving(lobby, review) as served:
+        path.write_bytes(b"half a checkpoint")
+        key = deal(served, **guest)
+        assert served.ask(f"/api/games/{key}/opponent", {"step": 0}).json["mover"] == 1
+        assert served.ask("/api/replays/file/frames/0?seat=0").json["policy"]
+        refusal = served.ask("/api/games", SETUP | other_options).json["error"]
+        assert "has changed since the server started" in refusal
+    twin = Session(game, 1, ["ppo"], 0)
+    twin.let_opponent_move()
+    assert served.session(key).replay().moves == twin.replay().moves
+
+
+@pytest.mark.filterwarnings("ignore:.*recall")
+def test_unchanged_weights_can_play_with_other_options():
+    game = load("patissier", num_players=2)
+    with serving(Lobby(game, 1, [str(shipped_path(game))])) as served:
+        key = deal(served, seat=1, opponents=["guest 1"], options={"recall": "table"})
+        assert served.ask(f"/api/games/{key}/opponent", {"step": 0}).json["mover"] == 1
 
 
 def test_the_menu_leaves_out_a_game_that_cannot_be_shown_or_imported(monkeypatch):
