@@ -8,9 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pastryzoo.envs.util.files import user_path
-from pastryzoo.envs.util.limits import CONFIG_BYTES, Limit
-
-KEY_PARTS = Limit("the parts of a dotted key in a TOML file", 32)
+from pastryzoo.envs.util.limits import CONFIG_BYTES, KEY_PARTS
 
 # With Windows-1252 as the only code page, chardet has none to guess between.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")

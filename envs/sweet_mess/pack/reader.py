@@ -12,13 +12,12 @@ from pastryzoo.envs.sweet_mess.pack.entries import MISSING, Entry
 from pastryzoo.envs.sweet_mess.pack.mistakes import Mistakes, PackError, nearest, quoted
 from pastryzoo.envs.sweet_mess.pack.model import CardRows, Pack, assemble
 from pastryzoo.envs.sweet_mess.pack.spelling import INVISIBLE, fold_key
-from pastryzoo.envs.util.limits import CONFIG_BYTES, Limit
+from pastryzoo.envs.util.limits import CONFIG_BYTES, CSV_BYTES
 from pastryzoo.envs.util.text import parse_toml, read_text
 
 HOUSE = "house"
 HOUSE_FOLDER = Path(__file__).with_name(HOUSE)
 BOARD_FILE = "board.toml"
-CSV_BYTES = Limit("the bytes of a pack's CSV file", 1_000_000)
 # Left round text that was copied from a web page or a chat.
 CODE_FENCE = re.compile(r"^```[a-zA-Z]* *$", re.MULTILINE)
 # Editors curl quotes and paste odd spaces. No value of a board is free text, so none is harmed.
