@@ -4,11 +4,14 @@ import contextlib
 import errno
 import glob
 import os
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
 
 from pastryzoo.envs.util.limits import Limit
+
+_IS_WINDOWS = os.name == "nt"
 
 
 def user_path(path: str | os.PathLike[str]) -> Path:
@@ -42,12 +45,21 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[TextIO]:
         target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
             yield file
-        os.replace(draft, target)
+        _replace(draft, target)
     except OSError as error:
         raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from error
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while another process reads the target, as a match does a run's weights."""
+    for _ in range(50 * _IS_WINDOWS):
+        with contextlib.suppress(PermissionError):
+            return os.replace(draft, target)
+        time.sleep(0.1)
+    os.replace(draft, target)
 
 
 def remove_drafts(path: Path) -> None:
