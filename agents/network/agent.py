@@ -35,7 +35,7 @@ class NetworkAgent(BuiltInAgent):
         self, game: Game, seed: int | None, weights: Weights, temperature: float | None
     ) -> None:
         super().__init__(game, seed)
-        self.weights = weights
+        self.weights, self.warnings = weights, weights.warnings_for(game)
         self._temperature = float(weights.label.temperature if temperature is None else temperature)
 
     def choose(

@@ -68,6 +68,7 @@ class Champion(SearchAgent):
     ) -> None:
         super().__init__(game, seed)
         self.weights, self._policy = weights, NetworkAgent(game, seed, weights, 0)
+        self.warnings = self._policy.warnings
         self._budget = Budget.of(simulations, seconds, self._config.simulations)
 
     @property

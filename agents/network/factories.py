@@ -48,9 +48,9 @@ def weights_agent(
     return Champion(game, seed, weights, simulations, seconds)
 
 
-def sb3_agent(game: Game, seed: int, *, path: Path) -> Agent:
+def sb3_agent(game: Game, seed: int, *, path: Path, normalize: Path | None = None) -> Agent:
     try:
         from pastryzoo.agents.network.sb3 import Sb3Agent
     except ModuleNotFoundError as error:
         raise ValueError(f"sb3 needs {error.name}, which comes with the train extra") from None
-    return Sb3Agent(game, path)
+    return Sb3Agent(game, path, normalize)

@@ -19,7 +19,8 @@ from pastryzoo.agents.network.forward import ENCODED, LINEAR, RELU, TANH, Networ
 from pastryzoo.envs import Game
 from pastryzoo.envs.core.contract import MAX_SEATS
 from pastryzoo.envs.util.checks import Stored, validated
-from pastryzoo.envs.util.files import replacing
+from pastryzoo.envs.util.files import read_bytes, replacing, user_path
+from pastryzoo.envs.util.limits import WEIGHTS_BYTES
 
 FORMAT = 1
 VALUE_OUTPUTS = 1 + MAX_SEATS
@@ -97,15 +98,16 @@ class Weights:
     @classmethod
     def load(cls, path: str | os.PathLike[str], game: Game) -> "Weights":
         """Weights that fit the game, whatever its options and pack; or else a ValueError."""
+        file = user_path(path)
         try:
-            if os.path.exists(path) and not os.path.isfile(path):
+            if file.exists() and not file.is_file():
                 raise ValueError("it is not a file")
-            stored = Path(path).read_bytes()
+            stored = read_bytes(file, WEIGHTS_BYTES)
             label, tensors = _parse(stored)
             _check_fit(label, game)
             return cls._laid_out(label, tensors, game, hashlib.sha256(stored).hexdigest())
         except (OSError, ValueError) as error:
-            cause = getattr(error, "strerror", None) or error
+            cause = f"{getattr(error, 'strerror', None) or error}{_advice(file)}"
             raise ValueError(f"cannot use the weights {os.fspath(path)}: {cause}") from None
 
     @classmethod
@@ -115,6 +117,17 @@ class Weights:
             raise ValueError(f"their encoding {label.encoding!r} is unknown to this pastryzoo")
         network = _lay_out(tensors, encoding, label.activation)
         return cls(label, tensors, game, digest, encoding, network)
+
+    def warnings_for(self, game: Game) -> list[str]:
+        """Each way in which `game` plays differently from the one that they were trained on."""
+        trained, found = self.label.options, []
+        for key, value in game.options.items():
+            old = trained.get(key, value)
+            if key != "pack" and old != value and _changes_play(game, key, old):
+                found.append(f"with {key}={old!r}, not {value!r}")
+        if self.label.pack_hash != game.pack_hash:
+            found.append(f"on the pack with the hash {self.label.pack_hash}, not {game.pack_hash}")
+        return [f"its weights were trained {each}, and may play far worse here" for each in found]
 
     def widths(self, stack: str) -> list[int]:
         """The outputs of each of a stack's layers."""
@@ -138,6 +151,26 @@ def layout_digest(game: Game) -> str:
     ]
     actions = [game.action_name(action) for action in range(game.num_actions)]
     return hashlib.sha256(json.dumps([sections, actions]).encode()).hexdigest()[:16]
+
+
+def _changes_play(game: Game, option: str, value: Any) -> bool:
+    """`reward` does not, nor does the solo robot's `difficulty` in a game of several players."""
+    try:
+        return not game._has_same_rules(type(game)(**game._portable_options() | {option: value}))
+    except ValueError:
+        return True
+
+
+def _advice(file: Path) -> str:
+    """What to do with a file that is often mistaken for weights."""
+    if file.suffix in (".pt", ".pth", ".ckpt"):
+        return (
+            "; to play a PyTorch model, load it in a class that has act_batch(observations, "
+            "action_masks), and name that as module:Class"
+        )
+    if os.path.isdir(file) or file.name in ("model.zip", "checkpoint.safetensors"):
+        return "; a training run's weights are the agent.safetensors in its folder"
+    return ""
 
 
 def _checksum(label: Mapping[str, Any], tensors: Tensors) -> str:

@@ -41,6 +41,20 @@ def test_ppo_takes_more_than_an_even_share_from_the_heuristic(name, players):
     assert result.agents[0].ci[0] > 1 / max(players, 2)
 
 
+@pytest.mark.parametrize(("name", "players"), TABLES)
+def test_the_games_that_they_were_trained_on_bring_no_warning(name, players):
+    assert make_agent("ppo", load(name, num_players=players, reward="rank")).warnings == []
+
+
+@pytest.mark.parametrize("spec", ["ppo", "champion"])
+def test_an_option_brings_a_warning_only_if_it_changes_play(spec):
+    with pytest.warns(UserWarning, match="trained with recall='perfect', not 'table'"):
+        assert len(make_agent(spec, load("patissier", recall="table")).warnings) == 1
+    with pytest.warns(UserWarning, match="trained with difficulty='normal', not 'hard'"):
+        make_agent(spec, load("sweet_mess", num_players=1, difficulty="hard"))
+    assert make_agent(spec, load("sweet_mess", num_players=2, difficulty="hard")).warnings == []
+
+
 def test_champion_overrules_the_network_to_its_gain():
     result = play_match(load("patissier", num_players=2), ["champion", "ppo"], games=30)
     mirror = play_match(load("patissier", num_players=2), ["ppo", "ppo"], games=30)

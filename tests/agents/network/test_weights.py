@@ -92,13 +92,18 @@ def test_weights_that_overflow_still_play_legal_moves(temperature, tmp_path):
         batch.step(agent.choose(tables_of(batch), np.arange(4), np.ones((4, 3), np.uint64)))
 
 
-def test_options_and_pack_are_recorded_and_bar_nothing(tmp_path):
+def test_options_and_pack_are_recorded_and_bring_warnings_but_bar_nothing(tmp_path):
     trained_on, other = load("sweet_mess", num_players=2), load("sweet_mess", hands=True)
     path = saved(tmp_path, trained_on)
     label = Weights.load(path, other).label
     assert (label.options, label.pack_hash) == (trained_on.options, trained_on.pack_hash)
     view = some_views(other)[-1]
-    agent = make_agent(saved(tmp_path, trained_on, pack_hash="another"), other)
+    with pytest.warns(UserWarning, match="its weights were trained"):
+        agent = make_agent(saved(tmp_path, trained_on, pack_hash="another"), other)
+    players, hands, pack = agent.warnings
+    assert "with num_players=2, not 4" in players
+    assert "with hands=False, not True" in hands
+    assert f"the pack with the hash another, not {other.pack_hash}" in pack
     assert agent.act(view) in view.legal_actions()
 
 
@@ -153,10 +158,12 @@ def test_any_cut_or_flipped_bit_is_refused(tmp_path):
 
 def test_other_files_are_refused(tmp_path):
     safetensors.numpy.save_file({"weight": np.zeros(1)}, tmp_path / "foreign.safetensors")
+    (tmp_path / "net.pt").write_bytes(b"PK\x03\x04")
     for spec, reason in {
         tmp_path / "foreign.safetensors": "no pastryzoo metadata",
         "absent.safetensors": "No such file",
-        tmp_path: "not a file",
+        tmp_path: "not a file; a training run's weights are the agent.safetensors",
+        tmp_path / "net.pt": "load it in a class that has act_batch",
         "model.zip": "ask for it as sb3:path=model.zip",
         "weights": "path: field required",
         f"weights:path={FORMAT_1},temperature=-1": "temperature",
