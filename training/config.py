@@ -1,7 +1,7 @@
 """`Config`: every setting of a training run. docs/training.md explains how they work together."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -13,16 +13,51 @@ from pastryzoo.agents.network.weights import Weights
 from pastryzoo.envs import Game, load
 from pastryzoo.envs.core.threads import usable_cores
 from pastryzoo.envs.registry import listing_for
+from pastryzoo.envs.util import limits
 from pastryzoo.envs.util.checks import Whole, unknown, validated
 from pastryzoo.envs.util.text import read_toml
 
 SELF, PAST = "self", "past"
 """In a league: the policy that is learning, and its earlier snapshots."""
 
-Amount = Annotated[float, Field(ge=0)]
-Share = Annotated[float, Field(ge=0, le=1)]
-Layers = Annotated[list[Annotated[Whole, Field(ge=1, le=4096)]], Field(max_length=8)]
 
+def _within(limit: limits.Limit, size: Callable[[Any], float] = lambda value: value) -> Any:
+    def check(value: Any) -> Any:
+        limit.check(size(value))
+        return value
+
+    return pydantic.AfterValidator(check)
+
+
+def _path_as_text(value: Any) -> Any:
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+Spec = Annotated[str, pydantic.BeforeValidator(_path_as_text)]
+Count = Annotated[Whole, Field(ge=1)]
+Amount = Annotated[float, Field(ge=0), _within(limits.LOSS_WEIGHT)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Layers = Annotated[
+    list[Annotated[Count, _within(limits.LAYER_WIDTH)]], _within(limits.HIDDEN_LAYERS, len)
+]
+
+_SB3_NAMES = {
+    "gamma": "there is no discount, since every game ends; gae_lambda sets the horizon",
+    "total_timesteps": "use steps",
+    "n_steps": "use games, the number of whole games for each update",
+    "n_envs": "use games, the number of whole games for each update",
+    "n_epochs": "use epochs",
+    "ent_coef": "use entropy and final_entropy",
+    "vf_coef": "use value_weight",
+    "net_arch": "use layers",
+    "policy_kwargs": "use layers for the network's shape",
+    "max_grad_norm": "gradients are always clipped to a norm of 1",
+    "normalize_advantage": "advantages are always normalised",
+    "clip_range_vf": "the value is not clipped",
+    "target_kl": "every update runs all of its epochs",
+    "tensorboard_log": "the run's folder always has a TensorBoard log",
+    "verbose": "the run's folder has progress.csv, and progress= reports between updates",
+}
 _DEFAULT_MINUTES = 10
 _MAX_DEFAULT_THREADS = 4
 _NOT_INHERITED = ("game", "num_players", "options", "seed", "steps", "minutes", "start", "device")
@@ -35,29 +70,29 @@ class Config(pydantic.BaseModel):
     num_players: Whole
     options: dict[str, Any] = Field({}, description="The game's other options")
     seed: Whole = Field(0, ge=0, lt=2**64)
-    steps: Whole | None = Field(None, ge=1, description="The budget, in decisions learnt from")
-    minutes: float | None = Field(None, gt=0, description="The budget, in time")
-    threads: Whole = Field(1, ge=1, le=256)
+    steps: Annotated[Count, _within(limits.BUDGET)] | None = None
+    minutes: Annotated[float, Field(gt=0), _within(limits.BUDGET)] | None = None
+    threads: Annotated[Count, _within(limits.TRAINING_THREADS)] = 1
     device: str = "cpu"
 
     policy: Literal["encoded", "MlpPolicy"] = "encoded"
     layers: Layers = Field([128, 64], description="Hidden layers, shared by policy and value")
-    start: str | None = Field(None, description="The initial weights")
+    start: Spec | None = Field(None, description="The initial weights")
 
-    league: dict[str, Amount] = Field({SELF: 1}, description="The rivals, and their weights")
-    teacher: str = "heuristic"
+    league: Annotated[dict[Spec, Amount], _within(limits.LEAGUE_RIVALS, len)] = {SELF: 1}
+    teacher: Spec = "heuristic"
     imitation: Share = Field(0, description="The share of the budget for imitating the teacher")
     win_reward: Amount = 0.3
     margin_reward: Amount = 1
 
-    games: Whole = Field(192, ge=1, le=65536, description="Played for each update")
-    batch_size: Whole = Field(2048, ge=2)
-    epochs: Whole = Field(1, ge=1, le=100)
+    games: Annotated[Count, _within(limits.UPDATE_GAMES)] = 192
+    batch_size: Annotated[Whole, Field(ge=2), _within(limits.MINIBATCH)] = 2048
+    epochs: Annotated[Count, _within(limits.EPOCHS)] = 1
     learning_rate: float = Field(3e-3, gt=0, le=1, description="It falls to 0 over the budget")
     entropy: Amount = Field(0.02, description="The entropy bonus; it falls to `final_entropy`")
     final_entropy: Amount = 0.003
     exploration: Amount = Field(0, description="The weight of the log barrier")
-    clip_range: float = Field(0.2, gt=0)
+    clip_range: Annotated[Amount, Field(gt=0)] = 0.2
     gae_lambda: Share = 0.85
     value_weight: Amount = 3
 
@@ -91,20 +126,22 @@ def make_config(
     A run that is resumed keeps the defaults that it `recorded`, which may differ from one machine
     or release to the next.
     """
-    given = read_toml(Path(file)) if file is not None else {}
+    file = None if file is None else Path(os.path.expanduser(file))
+    given = read_toml(file) if file is not None else {}
     if listing_for(named := given.pop("game", game)) != listing_for(game):
         raise ValueError(f"{file} is for the game {named!r}, not {game!r}")
     if file is not None and isinstance(start := given.get("start"), str):
-        beside = Path(file).parent / start
-        given["start"] = str(beside) if beside.is_file() else start
+        given["start"] = str(file.parent / start) if os.path.isfile(file.parent / start) else start
     if settings.get("steps") is not None or settings.get("minutes") is not None:
         given |= {"steps": None, "minutes": None}
     if isinstance(given.get("options"), dict) and isinstance(settings.get("options"), dict):
         settings = {**settings, "options": given["options"] | settings["options"]}
     given |= settings
     for key in given:
+        if key in _SB3_NAMES:
+            raise ValueError(f"{key} is a setting of Stable-Baselines3 only: {_SB3_NAMES[key]}")
         if key not in Config.model_fields:
-            raise unknown("training setting", key, Config.model_fields)
+            raise unknown("training setting", key, sorted(Config.model_fields.keys() - {"game"}))
     defaults = {"threads": min(usable_cores(), _MAX_DEFAULT_THREADS), **_defaults_for(game)}
     if given.get("steps") is None and given.get("minutes") is None:
         given["minutes"] = _DEFAULT_MINUTES

@@ -15,10 +15,11 @@ import safetensors
 import safetensors.numpy
 
 from pastryzoo.agents.network.weights import Weights
-from pastryzoo.benchmarks.execution.fingerprints import fingerprint
-from pastryzoo.envs import Game
-from pastryzoo.envs.util.files import remove_drafts, replacing
+from pastryzoo.agents.runner.identity import fingerprint_0_1
+from pastryzoo.envs.util.files import check_writable, read_bytes, remove_drafts, replacing
+from pastryzoo.envs.util.limits import RESULT_BYTES
 from pastryzoo.training.config import Config
+from pastryzoo.training.inputs import Inputs
 from pastryzoo.training.policy import export, load_weights
 from pastryzoo.training.ppo.update import LeaguePPO
 
@@ -35,17 +36,17 @@ Row = dict[str, float]
 """One line of the log."""
 
 
-def describe(config: Config, game: Game) -> dict[str, Any]:
+def describe(config: Config, inputs: Inputs) -> dict[str, Any]:
     """All that it takes to repeat a run."""
-    specs = [*config.league, config.teacher, *filter(None, [config.start])]
     return {
         "format": FORMAT,
         "config": config.model_dump(mode="json"),
-        "version": game.version,
-        "pack_hash": game.pack_hash,
-        "fingerprints": {spec: fingerprint(spec) for spec in specs},
+        "version": inputs.game.version,
+        "pack_hash": inputs.game.pack_hash,
+        "fingerprints": inputs.fingerprints,
         "versions": {name: importlib.metadata.version(name) for name in _PACKAGES}
         | {"python": platform.python_version()},
+        "warnings": list(inputs.warnings),
     }
 
 
@@ -54,13 +55,24 @@ def read_record(folder: Path) -> dict[str, Any] | None:
     if not (folder / RECORD).is_file():
         return None
     try:
-        record: dict[str, Any] = json.loads((folder / RECORD).read_bytes())
-        found, _ = record["format"], dict(record["config"])
-    except (ValueError, KeyError, TypeError):
+        record: dict[str, Any] = json.loads(read_bytes(folder / RECORD, RESULT_BYTES))
+        found = record["format"]
+        if found == FORMAT:
+            record |= {key: dict(record[key]) for key in ("config", "fingerprints", "versions")}
+    except (ValueError, KeyError, TypeError, RecursionError):
         raise ValueError(f"{folder / RECORD} is damaged, or is no training run's") from None
     if found != FORMAT:
         raise ValueError(f"{folder} has the format {found!r}, and this pastryzoo reads {FORMAT}")
     return record
+
+
+def check_usable(folder: Path, record: dict[str, Any]) -> None:
+    """Refuse a folder that cannot be written to, or holds anything but this run."""
+    check_writable(folder / RECORD)
+    if (stored := read_record(folder)) is not None:
+        check_same(folder, stored, record)
+    elif taken := [name for name in _FILES if (folder / name).exists()]:
+        raise ValueError(f"{folder} holds no run, but has a {taken[0]}; choose another folder")
 
 
 @contextlib.contextmanager
@@ -72,31 +84,42 @@ def claimed(folder: Path, record: dict[str, Any]) -> Iterator[None]:
     except filelock.Timeout:
         raise ValueError(f"another process is training in {folder}") from None
     with lock:
-        if (stored := read_record(folder)) is not None:
-            check_same(folder, stored, record)
-        elif taken := [name for name in _FILES if (folder / name).exists()]:
-            raise ValueError(f"{folder} holds no run, but has a {taken[0]}; choose another folder")
-        else:
+        check_usable(folder, record)
+        if not (folder / RECORD).exists():
             with replacing(folder / RECORD) as file:
                 file.write(json.dumps(record, indent=2) + "\n")
         for name in _FILES:
             remove_drafts(folder / name)
-        yield
+        try:
+            yield
+        except Exception:
+            _release_if_unused(folder)
+            raise
+
+
+def _release_if_unused(folder: Path) -> None:
+    """A run that failed before it learnt anything must not bar the corrected command."""
+    if not any((folder / name).exists() for name in (CHECKPOINT, WEIGHTS)):
+        for name in (LOG, RECORD):
+            (folder / name).unlink(missing_ok=True)
 
 
 def check_same(folder: Path, stored: dict[str, Any], record: dict[str, Any]) -> None:
     # A setting that the stored run lacks was added later, and its default plays as before.
     pairs = [(key, old, record["config"].get(key)) for key, old in stored["config"].items()]
     pairs += [(key, stored.get(key), record[key]) for key in ("version", "pack_hash")]
-    pairs += [
-        (f"fingerprint of {spec}", old, record["fingerprints"].get(spec))
-        for spec, old in stored.get("fingerprints", {}).items()
-    ]
+    is_0_1 = stored["versions"].get("pastryzoo") == "0.1.0"
+    for spec, new in record["fingerprints"].items():
+        old = stored["fingerprints"].get(spec)
+        if not (is_0_1 and old == fingerprint_0_1(spec, spec)):
+            pairs.append((f"fingerprint of {spec}", old, new))
     for key, old, new in pairs:
         if old != new and key != "device":
+            weights = folder / WEIGHTS
+            hint = f", where start={weights} would go on from it" if weights.exists() else ""
             raise ValueError(
                 f"{folder} holds a different run: its {key} is {reprlib.repr(old)}, not "
-                f"{reprlib.repr(new)}; repeat that run to resume it, or choose another folder"
+                f"{reprlib.repr(new)}; repeat that run to resume it, or choose another folder{hint}"
             )
 
 

@@ -15,8 +15,9 @@ from stable_baselines3.common.logger import (
 
 from pastryzoo.envs.util.files import replacing
 from pastryzoo.training.folder import LOG, Row
+from pastryzoo.training.ppo.update import STEPS
 
-STEPS, WIN_RATE, SCORE = "time/total_timesteps", "win_rate/", "rollout/score"
+WIN_RATE, SCORE = "win_rate/", "rollout/score"
 
 
 class _Memory(KVWriter):
@@ -59,12 +60,13 @@ def draw_curve(path: Path, rows: list[Row], title: str, even_share: float) -> No
     wins.axhline(even_share, color="0.5", linestyle=":", label="an even share")
     wins.set(ylim=(0, 1.02), title="Win rate in training, against a table of")
     wins.yaxis.set_major_formatter(PercentFormatter(1))
-    wins.legend(loc="lower right")
+    # Given by hand, or a label that begins with an underscore would be left out.
+    wins.legend(wins.lines, [str(line.get_label()) for line in wins.lines], loc="lower right")
     scores.set(title="Mean score")
     for axes in (wins, scores):
         axes.set_xlabel("decisions")
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.grid(alpha=0.3)
-    figure.suptitle(title)
+    figure.suptitle(title, parse_math=False)
     with replacing(path) as file:
         figure.savefig(file.buffer, format="png", dpi=110)

@@ -3,9 +3,9 @@
 import contextlib
 import gc
 import io
+import math
 import os
 import re
-import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -14,12 +14,15 @@ from typing import Any
 import torch
 from stable_baselines3.common.callbacks import BaseCallback, ConvertCallback
 from stable_baselines3.common.type_aliases import MaybeCallback
+from stable_baselines3.common.utils import get_device
 
-from pastryzoo.envs.util.files import replacing
+from pastryzoo.envs.util.checks import WrongTypeError
+from pastryzoo.envs.util.files import replacing, user_path
 from pastryzoo.envs.util.formatting import amount
 from pastryzoo.training import folder as files
 from pastryzoo.training import logs
-from pastryzoo.training.config import make_config
+from pastryzoo.training.config import Config, make_config
+from pastryzoo.training.inputs import Inputs, read_inputs
 from pastryzoo.training.policy import export
 from pastryzoo.training.ppo.update import LeaguePPO
 
@@ -28,7 +31,7 @@ Progress = Callable[[float, dict[str, float]], None]
 _LOG_LINES = 100
 _SECONDS_A_CHECKPOINT = 30
 _RECENT_GAMES = 500
-_NOT_IN_A_KEY = re.compile(r"[^\w.:=/-]")
+_NOT_IN_A_KEY = re.compile(r"[^\w.:=/~-]")
 
 
 def train(
@@ -50,24 +53,48 @@ def train(
         dictionary of the recent win rate against each rival.
     :param settings: Those of docs/training.md, such as `steps` or `league`. They overrule `config`.
     """
-    folder = Path(out)
+    folder = user_path(out)
     chosen = make_config(game, config, settings, (files.read_record(folder) or {}).get("config"))
-    loaded = chosen.load_game()
-    _check_device(chosen.device)
-    with torch_threads(chosen.threads):
-        model, record = LeaguePPO(chosen, loaded), files.describe(chosen, loaded)
+    train_in(folder, chosen, read_inputs(chosen), callback, progress)
+    return Path(os.path.expanduser(out), files.WEIGHTS)
+
+
+def train_in(
+    folder: Path,
+    config: Config,
+    inputs: Inputs,
+    callback: MaybeCallback = None,
+    progress: Progress | None = None,
+) -> None:
+    record, callbacks = files.describe(config, inputs), _as_callbacks(callback)
+    check_device(config.device)
+    files.check_usable(folder, record)
+    with torch_threads(config.threads):
+        model = LeaguePPO(config, inputs)
         with files.claimed(folder, record):
             is_resumed = (folder / files.CHECKPOINT).exists()
             rows = files.load_checkpoint(folder, model) if is_resumed else []
             recorder = _Recorder(model, folder, record, rows, progress)
-            callbacks = callback if isinstance(callback, list) else [callback] * bool(callback)
-            others = [c if isinstance(c, BaseCallback) else ConvertCallback(c) for c in callbacks]
+            # The model stops by itself when its minutes are spent.
+            steps: Any = config.steps - model.num_timesteps if config.steps else math.inf
             with contextlib.closing(logs.open_log(folder, rows)) as logger:
                 model.set_logger(logger)
-                # The model stops by itself when its budget is spent.
-                model.learn(sys.maxsize // 2, [recorder, *others], reset_num_timesteps=False)
+                try:
+                    model.learn(steps, [recorder, *callbacks], None, reset_num_timesteps=False)  # type: ignore[arg-type]
+                except Exception:
+                    # As when a rival fails. Half an update cannot be resumed from.
+                    if model.updates > recorder.saved_update and not model.is_updating:
+                        recorder.save()
+                    raise
                 recorder.save()
-    return folder / files.WEIGHTS
+
+
+def _as_callbacks(given: Any) -> list[BaseCallback]:
+    listed = given if isinstance(given, list | tuple) else [given] if given else []
+    for each in listed:
+        if not (isinstance(each, BaseCallback) or callable(each)) or isinstance(each, type):
+            raise WrongTypeError(f"a callback must be a BaseCallback or a function, not {each!r}")
+    return [each if isinstance(each, BaseCallback) else ConvertCallback(each) for each in listed]
 
 
 class _Recorder(BaseCallback):
@@ -85,6 +112,7 @@ class _Recorder(BaseCallback):
         self._trainer, self._folder, self._record = trainer, folder, record
         self._rows, self._progress = rows, progress
         self._saved_at, self._logged = time.monotonic(), trainer.progress
+        self.saved_update = trainer.updates
         self._unlogged: dict[str, tuple[float, int]] = {}
         self._recent: dict[str, tuple[float, float]] = {}
 
@@ -102,18 +130,22 @@ class _Recorder(BaseCallback):
                 self._recent[rival] = recent_wins * kept + wins, recent_games * kept + games
 
     def _on_rollout_start(self) -> None:
+        self._report()
+        if time.monotonic() - self._saved_at > _SECONDS_A_CHECKPOINT:
+            self.save()
+
+    def _on_training_end(self) -> None:
+        self._report()
+
+    def _report(self) -> None:
         trainer, spent = self._trainer, min(self._trainer.progress, 1.0)
         if self._progress:
             self._progress(spent, {name: won / n for name, (won, n) in self._recent.items()})
         if int(spent * _LOG_LINES) > int(self._logged * _LOG_LINES):
             for rival, (wins, games) in self._unlogged.items():
                 self.logger.record(logs.WIN_RATE + _NOT_IN_A_KEY.sub("_", rival), wins / games)
-            self.logger.record(logs.STEPS, trainer.num_timesteps)
-            self.logger.record("time/seconds", trainer.seconds)
-            self.logger.dump(trainer.num_timesteps)
+            trainer.dump_logs()
             self._logged, self._unlogged = spent, {}
-        if spent < 1 and time.monotonic() - self._saved_at > _SECONDS_A_CHECKPOINT:
-            self.save()
 
     def save(self) -> None:
         trainer, folder, game = self._trainer, self._folder, self._trainer.game
@@ -133,12 +165,12 @@ class _Recorder(BaseCallback):
         logs.draw_curve(folder / files.CURVE, self._rows, title, 1 / max(game.num_players, 2))
         # A figure holds megabytes in reference cycles, and training seldom triggers a collection.
         gc.collect()
-        self._saved_at = time.monotonic()
+        self._saved_at, self.saved_update = time.monotonic(), trainer.updates
 
 
-def _check_device(name: str) -> None:
+def check_device(name: str) -> None:
     try:
-        torch.zeros(1, device=name).item()
+        torch.zeros(1, device=get_device(name) if name == "auto" else name).item()
     except (RuntimeError, AssertionError, ImportError) as error:
         cause = str(error).splitlines()[0].partition(". ")[0]
         raise ValueError(f"cannot use the device {name!r}: {cause}") from None

@@ -4,6 +4,8 @@ A resumed run ends with the same weights, so a lost segment can be run again on 
 """
 
 import contextlib
+import dataclasses
+import pickle
 import tempfile
 from collections.abc import Generator
 from pathlib import Path
@@ -11,18 +13,19 @@ from typing import Any
 
 from stable_baselines3.common.callbacks import BaseCallback
 
-from pastryzoo.agents.network.shipped import SHIPPED
 from pastryzoo.benchmarks.execution.cluster.bundle import Bundle
 from pastryzoo.benchmarks.execution.cluster.connection import connect
-from pastryzoo.envs import Game
 from pastryzoo.envs.util.files import replacing
 from pastryzoo.training import folder as files
-from pastryzoo.training.config import PAST, SELF, Config
+from pastryzoo.training.config import Config
+from pastryzoo.training.inputs import Inputs
 from pastryzoo.training.ppo.update import LeaguePPO
-from pastryzoo.training.run import train
+from pastryzoo.training.run import train_in
 
 
-def train_in_segments(runs: dict[Path, Config], model: LeaguePPO, address: str) -> Generator[Path]:
+def train_in_segments(
+    runs: dict[Path, Config], inputs: Inputs, model: LeaguePPO, address: str
+) -> Generator[Path]:
     """Yields each folder once its checkpoint has spent the budget.
 
     The runs differ from the config of `model` only in their seeds. It is used to read checkpoints.
@@ -38,19 +41,19 @@ def train_in_segments(runs: dict[Path, Config], model: LeaguePPO, address: str) 
             unfinished.append(folder)
     if not unfinished:
         return
-    bundle, game = Bundle(), model.game
-    remote, names = _for_node(model.config, game, bundle)
-    records = {folder: files.describe(runs[folder], game) for folder in unfinished}
+    bundle = Bundle()
+    rivals = tuple(bundle.add_entrant(each) for each in inputs.rivals)
+    file = bundle.add_object(dataclasses.replace(inputs, rivals=rivals))
+    records = {folder: files.describe(runs[folder], inputs) for folder in unfinished}
     with connect(address, bundle) as cluster, contextlib.ExitStack() as stack:
         claims = {folder: stack.enter_context(contextlib.ExitStack()) for folder in unfinished}
         for folder, claim in claims.items():
             claim.enter_context(files.claimed(folder, records[folder]))
 
         def submit(folder: Path) -> int:
-            path = folder / files.CHECKPOINT
-            config = remote.model_copy(update={"seed": runs[folder].seed})
+            path, config = folder / files.CHECKPOINT, runs[folder]
             checkpoint = path.read_bytes() if path.exists() else None
-            arguments = config, names, records[folder]["versions"], checkpoint
+            arguments = config, file, records[folder]["versions"], checkpoint
             return cluster.submit(_run_segment, *arguments, cpus=config.threads)
 
         running = {submit(folder): folder for folder in unfinished}
@@ -65,43 +68,24 @@ def train_in_segments(runs: dict[Path, Config], model: LeaguePPO, address: str) 
                 running[submit(folder)] = folder
 
 
-def _for_node(config: Config, game: Game, bundle: Bundle) -> tuple[Config, dict[str, str]]:
-    """The config for a node, and the user's own name for each of its rivals."""
-    names = {
-        spec if spec in (SELF, PAST) else bundle.add_spec(spec, game): spec
-        for spec in config.league
-    }
-    options, start = game._portable_options(), config.start
-    changes = {
-        "options": {key: options[key] for key in config.options},
-        "league": {remote: config.league[spec] for remote, spec in names.items()},
-        "teacher": bundle.add_spec(config.teacher, game),
-        "start": start if start is None or start == SHIPPED else bundle.add_file(start),
-    }
-    return config.model_copy(update=changes), names
-
-
 def _run_segment(
-    config: Config, names: dict[str, str], versions: dict[str, str], checkpoint: bytes | None
+    config: Config, inputs_file: str, versions: dict[str, str], checkpoint: bytes | None
 ) -> tuple[bytes, bool]:
     """On a node: the next checkpoint, and whether it is the last."""
-    record = files.describe(config, config.load_game())
+    inputs = pickle.loads(Path(inputs_file).read_bytes())
+    record = files.describe(config, inputs)
     for package, wanted in versions.items():
         # Local version labels, such as +cpu, may differ.
         if (found := record["versions"][package]).partition("+")[0] != wanted.partition("+")[0]:
             raise ValueError(f"it has {package} {found}, but the run needs {wanted}")
     with tempfile.TemporaryDirectory(prefix="pastryzoo-") as scratch:
         folder, is_finished = Path(scratch), False
-        # Only a folder with a record is resumed. The driver has compared the fingerprints.
-        with files.claimed(folder, record | {"fingerprints": {}}):
+        # Only a folder with a record is resumed.
+        with files.claimed(folder, record):
             if checkpoint:
                 _write_checkpoint(folder, checkpoint)
         with contextlib.suppress(_EndOfSegment):
-            train(
-                out=folder,
-                callback=_StopAtCheckpoint(folder / files.CHECKPOINT, names),
-                **dict(config),
-            )
+            train_in(folder, config, inputs, _StopAtCheckpoint(folder / files.CHECKPOINT))
             is_finished = True
         return (folder / files.CHECKPOINT).read_bytes(), is_finished
 
@@ -120,16 +104,13 @@ class _StopAtCheckpoint(BaseCallback):
 
     model: LeaguePPO
 
-    def __init__(self, checkpoint: Path, names: dict[str, str]) -> None:
+    def __init__(self, checkpoint: Path) -> None:
         super().__init__()
-        self._checkpoint, self._names = checkpoint, names
+        self._checkpoint = checkpoint
         self._seen = self._stamp()
 
     def _on_training_start(self) -> None:
         self._begun_at = self.model.progress
-        # For the log, which should not show where a rival's file lay on the node.
-        rivals = self.model.league.names
-        rivals[:] = [self._names.get(name, name) for name in rivals]
 
     def _on_step(self) -> bool:
         return True

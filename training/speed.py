@@ -22,6 +22,7 @@ from pastryzoo.benchmarks.speed.trials import Trial, Work
 from pastryzoo.envs import Game, load
 from pastryzoo.envs.registry import gymnasium_id
 from pastryzoo.training.config import make_config
+from pastryzoo.training.inputs import read_inputs
 from pastryzoo.training.policy import export
 from pastryzoo.training.ppo.update import LeaguePPO, policy_for
 from pastryzoo.training.run import torch_threads
@@ -32,7 +33,8 @@ _MOST_SECONDS = 300
 
 def _ours(game: Game, **settings: Any) -> tuple[MaskablePPO, Work]:
     settings |= {"num_players": game.num_players, "threads": 1, "steps": 10**9, "imitation": 0}
-    return _stepping(LeaguePPO(make_config(game.versioned_name, None, settings), game))
+    config = make_config(game.versioned_name, None, settings)
+    return _stepping(LeaguePPO(config, read_inputs(config)))
 
 
 def _stock(game: Game, **settings: Any) -> tuple[MaskablePPO, Work]:

@@ -5,6 +5,7 @@ import pytest
 import torch
 
 from pastryzoo.training.config import make_config
+from pastryzoo.training.inputs import read_inputs
 from pastryzoo.training.policy import export, run_layers
 from pastryzoo.training.ppo.kernels import Transition, estimate_advantages
 from pastryzoo.training.ppo.update import LeaguePPO
@@ -38,11 +39,11 @@ def test_advantages_follow_each_seats_own_decisions():
 def collected(name, players, **settings):
     settings = {"num_players": players, "games": 12, "imitation": 0, "threads": 2} | settings
     config = make_config(name, None, settings)
-    model = LeaguePPO(config, config.load_game())
+    model = LeaguePPO(config, read_inputs(config))
     with torch.no_grad():
         # A new policy is almost uniform, which would hide a mistake in its logits.
         model.policy.action_net.weight.mul_(40)
-    model.league.play(export(model.policy, model.game), 0, is_imitating=False)
+    model.league.play(export(model.policy, model.game), [], 0, is_imitating=False)
     return model
 
 
@@ -52,7 +53,8 @@ def collected(name, players, **settings):
 )
 def test_the_ratio_is_one_before_the_first_update(name, players, policy):
     model, rows = collected(name, players, policy=policy), 0
-    for minibatch in model.minibatches(np.random.default_rng(0)):
+    total = sum(len(each.transitions) for each in model.league.buffers)
+    for minibatch in model.minibatches(np.random.default_rng(0), total):
         logits = minibatch.encoded.logits(run_layers(model.policy, minibatch.encoded.inputs)[0])
         chosen = logits.log_softmax(1).gather(1, minibatch.ranks[:, None])[:, 0]
         torch.testing.assert_close(chosen, minibatch.old_log_probs, atol=1e-4, rtol=0)
@@ -61,7 +63,7 @@ def test_the_ratio_is_one_before_the_first_update(name, players, policy):
         )
         assert chosen.std() > 0.1
         rows += len(chosen)
-    assert rows == sum(len(each.transitions) for each in model.league.buffers)
+    assert rows == total
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
@@ -84,6 +86,14 @@ def test_dense_rewards_sum_to_zero_over_a_table():
     )
     assert np.abs(totals).max() > 0.1
     np.testing.assert_allclose(totals.reshape(6, 3).sum(axis=1), 0, atol=1e-4)
+
+
+def test_a_last_update_learns_from_just_what_the_budget_has_left():
+    minibatches = collected("patissier", 2, batch_size=64).minibatches(
+        np.random.default_rng(0), 201
+    )
+    sizes = [len(each.ranks) for each in minibatches]
+    assert (len(sizes), sum(sizes)) == (3, 201)
 
 
 def test_only_the_learners_seats_are_learnt_from():

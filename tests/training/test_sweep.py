@@ -1,10 +1,13 @@
 """Sweeps on one machine, and a cluster's segments without Ray."""
 
+import pickle
+
 import pytest
 
 from pastryzoo.app.cli import main
 from pastryzoo.training import run, run_sweep, segments, train
 from pastryzoo.training.config import make_config
+from pastryzoo.training.inputs import read_inputs
 
 SMALL = {"num_players": 2, "steps": 300, "games": 4, "layers": [8]}
 FLAGS = ["--players", "2", "--steps", "300", "--set", "games=4", "--set", "layers=[8]"]
@@ -45,13 +48,25 @@ def test_a_mistake_gets_one_line_and_takes_no_folder(flags, cause, tmp_path, cap
     assert not (tmp_path / "out").exists()
 
 
-def test_segments_spend_a_budget_in_minutes_however_short_they_are(monkeypatch):
+def run_segment(folder, versions, **settings):
+    config = make_config("patissier", None, SMALL | settings)
+    (folder / "inputs").write_bytes(pickle.dumps(read_inputs(config)))
+    return segments._run_segment(config, str(folder / "inputs"), versions, None)
+
+
+def test_segments_spend_a_budget_in_minutes_however_short_they_are(monkeypatch, tmp_path):
     monkeypatch.setattr(run, "_SECONDS_A_CHECKPOINT", 0)
     monkeypatch.setattr(run.logs, "draw_curve", lambda *arguments: None)
-    config = make_config("patissier", None, SMALL | {"steps": None, "minutes": 1e-9, "threads": 1})
-    assert segments._run_segment(config, {}, {}, None)[1]
+    assert run_segment(tmp_path, {}, steps=None, minutes=1e-9, threads=1)[1]
 
 
-def test_a_node_with_another_pytorch_is_refused():
+def test_a_node_with_another_pytorch_is_refused(tmp_path):
     with pytest.raises(ValueError, match=r"it has torch .*, but the run needs 1\.0"):
-        segments._run_segment(make_config("patissier", None, SMALL), {}, {"torch": "1.0"}, None)
+        run_segment(tmp_path, {"torch": "1.0"})
+
+
+def test_a_folder_that_a_later_seed_cannot_use_is_refused_first(tmp_path):
+    (tmp_path / "seed-2").write_text("")
+    with pytest.raises(NotADirectoryError, match="seed-2"):
+        run_sweep("patissier", tmp_path, [1, 2], workers=1, **SMALL)
+    assert not (tmp_path / "seed-1").exists()

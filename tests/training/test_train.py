@@ -85,7 +85,7 @@ def test_a_run_leaves_its_record_logs_and_picture(finished):
     assert record["versions"]["torch"].startswith(torch.__version__.partition("+")[0])
     assert Weights.load(finished, GAME).label.training["config"] == record["config"]
     rows = log_of(folder)
-    assert float(rows[-1]["time/total_timesteps"]) >= SMALL["steps"]
+    assert float(rows[-1]["time/total_timesteps"]) == SMALL["steps"]
     assert rows[0]["train/imitation_loss"]
     assert rows[-1]["train/approx_kl"]
     assert (folder / "learning.png").read_bytes().startswith(b"\x89PNG")
@@ -141,6 +141,19 @@ def test_memory_stays_flat(tmp_path, monkeypatch):
     assert max(sizes) - sizes[len(sizes) // 4] < 15e6
 
 
+@pytest.mark.parametrize(("steps", "threads"), [(1, 1), (1000, 3)])
+def test_a_budget_in_steps_is_met_exactly(steps, threads, tmp_path):
+    weights = small(tmp_path, steps=steps, threads=threads, device="auto")
+    assert Weights.load(weights, GAME).label.training["steps"] == steps
+
+
+def test_a_device_without_foreach_kernels_can_train(tmp_path, monkeypatch):
+    # As PyTorch answers for mps.
+    for name in ("_has_foreach_support", "_device_has_foreach_support"):
+        monkeypatch.setattr(torch.nn.utils.clip_grad, name, lambda *arguments: False)
+    assert small(tmp_path, steps=100).is_file()
+
+
 def test_a_time_budget_ends_the_run(tmp_path):
     small(tmp_path, steps=None, minutes=1e-4)
     assert float(log_of(tmp_path)[-1]["time/seconds"]) >= 60e-4
@@ -187,6 +200,9 @@ def test_users_agents_can_be_rivals(tmp_path):
     assert log_of(tmp_path / "fine")[0]["win_rate/tests.training.bots:Lowest"]
     with pytest.raises(ValueError, match=r"the rival .*Broken failed: raised RuntimeError"):
         small(tmp_path / "broken", league={"tests.training.bots:Broken": 1})
+    assert small(tmp_path / "broken", steps=1).is_file(), (
+        "a run that learnt nothing holds no folder"
+    )
 
 
 def test_a_folder_holds_one_run(finished, tmp_path):
@@ -213,6 +229,11 @@ def test_a_folder_holds_one_run(finished, tmp_path):
     ("settings", "cause"),
     [
         ({"entropi": 1}, "did you mean 'entropy'"),
+        ({"gamma": 0.99}, "gamma is a setting of Stable-Baselines3 only: there is no discount"),
+        ({"ent_coef": 0.1}, "use entropy and final_entropy"),
+        ({"n_steps": 64}, "use games"),
+        ({"callback": "eval"}, "a callback must be"),
+        ({"start": "net.pt"}, "to play a PyTorch model"),
         ({"minutes": 1}, "as steps or as minutes"),
         ({"steps": 0}, "steps: input should be greater"),
         ({"learning_rate": float("nan")}, "learning_rate"),

@@ -1,17 +1,15 @@
 """The league: it draws the learner's rivals, and plays an update's games."""
 
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pastryzoo.agents import make_agent
-from pastryzoo.agents.base import BuiltInAgent
 from pastryzoo.agents.network import NetworkAgent
 from pastryzoo.agents.network.encoding import Encoding
 from pastryzoo.agents.network.weights import Weights
-from pastryzoo.agents.runner.entrants import Entrant, Interface, enter
+from pastryzoo.agents.runner.entrants import Entrant, Interface
 from pastryzoo.agents.runner.games import Games
 from pastryzoo.agents.runner.loop import play_games
 from pastryzoo.agents.runner.players import player_for
@@ -19,6 +17,7 @@ from pastryzoo.benchmarks.execution.schedule import Numbers
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.seeds import derive_seed, derive_seeds
 from pastryzoo.training.config import PAST, SELF, Config
+from pastryzoo.training.inputs import Inputs
 from pastryzoo.training.ppo.buffer import RolloutBuffer
 
 ROBOT = "robot"
@@ -36,24 +35,25 @@ class RolloutStats(NamedTuple):
 
 
 class League:
-    def __init__(self, game: Game, encoding: Encoding, config: Config) -> None:
-        self._game, self._config = game, config
+    def __init__(self, inputs: Inputs, encoding: Encoding, config: Config) -> None:
+        self._game = game = inputs.game
+        self._config, self._fixed = config, [_ready(each, game) for each in inputs.rivals]
         league = config.league if game.num_players > 1 else {SELF: 1.0}
-        fixed = [spec for spec, weight in league.items() if weight and spec not in (SELF, PAST)]
-        self.names = [SELF, PAST, *fixed]
-        weights = np.array([league.get(name, 0.0) for name in self.names])
+        self._names = [SELF, PAST, *(rival.name for rival in inputs.rivals)]
+        weights = np.array([league.get(name, 0.0) for name in self._names])
         self._probabilities = weights / weights.sum()
-        self._fixed = [_kept(entrant, game) for entrant in enter(game, fixed)]
-        self._teacher = _teacher_for(config, game)
+        self._teacher: Any = inputs.teacher and inputs.teacher.build(game, 0)
         self.buffers = [RolloutBuffer(game, encoding, config) for _ in range(config.threads)]
         self.snapshots: list[Weights] = []
 
-    def play(self, learner: Weights, update: int, is_imitating: bool) -> RolloutStats:
+    def play(
+        self, learner: Weights, snapshots: list[Weights], update: int, is_imitating: bool
+    ) -> RolloutStats:
         """Fill `buffers`. All randomness follows from the run's seed and the update's number."""
         config, seats = self._config, self._game.num_players
         generator = np.random.default_rng(derive_seed(config.seed, "training league", update))
         lineups, own_seats = self._draw_lineups(generator)
-        past = (self.snapshots or [learner])[generator.integers(max(len(self.snapshots), 1))]
+        past = (snapshots or [learner])[generator.integers(max(len(snapshots), 1))]
         entrants = [Entrant.of(PAST, NetworkAgent(self._game, 0, past, 1.0)), *self._fixed]
         deals = derive_seeds(config.games, config.seed, "training deals", update)
         streams = derive_seeds(config.games * seats, config.seed, "training chance", update)
@@ -67,7 +67,7 @@ class League:
             players = [player_for(each) for each in (Entrant.of(SELF, buffer), *entrants)]
             play_games(games, players)
             for row, (seat, cause) in games.forfeits.items():
-                rival = self.names[games.lineups[row, seat]]
+                rival = self._names[games.lineups[row, seat]]
                 raise ValueError(f"the rival {rival} failed: {cause}")
             buffer.finish(games)
             outcomes = self._game.engine.outcomes(games.tables)
@@ -80,6 +80,8 @@ class League:
         else:
             with ThreadPoolExecutor(config.threads) as pool:
                 results = list(pool.map(play_part, self.buffers, parts))
+        for rival in self._fixed:
+            rival.check_files()
         wins, scores = np.hstack(results)
         return RolloutStats(self._tally(lineups, wins), float(scores.mean()))
 
@@ -98,25 +100,15 @@ class League:
             return {ROBOT: (float(wins.sum()), len(wins))}
         tables = {
             name: (lineups == index).sum(axis=1) == rivals
-            for index, name in enumerate(self.names)
+            for index, name in enumerate(self._names)
             if index != _LEARNER and self._probabilities[index]
         }
         return {name: (float(wins[rows].sum()), int(rows.sum())) for name, rows in tables.items()}
 
 
-def _kept(entrant: Entrant, game: Game) -> Entrant:
-    """A built-in rival is made once, so that weights in a file cannot change under the run."""
-    return (
-        Entrant.of(entrant.name, entrant.build(game, 0))
-        if entrant.interface is Interface.TABLES
-        else entrant
-    )
-
-
-def _teacher_for(config: Config, game: Game) -> BuiltInAgent | None:
-    if not config.imitation:
-        return None
-    teacher = make_agent(config.teacher, game, 0)
-    if not isinstance(teacher, BuiltInAgent):
-        raise ValueError(f"the teacher must be a built-in agent or weights, not {config.teacher}")
-    return teacher
+def _ready(entrant: Entrant, game: Game) -> Entrant:
+    if entrant.interface is Interface.TABLES:
+        return Entrant.of(entrant.name, entrant.build(game, 0))
+    # In a worker, this also checks that a user's agent is the one that the run began with.
+    entrant.warm_up(game)
+    return entrant

@@ -1,5 +1,6 @@
 """`LeaguePPO`: `MaskablePPO` with compiled rollouts over several seats, and its own update."""
 
+import itertools
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,12 +12,13 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.utils import LinearSchedule, explained_variance
 
-from pastryzoo.agents.network.encoding import encodings_for
-from pastryzoo.agents.network.shipped import find_weights
+from pastryzoo.agents.network.encoding import PLAIN, encodings_for
 from pastryzoo.envs import Game
+from pastryzoo.envs.util.limits import NETWORK_PARAMETERS
 from pastryzoo.envs.util.seeds import derive_seed
 from pastryzoo.training.config import Config
 from pastryzoo.training.encoded import EncodedBatch, as_tensors
+from pastryzoo.training.inputs import Inputs
 from pastryzoo.training.policy import EncodedPolicy, encoding_of, export, load_weights, run_layers
 from pastryzoo.training.ppo.league import League, RolloutStats
 from pastryzoo.training.ppo.optimiser import Optimiser
@@ -24,7 +26,10 @@ from pastryzoo.training.vec_env import make_vec_env
 
 STEPS_PER_CALL = 64
 """A callback's `on_step` stands for this many decisions, as it would with as many envs."""
+STEPS = "time/total_timesteps"
 _SNAPSHOTS = 10
+_MAX_N_STEPS = 128
+"""Stable-Baselines3 allocates a buffer of `n_steps`, though only a loaded model.zip uses it."""
 _WIN_LOSS_WEIGHT = 0.1
 """Small, so that this noisy auxiliary loss does not dominate the shared layers."""
 _MAX_GRAD_NORM = 1.0
@@ -41,26 +46,34 @@ class Minibatch(NamedTuple):
 
 def policy_for(config: Config, game: Game) -> tuple[Any, dict[str, Any]]:
     """The `policy` and `policy_kwargs` of a `MaskablePPO`."""
-    if config.policy != "encoded":
+    encodings, is_stock = encodings_for(game), config.policy != "encoded"
+    encoding = encodings[PLAIN] if is_stock else list(encodings.values())[-1]
+    widths = [encoding.inputs, *config.layers, encoding.outputs]
+    parameters = sum((inputs + 1) * outputs for inputs, outputs in itertools.pairwise(widths))
+    # The stock policy has its layers twice.
+    NETWORK_PARAMETERS.check(
+        parameters * (1 + is_stock), f"the parameters of layers={config.layers}"
+    )
+    if is_stock:
         return config.policy, {"net_arch": config.layers}
-    encoding = list(encodings_for(game))[-1]
-    return EncodedPolicy, {"game": config.game, "encoding": encoding, "layers": config.layers}
+    return EncodedPolicy, {"game": config.game, "encoding": encoding.name, "layers": config.layers}
 
 
 class LeaguePPO(MaskablePPO):
     """Each update plays whole games, so a run's state is its weights, optimiser and counters."""
 
-    def __init__(self, config: Config, game: Game) -> None:
-        # The env only gives the spaces and `n_envs`: the league plays the games.
-        env = make_vec_env(config.game, STEPS_PER_CALL, seed=0, **game.options)
+    def __init__(self, config: Config, inputs: Inputs) -> None:
+        game = inputs.game
         policy, arguments = policy_for(config, game)
+        # The env only gives the spaces and `n_envs`: the league plays the games.
+        env = make_vec_env(config.game, STEPS_PER_CALL, seed=0, **game._portable_options())
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(derive_seed(config.seed, "training weights"))
             super().__init__(
                 policy,
                 env,
                 learning_rate=LinearSchedule(config.learning_rate, 0, 1),
-                n_steps=max(config.batch_size // STEPS_PER_CALL, 1),
+                n_steps=min(max(config.batch_size // STEPS_PER_CALL, 1), _MAX_N_STEPS),
                 batch_size=config.batch_size,
                 n_epochs=config.epochs,
                 gamma=1,
@@ -73,44 +86,71 @@ class LeaguePPO(MaskablePPO):
                 device=config.device,
             )
         self.config, self.game = config, game
-        if config.start is not None:
-            load_weights(self.policy, game, find_weights(config.start, game))
+        if inputs.start:
+            load_weights(self.policy, game, inputs.start)
         # The policy keeps an unused Adam, so that its .zip loads without pytorch-optimizer.
         self.optimiser = Optimiser(self.policy)
         self.encoding = encoding_of(self.policy, game)
-        self.league = League(game, self.encoding, config)
+        self.league = League(inputs, self.encoding, config)
         self.stats = RolloutStats({}, 0.0)
         self.updates, self.seconds, self.progress = 0, 0.0, 0.0
+        self.is_updating = False
         self._clock: float | None = None
+        self._count, self._waiting_dones = 0, np.zeros(0, np.bool_)
 
     def _excluded_save_params(self) -> list[str]:
         """What is left is a stock `MaskablePPO`."""
         own = ["config", "game", "optimiser", "encoding", "league", "stats", "_clock", "_last_obs"]
-        return [*super()._excluded_save_params(), *own, "updates", "seconds", "progress"]
+        own += ["updates", "seconds", "progress", "is_updating", "_count", "_waiting_dones"]
+        return [*super()._excluded_save_params(), *own]
 
     def _update_current_progress_remaining(self, num_timesteps: int, total_timesteps: int) -> None:
         self._current_progress_remaining = 1 - self.progress
 
     def dump_logs(self, iteration: int = 0) -> None:
-        """The run writes a line for each hundredth of its budget, and not for each update."""
+        self.logger.record(STEPS, self.num_timesteps)
+        self.logger.record("time/seconds", self.seconds)
+        self.logger.dump(self.num_timesteps)
 
     def collect_rollouts(self, env: Any, callback: BaseCallback, *args: Any, **kwargs: Any) -> bool:
-        callback.on_rollout_start()
         if self.progress >= 1:
             return False
+        callback.on_rollout_start()
         weights, snapshots = export(self.policy, self.game), self.league.snapshots
         if self.progress * _SNAPSHOTS >= len(snapshots) + 1:
-            snapshots.append(weights)
-        self.stats = self.league.play(weights, self.updates, self._is_imitating)
-        begun, count = self.num_timesteps, len(self._field("rank"))
-        callback.update_locals({"self": self, "env": env})
-        for call in range(begun // STEPS_PER_CALL, (begun + count) // STEPS_PER_CALL):
-            self.num_timesteps = (call + 1) * STEPS_PER_CALL
-            if not callback.on_step():
-                self.num_timesteps = begun
-                return False
-        self.num_timesteps = begun + count
+            snapshots = [*snapshots, weights]
+        self.stats = self.league.play(weights, snapshots, self.updates, self._is_imitating)
+        count = self._decisions_to_learn()
+        if not self._call_on_step(callback, count):
+            return False
+        # Up to here nothing has changed, so a run that stops can be saved and resumed.
+        self.is_updating, self.league.snapshots, self._count = True, snapshots, count
+        self.num_timesteps += count
         callback.on_rollout_end()
+        return True
+
+    def _decisions_to_learn(self) -> int:
+        """All of the rollout's, or as many as the budget has left."""
+        count = sum(len(each.transitions) for each in self.league.buffers)
+        return min(count, self.config.steps - self.num_timesteps) if self.config.steps else count
+
+    def _call_on_step(self, callback: BaseCallback, count: int) -> bool:
+        """An episode is one seat's decisions in one game, and `dones` marks the last of them."""
+        begun = self.num_timesteps
+        lengths = [np.bincount(each.transitions["trajectory"]) for each in self.league.buffers]
+        is_last = np.isin(np.arange(1, count + 1), np.cumsum(np.concatenate(lengths)))
+        waiting = np.resize(self._waiting_dones, begun % STEPS_PER_CALL)
+        dones = np.concatenate([waiting, is_last])
+        calls = len(dones) // STEPS_PER_CALL
+        try:
+            for row in dones[: calls * STEPS_PER_CALL].reshape(calls, STEPS_PER_CALL):
+                self.num_timesteps += STEPS_PER_CALL - self.num_timesteps % STEPS_PER_CALL
+                callback.update_locals({"self": self, "env": self.env, "dones": row})
+                if not callback.on_step():
+                    return False
+        finally:
+            self.num_timesteps = begun
+        self._waiting_dones = dones[calls * STEPS_PER_CALL :]
         return True
 
     def train(self) -> None:
@@ -120,13 +160,15 @@ class LeaguePPO(MaskablePPO):
         generator = np.random.default_rng(derive_seed(config.seed, "training order", self.updates))
         metrics = defaultdict(list)
         for _ in range(config.epochs):
-            for minibatch in self.minibatches(generator):
+            for minibatch in self.minibatches(generator, self._count) if self._count else ():
                 loss, parts = self.loss(minibatch)
                 optimizer.zero_grad()
                 loss.backward()  # type: ignore[no-untyped-call]
-                torch.nn.utils.clip_grad_norm_(
-                    self.policy.parameters(), self.max_grad_norm, foreach=True
-                )
+                norm = torch.nn.utils.clip_grad_norm_(self.policy.parameters(), self.max_grad_norm)
+                if not norm.isfinite():
+                    raise ValueError(
+                        "training diverged: lower learning_rate or the losses' weights"
+                    )
                 optimizer.step()
                 for name, metric in parts.items():
                     metrics[name].append(metric.item())
@@ -166,13 +208,18 @@ class LeaguePPO(MaskablePPO):
             loss, parts["win_loss"] = loss + _WIN_LOSS_WEIGHT * win_loss, win_loss
         return loss, parts
 
-    def minibatches(self, generator: np.random.Generator) -> Iterator[Minibatch]:
-        """Each has its share of every thread's decisions."""
+    def minibatches(self, generator: np.random.Generator, total: int) -> Iterator[Minibatch]:
+        """A random `total` of the rollout's decisions. Each has its share of every thread's."""
         buffers = [each for each in self.league.buffers if len(each.transitions)]
         advantages = self._field("advantage")
         mean, std = advantages.mean(), advantages.std() + 1e-8
-        count = max(round(len(advantages) / self.config.batch_size), 1)
-        splits = [np.array_split(generator.permutation(len(e.transitions)), count) for e in buffers]
+        sizes = [len(each.transitions) for each in buffers]
+        quotas = np.diff(np.cumsum([0, *sizes]) * total // len(advantages))
+        count = max(round(total / self.config.batch_size), 1)
+        splits = [
+            np.array_split(generator.permutation(size)[:quota], count)
+            for size, quota in zip(sizes, quotas, strict=True)
+        ]
         for picks in zip(*splits, strict=True):
             pairs = list(zip(buffers, picks, strict=True))
             transitions = np.concatenate([each.transitions.take(rows) for each, rows in pairs])
@@ -200,7 +247,7 @@ class LeaguePPO(MaskablePPO):
         # A process's first update is not timed, since it may have had to compile.
         now = time.monotonic()
         self.seconds += now - (self._clock or now)
-        self._clock, self.updates = now, self.updates + 1
+        self._clock, self.updates, self.is_updating = now, self.updates + 1, False
         if self.config.steps:
             self.progress = self.num_timesteps / self.config.steps
         elif self.config.minutes:
