@@ -4,8 +4,9 @@ The checks of PettingZoo's three usual wrappers are built in, because the wrappe
 cost many times what a move does.
 """
 
+import copy
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from gymnasium import spaces
@@ -76,14 +77,17 @@ class GameEnv(AECEnv[str, Any, Any]):
         }
         self.state_space = spaces.Box(0, np.tile(high, len(self._seats)), dtype=np.float32)
         self._state: State | None = None
-        self._seeds = np.array([as_seed(None)], np.uint64)
+        self._seeds = np.zeros(1, np.uint64)
         self._steps = 0
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
 
     @property
     def game_state(self) -> State:
         """The game in progress, with all that is hidden in it."""
         if self._state is None:
-            raise ResetNeededError("call reset() before using the environment")
+            raise self._reset_needed()
         return self._state
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -96,7 +100,8 @@ class GameEnv(AECEnv[str, Any, Any]):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deal `game.new_state(seed)`. Without a seed, the deal follows from the one before."""
-        if seed is None:
+        # The first seed is drawn only now, so that copies of a new env deal different games.
+        if seed is None and self._state is not None:
             advance_seeds(self._seeds)
         else:
             self._seeds[0] = as_seed(seed)
@@ -123,7 +128,8 @@ class GameEnv(AECEnv[str, Any, Any]):
     def last(
         self, observe: bool = True
     ) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
-        self._require_agents()
+        if not (self._state and self.agents):
+            raise self._reset_needed()
         agent = self.agent_selection
         return (
             self.observe(agent) if observe else None,
@@ -134,11 +140,14 @@ class GameEnv(AECEnv[str, Any, Any]):
         )
 
     def step(self, action: int | None) -> None:
-        state = self._require_agents()
-        if self._has_ended:
-            self._was_dead_step(action)
+        state = self._state
+        if not (state and self.agents):
+            raise self._reset_needed()
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            self._retire(action)
         else:
-            self._move(state, action)
+            self._move(state, agent, action)
         self._steps += 1
 
     def agent_iter(self, max_iter: int = 2**63) -> "_Turns":  # type: ignore[override]
@@ -161,14 +170,20 @@ class GameEnv(AECEnv[str, Any, Any]):
             raise unknown("agent", agent, self._seats)
         return self._seats[agent]
 
-    def _require_agents(self) -> State:
-        state = self._state or self.game_state
-        if not self.agents:
-            raise ResetNeededError("the game is over; call reset() to play another")
-        return state
+    def _reset_needed(self) -> ResetNeededError:
+        if self._state is None:
+            return ResetNeededError("call reset() before using the environment")
+        return ResetNeededError("the game is over; call reset() to play another")
 
-    def _move(self, state: State, action: Any) -> None:
-        agent = self.agent_selection
+    def _retire(self, action: Any) -> None:
+        if not self._has_ended and action is None:
+            # A wrapper has stopped this agent, and the game cannot go on with an empty seat.
+            self._has_ended = True
+            for agent in self.agents:
+                self.truncations[agent] = self.truncations[agent] or not self.terminations[agent]
+        self._was_dead_step(action)
+
+    def _move(self, state: State, agent: str, action: Any) -> None:
         try:
             state.apply(action)
         except IllegalActionError as error:

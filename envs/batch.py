@@ -1,7 +1,10 @@
 """`Batch`: many games stepped in one call."""
 
+import copy
+import itertools
+import threading
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +16,7 @@ from pastryzoo.envs.core.threads import share_out
 from pastryzoo.envs.history import History
 from pastryzoo.envs.state import State, refusal
 from pastryzoo.envs.util.checks import ResetNeededError, as_integer, in_range
+from pastryzoo.envs.util.limits import BATCH_GAMES, THREADS
 from pastryzoo.envs.util.seeds import as_seed, derive_seed, derive_seeds
 
 if TYPE_CHECKING:
@@ -52,12 +56,31 @@ class Batch:
         copy: bool,
     ) -> None:
         self.game = game
-        self.num_games = in_range(num_games, "the number of games", 1)
-        self._threads = min(in_range(threads, "threads", 1), self.num_games // _GAMES_PER_THREAD)
+        self.num_games = BATCH_GAMES.count(num_games, "the number of games")
+        self._threads = min(THREADS.count(threads), self.num_games // _GAMES_PER_THREAD)
         self._auto_reset = bool(auto_reset)
         self._reused = None if copy else self._new_step()
         self._tables: Records | None = None
+        self._is_seeded = seed is not None
         self._seed(seed)
+        # Compiled code releases the GIL, so two callers could otherwise move in one game at once.
+        self._lock = threading.RLock()
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._lock:
+            tables = None if self._tables is None else duplicate(self._tables)
+            state = vars(self) | {"_tables": tables, "_seeds": self._seeds.copy()}
+        del state["_lock"]
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Pickles of release 0.1.0 lack `_is_seeded`.
+        vars(self).update({"_is_seeded": True} | state, _lock=threading.RLock())
+        if self._tables is None and not self._is_seeded:
+            self._seed(None)
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
 
     @property
     def seeds(self) -> NDArray[np.uint64]:
@@ -70,18 +93,19 @@ class Batch:
         :param seed: As for `Game.batch`. With None, each game's deal follows from its last.
         """
         engine = self.game.engine
-        if seed is not None:
-            self._seed(seed)
-        elif self._tables is not None:
-            advance_seeds(self._seeds)
-        tables = self._tables = engine.deal(self._seeds)
-        step = self._reused or self._new_step()
-        step.player[:] = tables["current_player"]
-        step.rewards[:], step.done[:], step.final_scores[:] = 0, False, 0
-        rows = np.arange(self.num_games)
-        engine.kernels.show_rows(
-            tables, engine.contents, rows, step.player, step.observation, step.action_mask
-        )
+        with self._lock:
+            if seed is not None:
+                self._seed(seed)
+            elif self._tables is not None:
+                advance_seeds(self._seeds)
+            tables = self._tables = engine.deal(self._seeds)
+            step = self._reused or self._new_step()
+            step.player[:] = tables["current_player"]
+            step.rewards[:], step.done[:], step.final_scores[:] = 0, False, 0
+            rows = np.arange(self.num_games)
+            engine.kernels.show_rows(
+                tables, engine.contents, rows, step.player, step.observation, step.action_mask
+            )
         return step
 
     def step(self, actions: ArrayLike) -> Step:
@@ -89,24 +113,26 @@ class Batch:
 
         :param actions: An integer for each game. That of a game that is over is ignored.
         """
-        engine, tables = self.game.engine, self._dealt()
-        checked = as_actions(actions, self.game, self.num_games)
-        row = first_illegal(tables, checked)
-        if row >= 0:
-            error = refusal(self.game, tables[row:], int(checked[row]))
-            raise type(error)(f"game {row} of the batch: {error}")
-        step = self._reused or self._new_step()
-        is_streamed = is_worth_streaming(tables, step.observation)
-        settings = (self._seeds, checked, engine.reward, self._auto_reset, is_streamed)
-        arguments = (tables, engine.contents, *settings, *step)
-        share_out(engine.kernels.step, self.num_games, self._threads, *arguments)
+        with self._lock:
+            engine, tables = self.game.engine, self._dealt()
+            checked = as_actions(actions, self.game, self.num_games)
+            row = first_illegal(tables, checked)
+            if row >= 0:
+                error = refusal(self.game, tables[row:], int(checked[row]))
+                raise type(error)(f"game {row} of the batch: {error}")
+            step = self._reused or self._new_step()
+            is_streamed = is_worth_streaming(tables, step.observation)
+            settings = (self._seeds, checked, engine.reward, self._auto_reset, is_streamed)
+            arguments = (tables, engine.contents, *settings, *step)
+            share_out(engine.kernels.step, self.num_games, self._threads, *arguments)
         return step
 
     def random_actions(self) -> NDArray[np.int64]:
         """A random legal action for each game. Drawing them has no effect on the deals."""
         actions = np.empty(self.num_games, np.int64)
-        random_actions(self._dealt(), self._action_seed, self._draws, actions)
-        self._draws += 1
+        with self._lock:
+            random_actions(self._dealt(), self._action_seed, self._draws, actions)
+            self._draws += 1
         return actions
 
     def state(self, index: int) -> State:
@@ -115,15 +141,18 @@ class Batch:
         :param index: The game's row.
         """
         index = in_range(index, "a game's index", 0, self.num_games - 1)
-        table = self._dealt()[index : index + 1]
-        return State(self.game, duplicate(table), History(duplicate(table)))
+        with self._lock:
+            table = duplicate(self._dealt()[index : index + 1])
+        return State(self.game, table, History(duplicate(table)))
 
     def _seed(self, seed: Any) -> None:
         is_list = isinstance(seed, Iterable) and not isinstance(seed, str | bytes)
         if is_list and getattr(seed, "ndim", True):
-            seeds = np.array([as_seed(as_integer(each, "a seed")) for each in seed], np.uint64)
+            given = itertools.islice(seed, self.num_games + 1)
+            seeds = np.array([as_seed(as_integer(each, "a seed")) for each in given], np.uint64)
             if len(seeds) != self.num_games:
-                raise ValueError(f"{self.num_games} games need as many seeds, not {len(seeds)}")
+                count = len(seeds) if len(seeds) < self.num_games else "more"
+                raise ValueError(f"{self.num_games} games need as many seeds, not {count}")
         else:
             seeds = derive_seeds(self.num_games, as_seed(seed), "deal")
         self._seeds = seeds

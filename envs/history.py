@@ -9,6 +9,7 @@ from pastryzoo.envs.core.contract import BaseContent
 from pastryzoo.envs.core.engine import Engine
 from pastryzoo.envs.core.records import Records, duplicate
 from pastryzoo.envs.util.checks import Stored
+from pastryzoo.envs.util.log import Log
 
 
 class Event(NamedTuple):
@@ -74,10 +75,21 @@ class History:
         self.start = start
         """The seed of the deal, or the table on which the moves began."""
         self.moves: list[int] = []
-        self._entries = tuple(entries)
+        self._entries = entries if isinstance(entries, Log) else Log(entries)
         self._told = 0
         self._told_table = None if isinstance(start, int) else start
-        self._seen: dict[int | None, tuple[int, tuple[Event, ...], tuple[Entry, ...]]] = {}
+        self._seen: dict[int | None, tuple[int, Log[Event], Log[Entry]]] = {}
+        """By seat: how many entries it has been through, and the two results of `known_to`."""
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        for name, value in state[1].items():
+            setattr(self, name, value)
+        # A log is pickled as a tuple.
+        self._entries = Log(self._entries)
+        self._seen = {
+            seat: (count, Log(events), Log(kept))
+            for seat, (count, events, kept) in self._seen.items()
+        }
 
     def copy(self) -> "History":
         twin = History(self.start, self._entries)
@@ -85,20 +97,18 @@ class History:
         twin._told, twin._told_table = self._told, self._told_table
         return twin
 
-    def entries(self, game: Narrator) -> tuple[Entry, ...]:
+    def entries(self, game: Narrator) -> Log[Entry]:
         if self._told_table is None or self._told < len(self.moves):
             self._catch_up(game)
         return self._entries
 
-    def known_to(
-        self, game: Narrator, seat: int | None
-    ) -> tuple[tuple[Event, ...], tuple[Entry, ...]]:
+    def known_to(self, game: Narrator, seat: int | None) -> tuple[Log[Event], Log[Entry]]:
         """What a seat saw, and the entries without all that it did not see."""
         entries = self.entries(game)
-        count, events, kept = self._seen.get(seat, (0, (), ()))
+        count, events, kept = self._seen.get(seat) or (0, Log(), Log())
         fresh = [entry for entry in entries[count:] if entry.seen_by(seat)]
-        events += tuple(event for entry in fresh if (event := entry.seen_by(seat)))
-        kept += tuple(entry if seat in entry.witnesses else Entry(entry.public) for entry in fresh)
+        events += [event for entry in fresh if (event := entry.seen_by(seat))]
+        kept += [entry if seat in entry.witnesses else Entry(entry.public) for entry in fresh]
         self._seen[seat] = (len(entries), events, kept)
         return events, kept
 
@@ -131,7 +141,7 @@ class History:
             before, table = table, duplicate(table)
             engine.kernels.apply_one(table, contents, 0, action)
             told += game._narrate(before, action, take_notes())
-        self._entries += tuple(told)
+        self._entries += told
         self._told, self._told_table = len(self.moves), table
 
 

@@ -14,13 +14,13 @@ from pastryzoo.envs.history import History, seat_name
 from pastryzoo.envs.registry import VERSIONS, listing_for, load
 from pastryzoo.envs.state import State, ending_info, history_of, table_of
 from pastryzoo.envs.util.checks import Stored, WrongTypeError, in_range, validated
-from pastryzoo.envs.util.files import replacing
+from pastryzoo.envs.util.files import read_bytes, replacing
+from pastryzoo.envs.util.limits import REPLAY_BYTES
 from pastryzoo.envs.util.seeds import as_seed
 
 __all__ = ["Replay"]
 
 REPLAY_FORMAT = 1
-_MOST_BYTES = 16 * 2**20
 
 PathLike = str | os.PathLike[str]
 
@@ -175,10 +175,10 @@ class Replay:
 
         :param path: A file that `save` wrote.
         """
-        with open(path, "rb") as file:
-            content = file.read(_MOST_BYTES + 1)
-        if len(content) > _MOST_BYTES:
-            raise ValueError(f"bad replay: the file is larger than {_MOST_BYTES // 2**20} MB")
+        try:
+            content = read_bytes(path, REPLAY_BYTES)
+        except ValueError as error:
+            raise ValueError(f"bad replay: {error}") from None
         try:
             data = json.loads(content)
         except (ValueError, RecursionError) as error:

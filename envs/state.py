@@ -148,7 +148,7 @@ class State:
 
         :param seat: Whose knowledge to show. None is a spectator.
         """
-        return list(self._history.known_to(self.game, self._seat_or_spectator(seat))[0])
+        return self._history.known_to(self.game, self._seat_or_spectator(seat))[0][:]
 
     def to_text(self, seat: int | None = None) -> str:
         """The position in words.

@@ -11,9 +11,10 @@ from pastryzoo.envs.drawing.raster import to_image, to_png
 from pastryzoo.envs.state import State
 from pastryzoo.envs.util.checks import in_range, unknown
 from pastryzoo.envs.util.files import check_writable, replacing
+from pastryzoo.envs.util.limits import GIF_FRAMES
 
 _SUFFIXES = (".png", ".svg", ".gif")
-_FRAMES, _MOST_FRAMES = 100, 2000
+_FRAMES = 100
 _FRAME_MILLISECONDS, _LAST_FRAME_MILLISECONDS = 700, 4000
 
 
@@ -30,7 +31,7 @@ def save_picture(
         raise unknown("kind of picture", suffix, _SUFFIXES)
     if frames is not None and suffix != ".gif":
         raise ValueError(f"only a .gif has frames, not a {suffix}")
-    frames = _FRAMES if frames is None else in_range(frames, "frames", 2, _MOST_FRAMES)
+    frames = _FRAMES if frames is None else in_range(frames, "frames", 2, GIF_FRAMES.most)
     check_writable(path)
     if suffix == ".gif":
         content = _animation(_pictures(state, moves, seat), frames)

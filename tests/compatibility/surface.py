@@ -19,7 +19,7 @@ from pastryzoo.agents.learner import LearnerGames
 from pastryzoo.agents.network.agent import Assessment, NetworkAgent
 from pastryzoo.agents.network.encoding import encodings_for
 from pastryzoo.agents.network.weights import layout_digest
-from pastryzoo.app.cli import app
+from pastryzoo.app.commands.root import app
 from pastryzoo.app.web.lobby import Lobby
 from pastryzoo.app.web.routes import Games, make_app
 from pastryzoo.envs import Replay, kit, load, openspiel

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pastryzoo.app.cli import main
-from pastryzoo.envs import GAMES, Replay, load, patissier_v0
+from pastryzoo.envs import GAMES, Replay, load, packs, patissier_v0
 from tests.support.paths import FORMATS
 
 
@@ -137,3 +137,20 @@ def test_the_command_saves_a_game_of_an_arena(tmp_path, capsys):
 )
 def test_format_1_still_opens(file):
     assert Replay.load(file).to_dict()["ending"] == json.loads(file.read_text())["ending"]
+
+
+def test_a_path_may_begin_with_a_tilde(tmp_path, monkeypatch):
+    home, here = tmp_path / "home", tmp_path / "here"
+    here.mkdir()
+    replay = Replay(played(load("patissier").new_state(0), 3))
+    # First, so that the caches of fonts and of compiled code stay in the real home folder.
+    replay.state().to_svg()
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.chdir(here)
+    replay.save("~/game.json")
+    replay.save_picture("~/table.svg")
+    packs.write_pack(packs.read_pack("house"), "~/pack")
+    assert sorted(path.name for path in home.glob("[!.]*")) == ["game.json", "pack", "table.svg"]
+    assert list(here.iterdir()) == []
+    assert Replay.load("~/game.json").moves == replay.moves
+    assert packs.read_pack("~/pack") == packs.read_pack("house")
