@@ -37,7 +37,8 @@ def dealt(game, seed, moves=()):
 
 def mid_game(case, **options):
     seed, moves = games(case)[0]
-    return dealt(to_openspiel(case.load(**options)), seed, moves[:40]), moves[40:]
+    cut = min(40, len(moves) // 2)
+    return dealt(to_openspiel(case.load(**options)), seed, moves[:cut]), moves[cut:]
 
 
 def shown(state, seat):
@@ -58,6 +59,8 @@ def shown(state, seat):
         "pastryzoo_patissier_v0(players=3,reward=rank)",
         "pastryzoo_sweet_mess_v0(max_rounds=3,hands=True)",
         "pastryzoo_sweet_mess_v0(players=1,max_rounds=6,reward=margin)",
+        "pastryzoo_petit_four_v0",
+        "pastryzoo_petit_four_v0(players=3,reward=margin)",
     ],
 )
 def test_random_sim_test_passes(name):
