@@ -39,6 +39,7 @@ _LEAD_IN = re.compile(
     r"^\W*(?:so\W+)?(?:I(?:['’]ll| will| would)?|my move is)\s+(?:(?:want|choose) to\s+)?",
     re.IGNORECASE,
 )
+_LIST_NUMBER = re.compile(r"^\W*\d+[.)]\s+(?=\S)")
 _CHOOSING = re.compile(r"^(?:choose|pick|play|go with)\s+", re.IGNORECASE)
 _EXPLANATION = re.compile(r"[:;(]|[.,!]\s|\s[-–—]\s|\sbecause\s")
 
@@ -57,12 +58,17 @@ def llm_agent(
     history: Annotated[int, Field(ge=0)] = 40,
     temperature: Annotated[float | None, Field(ge=0, allow_inf_nan=False)] = None,
     max_tokens: Annotated[int | None, Field(ge=1)] = None,
+    max_completion_tokens: Annotated[int | None, Field(ge=1)] = None,
 ) -> Agent:
     try:
         from pastryzoo.agents.llm.endpoint import Endpoint
     except ModuleNotFoundError as error:
         raise ValueError(f"llm needs {error.name}, which comes with the llm extra") from None
-    sampling = {"temperature": temperature, "max_tokens": max_tokens}
+    sampling = {
+        "temperature": temperature,
+        "max_tokens": max_tokens,
+        "max_completion_tokens": max_completion_tokens,
+    }
     given = {name: value for name, value in sampling.items() if value is not None}
     endpoint = Endpoint(base_url, model, key_env, timeout, retries, given)
     return LlmAgent(game, seed, endpoint, attempts, fallback == "forfeit", history)
@@ -87,7 +93,7 @@ class LlmAgent:
 
     def counts(self) -> dict[str, int]:
         """Totals since the agent was made. Matches and arenas add them up."""
-        return {name: self._counts[name] for name in COUNTED}
+        return dict.fromkeys(COUNTED, 0) | self._counts
 
     def act(self, view: View) -> int:
         check_view(view, self.game)
@@ -110,15 +116,21 @@ class LlmAgent:
         ]
         for _ in range(self._attempts):
             reply = self._endpoint.ask(messages, self._counts)
-            answer = _without_thinking(reply)[-_LONGEST_ANSWER:]
-            try:
-                return read_answer(view, answer)
-            except ValueError as mistake:
-                self._counts["illegal_answers"] += 1
-                messages += [
-                    {"role": "assistant", "content": answer or "(no answer)"},
-                    {"role": "user", "content": f"That did not work: {mistake}.\n\n{choices}"},
-                ]
+            answer = _without_thinking(reply.text)[-_LONGEST_ANSWER:]
+            if reply.is_truncated:
+                # Even a last line "Move: bid 1" may be the start of "Move: bid 12".
+                self._counts["truncated_answers"] += 1
+                mistake = "the answer was cut off before its end, so keep it much shorter"
+            else:
+                try:
+                    return read_answer(view, answer)
+                except ValueError as error:
+                    self._counts["illegal_answers"] += 1
+                    mistake = str(error)
+            messages += [
+                {"role": "assistant", "content": answer or "(no answer)"},
+                {"role": "user", "content": f"That did not work: {mistake}.\n\n{choices}"},
+            ]
         # The answers are not quoted: whatever a server sends must stay out of the results.
         if self._forfeits:
             raise ValueError(f"the model named no legal move in {amount(self._attempts, 'answer')}")
@@ -142,7 +154,8 @@ def read_answer(view: View, answer: str) -> list[int]:
     lines = [line for line in answer.splitlines() if any(map(str.isalnum, line))]
     if not lines:
         raise ValueError("the answer names no move")
-    line = (_MARKED.findall(answer) or lines)[-1]
+    # The number of a list's item must not be read as a bid.
+    line = _LIST_NUMBER.sub("", (_MARKED.findall(answer) or lines)[-1])
     for candidate in _candidates(line):
         with contextlib.suppress(ValueError):
             return view.parse_move(candidate)

@@ -1,6 +1,7 @@
 """Requests to an OpenAI-compatible chat endpoint, with a time limit and retries.
 
-No error here quotes a setting, a server's reply or the client's own errors: any may hold a key.
+Every failure is a `ConnectionError`, which stops a run and is never the agent's loss. No error
+quotes a setting, a server's reply or the client's own errors: any may hold a key.
 """
 
 import functools
@@ -8,13 +9,18 @@ import os
 import threading
 import time
 from collections import Counter
-from http.client import responses
-from typing import Annotated, Any, NamedTuple
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 import openai
-import pydantic
 
+from pastryzoo.agents.llm.replies import (
+    CONTEXT_ADVICE,
+    Completion,
+    Failure,
+    read_completion,
+    read_error,
+)
 from pastryzoo.envs.util.formatting import amount
 
 DEFAULT_KEY_VARIABLE = "OPENAI_API_KEY"
@@ -25,39 +31,9 @@ _SHORTEST_SECRET = 12
 """Shorter keys are placeholders, such as a local server's name, and may well be in its URL."""
 _MOST_BYTES = 4 * 2**20
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 60.0
-_RETRYABLE_STATUSES = (408, 409, 429)
-_ADVICE = {
-    400: "check the model and its settings",
-    401: "check the key",
-    403: "check the key",
-    404: "check base_url and the model",
-}
+_USUAL_CONTEXTS = [2**power for power in range(9, 18)]
 
-
-class _Message(pydantic.BaseModel):
-    content: str | None = None
-
-
-class _Choice(pydantic.BaseModel):
-    message: _Message
-
-
-class _Usage(pydantic.BaseModel):
-    prompt_tokens: Annotated[int | None, pydantic.Field(ge=0, le=10**9)] = None
-    completion_tokens: Annotated[int | None, pydantic.Field(ge=0, le=10**9)] = None
-
-
-class _Completion(pydantic.BaseModel):
-    """The fields that we read. Few servers send all that the client's own schema requires."""
-
-    choices: Annotated[list[_Choice], pydantic.Field(min_length=1)]
-    usage: _Usage | None = None
-
-
-class _Failure(NamedTuple):
-    cause: str
-    is_retryable: bool = True
-    retry_after: float = 0.0
+Messages = list[dict[str, str]]
 
 
 class Endpoint:
@@ -80,80 +56,125 @@ class Endpoint:
         self._timeout, self._retries = timeout, retries
         self._settings = {"model": model, **sampling}
 
-    def ask(self, messages: list[dict[str, str]], counts: Counter[str]) -> str:
-        """The model's reply. Requests and tokens are added to `counts`."""
+    def ask(self, messages: Messages, counts: Counter[str]) -> Completion:
+        """The reply to a system message, a question and any later turns. Updates `counts`."""
+        reply = self._complete(messages, counts)
+        if self._overflowed(messages, reply, counts):
+            raise ConnectionError(
+                "the llm endpoint dropped part of the prompt, which with the answer does not fit "
+                f"its context: {CONTEXT_ADVICE} (for Ollama, set OLLAMA_CONTEXT_LENGTH or num_ctx)"
+            )
+        return reply
+
+    def _overflowed(self, messages: Messages, reply: Completion, counts: Counter[str]) -> bool:
+        """Whether the server cut the prompt in silence, as Ollama does.
+
+        Only `prompt_tokens` can show it. So the question is sent again, longer by a word for each
+        token of the answer, and that count must grow by as much.
+        """
+        read, written = reply.tokens.prompt_tokens, reply.tokens.completion_tokens or 1
+        is_ollama = reply.system_fingerprint == "fp_ollama"
+        # Behind a proxy, the only sign is a prompt that just fills a context of a usual size.
+        if not read or not (is_ollama or any(abs(read - size) <= 4 for size in _USUAL_CONTEXTS)):
+            return False
+        system, question, *later = messages
+        padding = " word" * min(written, _USUAL_CONTEXTS[-1])
+        padded = [system, question | {"content": question["content"] + padding}, *later]
+        # Hosted reasoning models refuse so low a limit.
+        probe = self._complete(padded, counts, **({"max_tokens": 1} if is_ollama else {}))
+        read_again = probe.tokens.prompt_tokens
+        return read_again is not None and read_again - read < padding.count(" ")
+
+    def _complete(self, messages: Messages, counts: Counter[str], **overrides: Any) -> Completion:
         retry = 0
         while True:
             counts["requests"] += 1
-            outcome = self._request(messages)
-            if isinstance(outcome, _Completion):
-                counts.update((outcome.usage or _Usage()).model_dump(exclude_none=True))
-                return outcome.choices[0].message.content or ""
+            outcome = self._request({"messages": list(messages), **self._settings, **overrides})
+            if isinstance(outcome, Completion):
+                counts.update(outcome.tokens.model_dump(exclude_none=True))
+                return outcome
             counts["failed_requests"] += 1
+            if outcome.wants_max_completion_tokens and "max_tokens" in self._settings:
+                # The new name cannot be tried first: Ollama accepts it, and ignores it.
+                self._settings.setdefault("max_completion_tokens", self._settings.pop("max_tokens"))
+                continue
             if not outcome.is_retryable or retry == self._retries:
                 requests = amount(retry + 1, "request")
                 raise ConnectionError(f"the llm endpoint failed after {requests}: {outcome.cause}")
             time.sleep(min(max(_FIRST_PAUSE * 2**retry, outcome.retry_after), _LONGEST_PAUSE))
             retry += 1
 
-    def _request(self, messages: list[dict[str, str]]) -> _Completion | _Failure:
+    def _request(self, body: dict[str, Any]) -> Completion | Failure:
+        try:
+            key = _read_key(self._key_env)
+        except ValueError as error:
+            # A worker on another machine may lack the variable.
+            return Failure(str(error), is_retryable=False)
         # The client's time-out starts afresh with every byte, so a reply that trickles in could
         # last for ever. Waiting for a thread bounds the whole request.
-        chat = _client(self._base_url, _read_key(self._key_env)).chat.completions
-        send = functools.partial(
-            chat.with_streaming_response.create,
-            messages=list(messages),
-            timeout=self._timeout,
-            **self._settings,
-        )
         deadline = time.monotonic() + self._timeout
-        too_slow = _Failure(f"no answer within {self._timeout:g} s")
-        outcomes: list[_Completion | _Failure] = []
+        outcomes: list[Completion | Failure] = []
         thread = threading.Thread(
-            target=lambda: outcomes.append(_receive(send, deadline, too_slow)), daemon=True
+            target=lambda: outcomes.append(self._receive(key, body, deadline)), daemon=True
         )
         thread.start()
         thread.join(self._timeout)
-        return outcomes[0] if outcomes else too_slow
+        return outcomes[0] if outcomes else self._too_slow()
+
+    def _receive(self, key: str, body: dict[str, Any], deadline: float) -> Completion | Failure:
+        is_home = self._key_env != "" and _is_home(self._base_url)
+        received = bytearray()
+        try:
+            chat = _client(self._base_url, key, is_home).chat.completions
+            with chat.with_streaming_response.create(**body, timeout=self._timeout) as response:
+                for chunk in response.iter_bytes():
+                    received += chunk
+                    if len(received) > _MOST_BYTES:
+                        return Failure(f"the reply is larger than {_MOST_BYTES // 2**20} MB")
+                    if time.monotonic() > deadline:
+                        return self._too_slow()
+        except openai.APIStatusError as error:
+            return read_error(error.status_code, error.response.headers, str(error.body))
+        except Exception as error:
+            # While a reply is being read, the errors are those of the client's HTTP library.
+            if time.monotonic() >= deadline:
+                return self._too_slow()
+            kind = type(error.__cause__ or error).__name__
+            return Failure(f"the connection failed ({kind}); check base_url and the server")
+        return read_completion(bytes(received))
+
+    def _too_slow(self) -> Failure:
+        return Failure(f"no answer within {self._timeout:g} s; a slow model needs a longer timeout")
 
 
-def _receive(send: Any, deadline: float, too_slow: _Failure) -> _Completion | _Failure:
-    body = bytearray()
-    try:
-        with send() as response:
-            for chunk in response.iter_bytes():
-                body += chunk
-                if len(body) > _MOST_BYTES:
-                    return _Failure(f"the reply is larger than {_MOST_BYTES // 2**20} MB")
-                if time.monotonic() > deadline:
-                    return too_slow
-        return _Completion.model_validate_json(body)
-    except openai.APIStatusError as error:
-        return _http_failure(error.status_code, error.response.headers.get("retry-after", ""))
-    except pydantic.ValidationError:
-        return _Failure("the reply is not a chat completion")
-    except Exception as error:
-        # While a reply is being read, the errors are those of the client's HTTP library.
-        if time.monotonic() >= deadline:
-            return too_slow
-        return _Failure(f"the connection failed ({type(error.__cause__ or error).__name__})")
+class _PlainClient(openai.OpenAI):
+    """Sends no header from `OPENAI_ORG_ID`, `OPENAI_PROJECT_ID` or `OPENAI_CUSTOM_HEADERS`."""
+
+    @property
+    def default_headers(self) -> dict[str, Any]:
+        return {
+            "Accept": "application/json",
+            "Content-Type": "application/json",
+            "User-Agent": self.user_agent,
+            "Authorization": f"Bearer {self.api_key}",
+        }
 
 
-def _http_failure(status: int, retry_after: str) -> _Failure:
-    cause = f"HTTP {status} {responses.get(status, '')}".strip()
-    return _Failure(
-        f"{cause}; {_ADVICE[status]}" if status in _ADVICE else cause,
-        is_retryable=status >= 500 or status in _RETRYABLE_STATUSES,
-        retry_after=float(retry_after) if retry_after.isdecimal() else 0.0,
-    )
+def _is_home(base_url: str) -> bool:
+    """Whether this is the server that the `OPENAI_` variables were set for."""
+    if home := os.environ.get("OPENAI_BASE_URL"):
+        return base_url.rstrip("/") == home.rstrip("/")
+    parts = urlsplit(base_url)
+    return parts.scheme == "https" and f".{parts.hostname}".endswith(".api.openai.com")
 
 
 @functools.lru_cache(maxsize=16)
-def _client(base_url: str, key: str) -> openai.OpenAI:
+def _client(base_url: str, key: str, is_home: bool) -> openai.OpenAI:
     """Shared, because an arena makes new agents for every game."""
     # A redirect would send the game to an address that the user never named.
     transport = openai.DefaultHttpxClient(follow_redirects=False)
-    return openai.OpenAI(base_url=base_url, api_key=key, max_retries=0, http_client=transport)
+    client_class = openai.OpenAI if is_home else _PlainClient
+    return client_class(base_url=base_url, api_key=key, max_retries=0, http_client=transport)
 
 
 # A child of `fork` must not share its parent's connections.

@@ -6,10 +6,18 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
-def completion(content, **more):
-    message = {"role": "assistant", "content": content}
+def completion(content, finish_reason="stop", **more):
+    choice = {"message": {"role": "assistant", "content": content}, "finish_reason": finish_reason}
     usage = {"prompt_tokens": 100, "completion_tokens": 7}
-    return json.dumps({"choices": [{"message": message}], "usage": usage, **more}).encode()
+    return json.dumps({"choices": [choice], "usage": usage, **more}).encode()
+
+
+def raw(body, status=200, **headers):
+    return lambda request: request.send(body, status, **headers)
+
+
+def error(status, **fields):
+    return raw(json.dumps({"error": fields}).encode(), status)
 
 
 class Handler(BaseHTTPRequestHandler):

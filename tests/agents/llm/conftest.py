@@ -1,4 +1,6 @@
 import os
+import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,3 +15,12 @@ def server(monkeypatch):
             monkeypatch.delenv(name)
     with ModelServer() as running:
         yield running
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    slept = []
+    # Not `time.sleep` itself, which a run's own loops may need.
+    clock = SimpleNamespace(sleep=slept.append, monotonic=time.monotonic)
+    monkeypatch.setattr("pastryzoo.agents.llm.endpoint.time", clock)
+    return slept

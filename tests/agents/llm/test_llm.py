@@ -11,30 +11,12 @@ from pastryzoo.agents.specs import built_in_agents
 from pastryzoo.app.cli import main
 from pastryzoo.benchmarks import arena_replay, play_match
 from pastryzoo.envs import load
+from tests.agents.llm.helpers import GAME, ask
 from tests.docs.test_readme import examples
-from tests.support.model_server import ModelServer, completion, first_listed_move
+from tests.support.model_server import ModelServer, completion, first_listed_move, raw
 from tests.support.positions import auction
 
-GAME = load("patissier", num_players=2)
 KEY = "sk-SECRET-0123456789"
-
-
-def ask(server, settings="", state=None):
-    """The name of the action that the agent makes, and its counts."""
-    state = state or GAME.new_state(0)
-    agent = make_agent(server.spec + settings, state.game, seed=0)
-    return state.game.action_name(agent.act(state.view(state.current_player))), agent.counts()
-
-
-def raw(body, status=200, **headers):
-    return lambda request: request.send(body, status, **headers)
-
-
-@pytest.fixture
-def pauses(monkeypatch):
-    slept = []
-    monkeypatch.setattr("pastryzoo.agents.llm.endpoint.time.sleep", slept.append)
-    return slept
 
 
 def test_the_request_has_the_rules_the_view_and_the_settings(server, monkeypatch):
@@ -74,6 +56,7 @@ def test_hidden_cards_do_not_change_the_request(server, name):
         "- take new: as listed",
         "I'll take the new card, because it scores.",
         "I choose `take new`.",
+        "1. take old is worse\n2. take new",
         "words " * 10**4 + "\nMove: take new",
     ],
     ids=lambda reply: reply[:24],
@@ -113,6 +96,33 @@ def test_an_illegal_answer_is_counted_and_asked_again(server, reply):
     messages = server.requests[1].body["messages"]
     assert [message["role"] for message in messages] == ["system", "user", "assistant", "user"]
     assert messages[-1]["content"].startswith("That did not work")
+
+
+def test_the_number_of_a_lists_item_is_no_bid(server):
+    server.script = ["These are my thoughts:\n1. Deal the cards.", "Move: bid 3"]
+    name, counts = ask(server, state=auction("sealed", 20))
+    assert (name, counts["illegal_answers"]) == ("bid 3", 1)
+
+
+@pytest.mark.parametrize("content", ["Move: bid 1", None])
+@pytest.mark.parametrize("reason", ["length", "content_filter"])
+def test_an_answer_that_was_cut_off_is_counted_and_not_played(server, content, reason):
+    server.script = [raw(completion(content, reason)), "Move: bid 12"]
+    name, counts = ask(server, state=auction("sealed", 20))
+    assert (name, counts["truncated_answers"], counts["illegal_answers"]) == ("bid 12", 1, 0)
+    assert "cut off" in server.requests[1].body["messages"][-1]["content"]
+
+
+def test_content_in_parts_is_read_without_its_reasoning(server):
+    parts = [
+        {"type": "thinking", "thinking": [{"type": "text", "text": "Move: take old"}]},
+        {"type": "text", "text": "Move: take "},
+        {"type": "text", "text": "new"},
+        {"type": "reasoning", "text": "\nMove: take old"},
+    ]
+    server.script = [raw(completion(parts))]
+    name, counts = ask(server)
+    assert (name, counts["requests"]) == ("take new", 1)
 
 
 def test_after_the_last_attempt_it_moves_at_random_or_forfeits(server):
@@ -259,13 +269,14 @@ def test_a_spec_with_a_secret_is_refused_without_repeating_it(
 
 
 def test_the_arena_reports_counts_and_never_a_key_that_the_server_repeats(
-    server, monkeypatch, tmp_path, capsys, caplog
+    server, pauses, monkeypatch, tmp_path, capsys, caplog
 ):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     caplog.set_level(logging.INFO, "matplotlib")
     caplog.set_level(logging.DEBUG)
     refusal = json.dumps({"error": {"message": f"Incorrect key: {KEY}"}}).encode()
-    server.script = [f"Move: {KEY}", first_listed_move, raw(refusal, 401)]
+    cut_off = raw(completion(KEY, "length"))
+    server.script = [f"Move: {KEY}", first_listed_move, raw(refusal, 500), cut_off]
     command = f"arena patissier --players 2 --games 2 --workers 1 --agents random {server.spec}"
     assert main([*command.split(), "--out", str(tmp_path)]) == 0
 
@@ -274,7 +285,7 @@ def test_the_arena_reports_counts_and_never_a_key_that_the_server_repeats(
     (model,) = (agent for agent in results["agents"] if agent["agent"] == server.spec)
     answers = len(server.requests) - 1
     assert answers > 20
-    assert model["forfeits"] == 1
+    assert model["forfeits"] == 0
     assert model["counts"] == {
         "requests": answers + 1,
         "failed_requests": 1,
@@ -282,10 +293,11 @@ def test_the_arena_reports_counts_and_never_a_key_that_the_server_repeats(
         "completion_tokens": 7 * answers,
         "illegal_answers": 1,
         "random_moves": 0,
+        "truncated_answers": 1,
     }
     for report in (printed, (tmp_path / "report.html").read_text()):
         assert f"illegal_answers 1, prompt_tokens {100 * answers:,}" in report
-        assert "HTTP 401" in report
+        assert "truncated_answers 1" in report
 
     arena_replay(tmp_path, 0).save(tmp_path / "replay.json")
     assert caplog.records
