@@ -1,6 +1,7 @@
 """Any game as a Gymnasium environment: the learner holds one seat, and agents play the others."""
 
-from typing import Any
+import copy
+from typing import Any, Self
 
 import gymnasium
 import numpy as np
@@ -29,6 +30,9 @@ class SingleAgentEnv(gymnasium.Env[Observation, Any]):
         self.game = games.game
         self.observation_space, self.action_space = games.observation_space, games.action_space
         self.render_mode = games.render_mode
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
 
     @property
     def game_state(self) -> State:

@@ -1,17 +1,19 @@
 """Many single-agent games as one Gymnasium `VectorEnv`, with no loop over them in Python."""
 
+import copy
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from pastryzoo.agents.learner import LearnerGames
+from pastryzoo.agents.learner import Endings, LearnerGames
+from pastryzoo.agents.old_gymnasium import restart_episode_statistics
 from pastryzoo.agents.single_agent import SingleAgentEnv
 from pastryzoo.envs.batch import as_actions
-from pastryzoo.envs.util.checks import unknown
+from pastryzoo.envs.util.checks import in_range, unknown
 from pastryzoo.envs.util.seeds import as_seed
 
 Array = NDArray[Any]
@@ -19,10 +21,40 @@ Array = NDArray[Any]
 _MODES = {mode.value: mode for mode in (AutoresetMode.SAME_STEP, AutoresetMode.NEXT_STEP)}
 
 
+class StepLimit:
+    """Truncates games as Gymnasium's `TimeLimit` does: even one that ends on its last step."""
+
+    def __init__(self, num_envs: int, max_episode_steps: int | None = None) -> None:
+        # To gymnasium.make, -1 means no limit too.
+        is_limited = max_episode_steps not in (None, -1)
+        self._most = in_range(max_episode_steps, "max_episode_steps", 1) if is_limited else np.inf
+        self.steps = np.zeros(num_envs, np.int64)
+        """The learner's, in each game."""
+
+    @property
+    def truncated(self) -> NDArray[np.bool_]:
+        return self.steps >= self._most
+
+
+def final_steps(
+    games: LearnerGames, endings: Endings, truncated: NDArray[np.bool_]
+) -> dict[int, tuple[Array, dict[str, Any]]]:
+    """The last observation and `info` of each game that has just ended or been truncated."""
+    finals = {}
+    masks = games.masks() if truncated.any() else None
+    for row in sorted({*endings, *np.flatnonzero(truncated).tolist()}):
+        observation, info = games.last_sight(row)
+        if masks is not None:
+            info["action_mask"] = masks[row]
+        finals[row] = observation, info | endings.get(row, {})
+    return finals
+
+
 class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
     """Get one from `gymnasium.make_vec`, with the settings of `SingleAgentEnv`.
 
     :param autoreset_mode: with `SAME_STEP`, every row is a real decision; or `NEXT_STEP`.
+    :param max_episode_steps: truncate a game after this many of the learner's steps.
     """
 
     def __init__(
@@ -31,6 +63,7 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
         num_envs: int = 1,
         *,
         autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
+        max_episode_steps: int | None = None,
         **settings: Any,
     ) -> None:
         mode = str(getattr(autoreset_mode, "value", autoreset_mode))
@@ -44,6 +77,14 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
         self.single_action_space = games.action_space
         self.observation_space = batch_space(games.observation_space, games.count)
         self.action_space = batch_space(games.action_space, games.count)
+        self._limit = StepLimit(games.count, max_episode_steps)
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        # Pickles of release 0.1.0 have no limit.
+        vars(self).update({"_limit": StepLimit(stored["num_envs"])} | stored)
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
 
     def reset(
         self,
@@ -64,22 +105,32 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
             super().reset(seed=first)
             seeds = [(first + row) % 2**64 for row in range(self.num_envs)]
         self._games.reset(seeds)
+        self._limit.steps[:] = 0
         return self._games.observations(), self._infos()
 
     def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         """Make a move in every game. If that raises for one action, no move is made."""
-        games = self._games
+        games, limit = self._games, self._limit
+        actions = as_actions(actions, self.game, self.num_envs)
+        # In NEXT_STEP mode, a truncated game sits this step out, as one that has ended does.
+        games.ended |= limit.truncated
         ended_before = np.flatnonzero(games.ended).tolist()
-        rewards, endings = games.step(as_actions(actions, self.game, self.num_envs))
-        terminated, truncated = np.zeros((2, self.num_envs), np.bool_)
+        rewards, endings = games.step(actions)
+        limit.steps += 1
+        limit.steps[ended_before] = 0
+        terminated, truncated = np.zeros(self.num_envs, np.bool_), limit.truncated
+        terminated[list(endings)] = True
+        if self._restarts_at_once:
+            restart_episode_statistics(self)
+            endings = {
+                row: {"final_obs": observation, "final_info": info}
+                for row, (observation, info) in final_steps(games, endings, truncated).items()
+            }
         infos: dict[str, Any] = {}
         for row, ending in endings.items():
-            terminated[row] = True
-            if self._restarts_at_once:
-                observation, info = games.last_sight(row)
-                ending = {"final_obs": observation, "final_info": info | ending}
             self._add_info(infos, ending, row)
         if rows := list(endings) if self._restarts_at_once else ended_before:
+            limit.steps[rows] = 0
             games.restart(rows)
         return games.observations(), rewards, terminated, truncated, self._infos() | infos
 

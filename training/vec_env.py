@@ -1,7 +1,9 @@
 """Many single-agent games as one Stable-Baselines3 `VecEnv`."""
 
+import copy
+import inspect
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import gymnasium
 import numpy as np
@@ -10,37 +12,71 @@ from stable_baselines3.common.vec_env import VecEnv, VecMonitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
 from pastryzoo.agents.learner import LearnerGames
+from pastryzoo.agents.single_agent import SingleAgentEnv
+from pastryzoo.agents.vector import StepLimit, final_steps
 from pastryzoo.envs.batch import as_actions
 from pastryzoo.envs.util.checks import in_range
 from pastryzoo.envs.util.seeds import as_seed
 
 _METHODS = ("action_masks", "render")
-_ATTRIBUTES = ("game", "render_mode", "observation_space", "action_space")
+_ATTRIBUTES = ("game", "metadata", "render_mode", "observation_space", "action_space")
 
 
 def make_vec_env(
-    game: str, num_envs: int = 1, *, seed: int | None = None, **settings: Any
+    game: str,
+    num_envs: int = 1,
+    *,
+    seed: int | None = None,
+    max_episode_steps: int | None = None,
+    **settings: Any,
 ) -> VecMonitor:
     """A `VecEnv` for `MaskablePPO`, inside a `VecMonitor`, as Stable-Baselines3 makes its own.
 
     :param game: the game's name, such as `"patissier"`.
     :param num_envs: how many games are played at once.
     :param seed: the first reset uses `seed`, `seed + 1` and so on. None gives fresh deals.
+    :param max_episode_steps: truncate a game after this many of the learner's steps.
     :param settings: `opponents`, `seat`, `illegal`, `render_mode` and the game's own options.
     """
-    env = _GamesVecEnv(LearnerGames(game, num_envs, **settings))
+    env = _GamesVecEnv(LearnerGames(game, num_envs, **settings), max_episode_steps)
     if seed is not None:
         env.seed(seed)
-    return VecMonitor(env)
+    return _Monitor(env)
+
+
+class _Monitor(VecMonitor):
+    """A stock wrapper makes up its own metadata, and cannot be copied."""
+
+    def __init__(self, env: VecEnv) -> None:
+        super().__init__(env)
+        self.metadata = env.metadata
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"class_attributes": None}
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        vars(self).update(stored, class_attributes=dict(inspect.getmembers(type(self))))
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
 
 
 class _GamesVecEnv(VecEnv):
     """There are no sub-environments, so `get_attr` and `env_method` are answered here."""
 
-    def __init__(self, games: LearnerGames) -> None:
-        self._games, self.game = games, games.game
+    def __init__(self, games: LearnerGames, max_episode_steps: int | None) -> None:
+        self._games, self.game, self.render_mode = games, games.game, games.render_mode
+        self._limit = StepLimit(games.count, max_episode_steps)
         self._actions: Any = None
         super().__init__(games.count, games.observation_space, games.action_space)
+        self.metadata = dict(SingleAgentEnv.metadata)
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        # Pickles of release 0.1.0 have no limit.
+        vars(self).update({"_limit": StepLimit(stored["num_envs"])} | stored)
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
         first = as_seed(seed)
@@ -49,6 +85,7 @@ class _GamesVecEnv(VecEnv):
 
     def reset(self) -> NDArray[np.float32]:
         self._games.reset(self._seeds)
+        self._limit.steps[:] = 0
         self._reset_seeds()
         self._reset_options()
         self.reset_infos = self._infos()
@@ -60,16 +97,19 @@ class _GamesVecEnv(VecEnv):
     def step_wait(self) -> VecEnvStepReturn:
         games = self._games
         rewards, endings = games.step(as_actions(self._actions, self.game, self.num_envs))
-        dones = games.ended.copy()
-        finals = {row: games.last_sight(row) for row in endings}
-        if endings:
-            games.restart(list(endings))
+        self._limit.steps += 1
+        truncated = self._limit.truncated
+        dones = games.ended | truncated
+        finals = final_steps(games, endings, truncated)
+        if finals:
+            self._limit.steps[dones] = 0
+            games.restart(list(finals))
         infos = self._infos()
         for row, (observation, info) in finals.items():
             self.reset_infos[row] = infos[row]
-            infos[row] = info | endings[row] | {"terminal_observation": observation}
-        for info in infos:
-            info["TimeLimit.truncated"] = False
+            infos[row] = info | {"terminal_observation": observation}
+        for row, info in enumerate(infos):
+            info["TimeLimit.truncated"] = row in finals and row not in endings
         return games.observations(), rewards.astype(np.float32), dones, infos
 
     def close(self) -> None:
@@ -84,7 +124,7 @@ class _GamesVecEnv(VecEnv):
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         if attr_name not in _ATTRIBUTES:
             raise AttributeError(f"get_attr gives {', '.join(_ATTRIBUTES)}, not {attr_name!r}")
-        return [getattr(self._games, attr_name) for _ in self._rows(indices)]
+        return [getattr(self, attr_name) for _ in self._rows(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
         raise AttributeError(f"cannot set {attr_name!r}: settings are fixed by make_vec_env")

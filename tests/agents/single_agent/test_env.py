@@ -205,3 +205,23 @@ def test_rendering_shows_what_the_learner_knows(name, capsys):
     assert capsys.readouterr().out == ""
     episode(make(name, 3, seat=1, render_mode="human"), seed=0, limit=2)
     assert capsys.readouterr().out.endswith(env.render() + "\n\n")
+
+
+def test_a_shallow_copy_is_independent_too():
+    env, twin = make("patissier", 2), make("patissier", 2)
+    observation = env.reset(seed=0)[0]
+    play(copy.copy(env), observation, 5)
+    assert_same(play(env, observation, 5), episode(twin, seed=0, limit=5)[1:])
+
+
+@pytest.mark.parametrize("clone", [copy.copy, copy.deepcopy])
+def test_copies_agree_on_their_deals_only_after_a_reset(clone):
+    env = make("patissier", 2)
+
+    def deals():
+        copies = [clone(env) for _ in range(8)]
+        return {each.reset() and history_of(each.game_state).start for each in copies}
+
+    assert len(deals()) == 8
+    env.reset()
+    assert len(deals()) == 1

@@ -1,3 +1,4 @@
+import copy
 import functools
 
 import numpy as np
@@ -68,6 +69,33 @@ def test_calls_meant_for_one_env_are_answered(name):
             call("colour")
     with pytest.raises(ValueError, match="index must be from 0 to 2"):
         env.env_method("render", indices=3)
+
+
+@pytest.mark.parametrize(("name", "limit"), [("petit_four", 3), ("patissier", 30)])
+def test_max_episode_steps_truncates_as_a_time_limit_does(name, limit):
+    native = make_vec_env(name, 3, num_players=2, max_episode_steps=limit).unwrapped
+    looped = DummyVecEnv([functools.partial(make, name, 2, max_episode_steps=limit)] * 3)
+    results = run(native, 4, endings=9)
+    assert_same(results, run(looped, 4, endings=9))
+    is_cut = any(info["TimeLimit.truncated"] for *_, infos in results for info in infos)
+    assert is_cut == (name == "patissier")
+
+
+def test_the_metadata_is_the_single_envs():
+    env = make_vec_env("petit_four", 2)
+    expected = make("petit_four", 2).metadata
+    assert "render_fps" in expected
+    assert env.metadata == env.unwrapped.metadata == env.get_attr("metadata")[1] == expected
+
+
+@pytest.mark.parametrize("clone", [copy.copy, copy.deepcopy])
+def test_copies_are_independent_and_agree_only_after_a_seed(clone):
+    env = make_vec_env("patissier", 4, num_players=2)
+    assert len({clone(env).reset().tobytes() for _ in range(8)}) == 8
+    env.seed(0)
+    assert_same(clone(env).reset(), observations := env.reset())
+    actions = pick_all(observations, get_action_masks(env))
+    assert_same(clone(env).step(actions), env.step(actions))
 
 
 class RatioCheck(BaseCallback):

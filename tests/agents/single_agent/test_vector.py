@@ -6,6 +6,7 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.vector import AutoresetMode
+from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 from pastryzoo.agents.baselines import heuristics_for
 from pastryzoo.envs import IllegalActionError, load
@@ -149,6 +150,8 @@ def test_one_bad_row_changes_no_game(name, illegal):
 def test_bad_settings_are_named(name):
     with pytest.raises(ValueError, match="num_envs must be at least 1"):
         make_vec(name, 2, 0)
+    with pytest.raises(ValueError, match="max_episode_steps must be at least 1"):
+        make_vec(name, 2, 2, max_episode_steps=0)
     with pytest.raises(ValueError, match="choose from SameStep, NextStep"):
         make_vec(name, 2, 2, autoreset_mode=AutoresetMode.DISABLED)
 
@@ -158,16 +161,54 @@ def test_a_copy_goes_on_identically(name):
     env = make_vec(name, 3, 2, render_mode="ansi")
     observations, *_, infos = run(env, 0, steps=5)[-1]
     actions = pick_all(observations, infos["action_mask"])
-    envs = (copy.deepcopy(env), pickle.loads(pickle.dumps(env)), env)
+    envs = (copy.copy(env), copy.deepcopy(env), pickle.loads(pickle.dumps(env)), env)
     results = [(plain([each.step(actions)]), each.render(), each.reset()) for each in envs]
-    assert_same(results[:2], [results[2]] * 2)
-    assert len(set(results[2][1])) == 2
+    assert_same(results[:3], [results[3]] * 3)
+    assert len(set(results[3][1])) == 2
 
 
 @every_game
 def test_gymnasiums_episode_statistics_add_up(name):
     native = make_vec(name, 2, 2, reward="margin", autoreset_mode="NextStep")
-    _, *steps = run(gymnasium.wrappers.vector.RecordEpisodeStatistics(native), 0, endings=1)
+    _, *steps = run(RecordEpisodeStatistics(native), 0, endings=1)
     row = np.argmax(steps[-1][2])
     total = sum(rewards[row] for _, rewards, *_ in steps)
     assert steps[-1][-1]["episode"]["r"][row] == pytest.approx(total)
+
+
+@pytest.mark.parametrize("as_before_1_4", [False, True])
+def test_episode_statistics_are_right_in_the_default_mode(as_before_1_4, monkeypatch):
+    env = RecordEpisodeStatistics(make_vec("patissier", 2, 3, reward="margin"))
+    if as_before_1_4:
+        # Those releases took this branch, whatever the mode.
+        env._autoreset_mode = AutoresetMode.NEXT_STEP
+        monkeypatch.setattr(gymnasium, "__version__", "1.2.2")
+    lengths, returns = np.zeros((2, 3))
+    for _, rewards, ended, _, infos in run(env, 0, endings=12)[1:]:
+        lengths, returns = lengths + 1, returns + rewards
+        if ended.any():
+            assert_same(infos["_episode"], ended)
+            assert_same(infos["episode"]["l"][ended], lengths[ended])
+            assert infos["episode"]["r"][ended] == pytest.approx(returns[ended])
+            lengths[ended] = returns[ended] = 0
+
+
+@pytest.mark.parametrize("mode", [AutoresetMode.SAME_STEP, AutoresetMode.NEXT_STEP])
+@pytest.mark.parametrize(
+    ("name", "limit"), [("petit_four", 1), ("petit_four", 3), ("petit_four", -1), ("patissier", 30)]
+)
+def test_max_episode_steps_truncates_as_a_time_limit_does(name, limit, mode):
+    settings = {"reward": "margin", "max_episode_steps": limit}
+    stock = {"vectorization_mode": "sync", "vector_kwargs": {"autoreset_mode": mode}}
+    native = make_vec(name, 2, 4, autoreset_mode=mode, **settings)
+    looped = make_vec(name, 2, 4, **stock, **settings)
+    for seed in (0, 9):
+        results = plain(run(native, seed, steps=100))
+        assert_same(results, plain(run(looped, seed, steps=100)))
+        assert any(step[3].any() for step in results[1:]) == (limit > 0)
+
+
+@pytest.mark.parametrize("clone", [copy.copy, copy.deepcopy])
+def test_copies_that_were_never_seeded_deal_differently(clone):
+    env = make_vec("patissier", 2, 4)
+    assert len({clone(env).reset()[0].tobytes() for _ in range(8)}) == 8
