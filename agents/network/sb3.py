@@ -97,6 +97,7 @@ class Sb3Agent:
         self, observations: NDArray[np.float32], action_masks: NDArray[np.int8]
     ) -> NDArray[np.int64]:
         policy, inputs = self._policy, self._inputs(observations, action_masks)
+        distribution: Any
         if isinstance(policy, RecurrentActorCriticPolicy):
             before = self._lstm_states or np.zeros((2, *policy.lstm_hidden_state_shape), np.float32)
             states = torch.tensor(before[0]), torch.tensor(before[1])
@@ -157,7 +158,7 @@ def _load_model(content: bytes) -> _Model:
         )
     policy.load_state_dict(parameters)
     policy.set_training_mode(False)
-    last = data.get("_last_obs")
+    last: Any = data.get("_last_obs")
     parts = last.values() if isinstance(last, dict) else [last]
     # No game's observation is negative, and values with their mean taken off are.
     saw_normalized = None if last is None else any(np.any(part < 0) for part in parts)
