@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.records import Field, Record, Vector
 
+_MOST_INT16 = 32_767
+
 
 class _Feature(Field):
     def __init__(self, shape: tuple[int, ...], about: str, most: int, unit: int) -> None:
@@ -25,9 +27,11 @@ def feature(about: str, *shape: int, most: int = 1, unit: int | None = None) -> 
 
     :param about: What it means, for the observation's layout.
     :param shape: The lengths of its axes; none for a single count.
-    :param most: The highest count. The lowest is 0.
+    :param most: The highest count, up to 32,767. The lowest is 0.
     :param unit: What the count is divided by; by default, `most`.
     """
+    if not 1 <= most <= _MOST_INT16:
+        raise ValueError(f"feature {about!r}: most must be from 1 to {_MOST_INT16}, not {most}")
     return _Feature(shape, about, most, unit or most)
 
 
@@ -58,6 +62,8 @@ class Layout:
 
     def __init__(self, kind: type[Record]) -> None:
         self.size = kind.dtype.itemsize // np.dtype(np.int16).itemsize
+        if self.size > _MOST_INT16:
+            raise ValueError(f"an observation has at most {_MOST_INT16} values, not {self.size}")
         self.sections: dict[str, Section] = {}
         self._collect(kind, np.arange(self.size, dtype=np.int16).view(kind.dtype), "")
         self.scale = np.empty(self.size, np.float32)
@@ -75,3 +81,5 @@ class Layout:
                 index = positions[name].astype(np.intp)[0, ...]
                 index.flags.writeable = False
                 self.sections[prefix + name] = Section(index, field.most, field.unit, field.about)
+            else:
+                raise TypeError(f"the observation's field {prefix}{name} must be a feature()")

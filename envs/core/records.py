@@ -96,6 +96,8 @@ class Record:
 
     def __init_subclass__(cls) -> None:
         own = {name: value for name, value in vars(cls).items() if isinstance(value, Field)}
+        if taken := own.keys() & {"blank", "dtype", "fields", "raw"}:
+            raise TypeError(f"{cls.__name__} cannot have a field named {taken.pop()!r}")
         cls.fields = cls.fields | own
         # Widest first leaves no padding between fields.
         ordered = sorted(cls.fields.values(), key=lambda field: -field.dtype.alignment)

@@ -58,7 +58,7 @@ def random_int(rng: RNG, bound: int) -> int:
     """A uniform integer from 0 to `bound` - 1. The bias is below `bound` in 2**32.
 
     :param rng: The generator, which moves on.
-    :param bound: How many values there are to choose from.
+    :param bound: How many values there are to choose from, up to 2**32.
     """
     scaled = (random_bits(rng) >> np.uint64(32)) * np.uint64(bound)
     return np.int64(scaled >> np.uint64(32))  # type: ignore[return-value]

@@ -99,16 +99,21 @@ if hasattr(os, "register_at_fork"):
 
 
 def share_out(work: Callable[..., None], count: int, threads: int, *arguments: Any) -> None:
-    """Run the compiled `work(first, stop, *arguments)` over all of `range(count)`."""
-    if threads <= 1 or IS_INTERPRETED:
+    """Run the compiled `work(first, stop, *arguments)` over all of `range(count)`.
+
+    It uses at most a thread for each usable core, since more would spin on the others' time.
+    """
+    if threads <= 1 or IS_INTERPRETED or (threads := min(threads, _most_threads())) == 1:
         work(0, count, *arguments)
         return
     progress = _fresh_progress(count, threads).copy()
     progress[-1, _CALL] = _calls[0] + 1
     job = _chunked(work)
     errors: list[Exception] = []
-    for share in range(1, threads):
-        _worker(share).jobs.put((job, (progress, _calls, share, *arguments), errors))
+    # All are started first: if the system refuses a thread, no row has been touched.
+    workers = [_worker(share) for share in range(1, threads)]
+    for share, worker in enumerate(workers, 1):
+        worker.jobs.put((job, (progress, _calls, share, *arguments), errors))
     is_done = job(progress, _calls, 0, *arguments)
     while not is_done:
         if errors:
@@ -127,4 +132,10 @@ def _fresh_progress(count: int, threads: int) -> Any:
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The cores that this process may use, by its affinity and its container's CPU quota."""
+    import loky  # only here, so that a start on one thread does not pay for it
+
+    return int(loky.cpu_count())
+
+
+_most_threads = functools.cache(usable_cores)

@@ -20,7 +20,11 @@ from tests.compatibility.playthroughs import test_playthroughs as recorded
 from tests.support.cases import RECORDED
 
 ROOT = Path(__file__).parents[4]
-SHORT = ("patissier-num_players=2", "sweet_mess-num_players=1-bench_benefits=True")
+SHORT = (
+    "petit_four-num_players=3",
+    "patissier-num_players=2",
+    "sweet_mess-num_players=1-bench_benefits=True",
+)
 PRICES = np.array([100], np.int8)
 RATE = 2
 
@@ -43,7 +47,8 @@ def without_jit(function, *arguments):
 
 
 def transcripts(*names):
-    return [recorded.transcript(case.game) for case in RECORDED if repr(case) in names]
+    cases = {repr(case): case for case in RECORDED}
+    return [recorded.transcript(cases[name].game) for name in names]
 
 
 @pytest.mark.parametrize(
