@@ -32,8 +32,9 @@ def difference(first: dict[str, Any], second: dict[str, Any]) -> str:
 
 def expect_restored(state: State) -> None:
     data, table = state.to_dict(), table_of(state)
-    expect(through_json(data) == data, "to_dict() is changed by a trip through JSON")
-    twin = state.game.state_from_dict(through_json(data))
+    stored = through_json(data)
+    expect(stored == data, "to_dict() is changed by a trip through JSON")
+    twin = state.game.state_from_dict(stored)
     expect(twin.current_player == state.current_player, "a restored state has another seat to move")
     restored = table_of(twin)
     if restored.tobytes() != table.tobytes():

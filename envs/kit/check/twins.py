@@ -54,13 +54,14 @@ def samples_keep_nothing_hidden(harness: Harness) -> None:
     """A stored deal is changed where deals differ. A large game's deals never read the same."""
     game, rng = harness.game, random.Random(0)
     deals = [game._store(table_of(harness.start(seed))) for seed in range(_DEALS)]
+    original = harness.start(0).to_dict()
+    state = game.state_from_dict(original)
     for changes in _changes([leaves(deal) for deal in deals], 2 * _PAIRS * harness.effort**2, rng):
-        original = harness.start(0).to_dict()
         data = through_json(original)
         remark = ["new_state(0)", f"either that or its to_dict() with {change(data, changes)}"]
         harness.trace([*remark])
         try:
-            state, twin = game.state_from_dict(original), game.state_from_dict(data)
+            twin = game.state_from_dict(data)
         except ValueError:
             continue
         for seat in harness.seats:

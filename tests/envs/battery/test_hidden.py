@@ -3,6 +3,7 @@
 The checker has only the game's own word for what is hidden. The hooks have it from the rules.
 """
 
+import functools
 import gc
 import json
 import pickle
@@ -32,10 +33,20 @@ def disguised(case, state, seat, rng):
     return case.game.state_from_dict(data)
 
 
-def test_changing_hidden_facts_changes_nothing_that_a_seat_gets(case):
+@functools.cache
+def _twins(case):
     rng = random.Random(0)
-    for state, seat in seated_positions(case):
-        twin = disguised(case, state, seat, rng)
+    return [disguised(case, state, seat, rng) for state, seat in seated_positions(case)]
+
+
+def disguised_positions(case):
+    """Each position, with a seat and a twin that it cannot tell from it."""
+    pairs = zip(seated_positions(case), _twins(case), strict=True)
+    return [(state, seat, twin.clone()) for (state, seat), twin in pairs]
+
+
+def test_changing_hidden_facts_changes_nothing_that_a_seat_gets(case):
+    for state, seat, twin in disguised_positions(case):
         assert record(twin) != record(state)
         assert sight(twin, seat) == sight(state, seat)
         assert record(twin.resample(seat, seed=5)) == record(state.resample(seat, seed=5))
@@ -45,9 +56,7 @@ def test_changing_hidden_facts_changes_nothing_that_a_seat_gets(case):
 def test_changing_hidden_facts_changes_no_picture(case):
     if not case.game.parts.drawing:
         pytest.skip("the game has no pictures")
-    rng = random.Random(0)
-    for state, seat in seated_positions(case)[::2]:
-        twin = disguised(case, state, seat, rng)
+    for state, seat, twin in disguised_positions(case)[::2]:
         assert twin.to_svg(seat) == state.to_svg(seat)
         assert twin.to_svg() == state.to_svg()
 
@@ -55,8 +64,7 @@ def test_changing_hidden_facts_changes_no_picture(case):
 def test_what_a_seat_gets_follows_from_its_history_alone(case):
     """Two hidden worlds are played alike, until the seat sees them differ."""
     rng, compared = random.Random(0), 0
-    for state, seat in seated_positions(case):
-        twin = disguised(case, state, seat, rng)
+    for state, seat, twin in disguised_positions(case):
         for _ in range(6):
             if state.is_over or (action := random_action(state, rng)) not in twin.legal_actions():
                 break

@@ -4,6 +4,7 @@ import copy
 import hashlib
 import json
 import multiprocessing
+import os
 import pickle
 import random
 import subprocess
@@ -13,6 +14,7 @@ import numpy as np
 import pytest
 
 from pastryzoo.agents import make_agent
+from pastryzoo.envs import GAMES
 from tests.support.cases import CASES
 from tests.support.paths import ROOT
 from tests.support.sampling import after, games, mid_game, record, without_history
@@ -165,11 +167,20 @@ def test_every_start_method_gives_the_same_results(fingerprints, method):
         assert pool.map_async(fingerprint, states).get(timeout=600) == expected
 
 
-def test_one_game_imports_no_other(one_case):
-    script = (
-        "import sys; from pastryzoo.envs import GAMES, load;"
-        f"load({one_case.name!r}).new_state(0);"
-        "print(*(name for name in GAMES if f'pastryzoo.envs.{name}' in sys.modules))"
-    )
-    output = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True)
-    assert output.split() == [one_case.name]
+LOAD_EACH_IN_A_FORK = """
+import os, sys
+from pastryzoo.envs import GAMES, load
+
+for name in GAMES:
+    if os.fork() == 0:
+        load(name).new_state(0)
+        print(*(each for each in GAMES if f"pastryzoo.envs.{each}" in sys.modules), flush=True)
+        os._exit(0)
+    os.wait()
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
+def test_one_game_imports_no_other():
+    command = [sys.executable, "-c", LOAD_EACH_IN_A_FORK]
+    assert subprocess.check_output(command, cwd=ROOT, text=True).splitlines() == list(GAMES)

@@ -15,7 +15,7 @@ from pastryzoo.agents import check as agents
 from pastryzoo.agents.base import BuiltInAgent
 from pastryzoo.envs import load
 from pastryzoo.envs.history import Entry, Event
-from pastryzoo.envs.kit import Parts, compiled
+from pastryzoo.envs.kit import BaseGame, Parts, compiled
 from pastryzoo.envs.kit.check import (
     harness,
     information,
@@ -350,6 +350,13 @@ def test_a_game_that_hides_nothing_passes():
 
     tested = Harness(Open(), Trace().update, effort=2)
     for check in (*information.CHECKS, *twins.CHECKS):
+        check(tested)
+
+
+def test_a_game_with_the_kits_default_texts_passes():
+    defaults = {name: getattr(BaseGame, name) for name in ("write_text", "narrate", "narrate_deal")}
+    tested = Harness(type("Plain", (PetitFour,), defaults)(), Trace().update, effort=2)
+    for check in itertools.chain(*runner.stages_for(tested.game)):
         check(tested)
 
 
