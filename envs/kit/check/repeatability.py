@@ -5,6 +5,7 @@ import hashlib
 import pickle
 import random
 
+import cloudpickle
 import numpy as np
 
 from pastryzoo.envs.kit.check.harness import STRETCH, Harness, after, expect, record
@@ -48,7 +49,8 @@ def copies_go_on_alike(harness: Harness) -> None:
         "clone": state.clone(),
         "copy": copy.copy(state),
         "deep copy": copy.deepcopy(state),
-        "pickle": pickle.loads(pickle.dumps(state)),
+        # As workers get it. Plain pickle cannot take a class from a script or a notebook.
+        "pickle": pickle.loads(cloudpickle.dumps(state)),
     }
     ends = {name: after(each, moves).to_dict() for name, each in copies.items()}
     expect(state.to_dict() == before, "moves in a copy change the original")
