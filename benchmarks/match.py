@@ -7,6 +7,13 @@ from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.schedule import plan
 from pastryzoo.benchmarks.execution.workers import Progress, play_blocks
 from pastryzoo.benchmarks.results import Result, result_fields
+from pastryzoo.benchmarks.runs import (
+    NOT_KEPT,
+    check_memory,
+    checked_move_seconds,
+    chosen_seed,
+    noting_stops,
+)
 from pastryzoo.benchmarks.stats.outcomes import AgentResult, PlayedGames
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.formatting import amount
@@ -29,23 +36,31 @@ def play_match(
     seed: int | None = 0,
     workers: int | None = 1,
     progress: Progress | None = None,
+    fresh: bool = False,
+    move_seconds: float | None = None,
 ) -> MatchResult:
     """Play every deal once in each rotation of the seats, and give each agent's win rate.
 
     :param game: From `load`.
     :param agents: One for each seat: specs or factories `(game, seed)`, or a dict that names them.
     :param games: How many to play. It is rounded up to a multiple of the seats.
-    :param seed: Decides the deals and the agents' seeds. None draws one.
+    :param seed: Decides the deals and the agents' seeds. None is the same as `fresh`.
     :param workers: The processes to play in. With None, a long run uses every core.
     :param progress: Called with the games played and the games in all.
+    :param fresh: Draw a secret seed, which no agent can guess. The result records it.
+    :param move_seconds: A user's agent that takes longer for a move, or crashes, forfeits.
     """
+    seed, move_seconds = chosen_seed(seed, fresh), checked_move_seconds(move_seconds)
     entrants = enter(game, agents)
     if len(entrants) != game.num_players:
         raise ValueError(
             f"a match needs one agent per seat: the game has {amount(game.num_players, 'seat')}, "
             f"for {amount(len(entrants), 'agent')}"
         )
-    contest = Contest(game, entrants, plan("match", seed, (tuple(range(len(entrants))),), games))
-    outcomes = PlayedGames(contest.schedule, len(entrants), play_blocks(contest, workers, progress))
+    schedule = plan("match", seed, (tuple(range(len(entrants))),), games)
+    check_memory(schedule)
+    contest = Contest(game, entrants, schedule, move_seconds)
+    with noting_stops(progress, f"{NOT_KEPT} (an arena keeps its games)") as report:
+        outcomes = PlayedGames(schedule, len(entrants), play_blocks(contest, workers, report))
     results = [outcomes.agent_result(*each) for each in enumerate(contest.names)]
     return MatchResult(**result_fields(contest), agents=results)

@@ -144,7 +144,7 @@ def _command(
     """Play OpenSpiel's Python ISMCTS bot against ismcts, with the seats rotated."""
     result = duel(load(game, num_players=players), simulations, playouts, games, uct_c, final, seed)
     print(formatting.headline(result))
-    for name, win_rate, interval, score in formatting.agents_table(result.agents).rows:
+    for name, win_rate, interval, score, *_ in formatting.agents_table(result.agents).rows:
         print(f"{name}: won {win_rate} ({interval}), mean score {score}")
     for note in formatting.agent_notes(result.agents):
         print(note)

@@ -6,17 +6,19 @@ import importlib.metadata
 import json
 import os
 import reprlib
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar, Self
 
 import pydantic
 
 from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.envs.util.checks import validated
-from pastryzoo.envs.util.files import replacing
+from pastryzoo.envs.util.files import read_bytes, replacing
+from pastryzoo.envs.util.limits import RESULT_BYTES, Limit
 
 RESULTS_FORMAT = 1
-_MOST_BYTES = 16 * 2**20
+RESULT_OBJECTS = Limit("the number of JSON objects in a result file", 25_000)
+RESULT_VALUES = Limit("the number of JSON values in a result file", 250_000)
 
 PathLike = str | os.PathLike[str]
 
@@ -48,10 +50,13 @@ class StoredResult:
         :param path: The file to read.
         """
         what = f"{os.fspath(path)} is not {cls._kind}"
-        with open(path, "rb") as file:
-            content = file.read(_MOST_BYTES + 1)
-        if len(content) > _MOST_BYTES:
-            raise ValueError(f"{what}: it is larger than {_MOST_BYTES // 2**20} MB")
+        try:
+            content = read_bytes(path, RESULT_BYTES)
+            # Parsing, and listing what is wrong, take far more memory than the text.
+            RESULT_OBJECTS.check(content.count(b"{"))
+            RESULT_VALUES.check(content.count(b","))
+        except ValueError as error:
+            raise ValueError(f"{what}: {error}") from None
         try:
             data = json.loads(content, object_pairs_hook=_without_repeats)
         except (ValueError, RecursionError) as error:
@@ -99,11 +104,16 @@ class Result(StoredResult):
     games: int
     """Those played, which is the number asked for rounded up to keep the seating fair."""
     deals: int
+    _: KW_ONLY
+    move_seconds: float | None = None
+    warnings: tuple[str, ...] = ()
+    """Reasons to doubt the figures, such as weights that were trained for other options."""
 
 
 def result_fields(contest: Contest) -> dict[str, Any]:
     """The fields of a `Result`."""
     game, schedule = contest.game, contest.schedule
+    warnings = [f"{each.name}: {text}" for each in contest.entrants for text in each.warnings]
     return {
         "pastryzoo": importlib.metadata.version("pastryzoo"),
         "game": game.name,
@@ -113,6 +123,8 @@ def result_fields(contest: Contest) -> dict[str, Any]:
         "seed": schedule.seed,
         "games": schedule.games,
         "deals": schedule.deals,
+        "move_seconds": contest.move_seconds,
+        "warnings": tuple(dict.fromkeys(warnings)),
     }
 
 

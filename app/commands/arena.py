@@ -1,23 +1,15 @@
 """`pastryzoo arena`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
-from pastryzoo.app.commands.arguments import (
-    GameName,
-    Options,
-    Players,
-    Ray,
-    Seed,
-    Workers,
-    load_game,
-    read_options,
-)
-from pastryzoo.app.commands.terminal import progress_bar, say, show_table
+from pastryzoo.app.commands import arguments
+from pastryzoo.app.commands.arguments import count_option, load_game, read_options
+from pastryzoo.app.commands.reports import resuming_bar
+from pastryzoo.app.commands.terminal import say, show_table
 
 
 class ArenaCommand(TyperCommand):
@@ -40,7 +32,7 @@ class ArenaCommand(TyperCommand):
 
 
 def arena(
-    game: GameName,
+    game: arguments.GameName,
     agents: Annotated[
         list[str],
         typer.Option(
@@ -50,33 +42,39 @@ def arena(
     out: Annotated[
         Path, typer.Option(metavar="DIR", help="Where results go. The same command resumes there.")
     ],
-    players: Players = None,
-    games: Annotated[
-        int, typer.Option(metavar="N", help="In all. Rounded up to keep the tables balanced.")
-    ] = 1000,
-    seed: Seed = 0,
-    options: Options = None,
-    workers: Workers = None,
-    ray: Ray = None,
+    players: arguments.Players = None,
+    games: Annotated[int, count_option("In all. Rounded up to keep the tables balanced.")] = 1000,
+    seed: arguments.RunSeed = None,
+    fresh: arguments.Fresh = False,
+    options: arguments.Options = None,
+    move_seconds: arguments.MoveSeconds = None,
+    assume_unchanged: Annotated[
+        bool,
+        typer.Option(
+            "--assume-unchanged", help="Reuse the games of an agent that cannot be identified."
+        ),
+    ] = False,
+    workers: arguments.Workers = None,
+    ray: arguments.Ray = None,
 ) -> None:
     """Run a tournament, and write games.csv, results.json and report.html."""
     from pastryzoo.benchmarks import run_arena
     from pastryzoo.benchmarks.arena.run import OUTPUTS
     from pastryzoo.benchmarks.reporting import formatting, standings
 
-    loaded = load_game(game, players, read_options(options))
-    has_begun = False
-    with progress_bar() as bar:
-
-        def progress(done: int, total: int) -> None:
-            nonlocal has_begun
-            if done and not has_begun:
-                say(f"Resuming: {done} of {total} games are already played.", sys.stderr)
-            has_begun = True
-            bar(done, total)
-
+    with resuming_bar() as progress:
         result = run_arena(
-            loaded, agents, out, games=games, seed=seed, workers=workers, ray=ray, progress=progress
+            load_game(game, players, read_options(options)),
+            agents,
+            out,
+            games=games,
+            seed=arguments.run_seed(seed, fresh),
+            fresh=fresh,
+            move_seconds=move_seconds,
+            assume_unchanged=assume_unchanged,
+            workers=workers,
+            ray=ray,
+            progress=progress,
         )
     say(formatting.headline(result))
     show_table(*standings.standings_table(result))

@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from pastryzoo.app.commands import arguments
-from pastryzoo.app.commands.arguments import load_game, read_options
-from pastryzoo.app.commands.terminal import progress_bar, show_report
+from pastryzoo.app.commands.arguments import count_option, load_game, read_options
+from pastryzoo.app.commands.reports import save_and_show
+from pastryzoo.app.commands.terminal import progress_bar
 
 
 def balance(
@@ -21,8 +22,9 @@ def balance(
         ),
     ] = None,
     agent: Annotated[str, typer.Option(metavar="SPEC", help="Plays every seat.")] = "heuristic",
-    games: Annotated[int, typer.Option(metavar="N", help="Each on a new deal.")] = 10_000,
+    games: Annotated[int, count_option("Each on a new deal.")] = 10_000,
     seed: arguments.Seed = 0,
+    move_seconds: arguments.MoveSeconds = None,
     workers: arguments.Workers = None,
     json_file: arguments.JsonFile = None,
 ) -> None:
@@ -30,16 +32,19 @@ def balance(
     from pastryzoo.benchmarks import measure_balance
     from pastryzoo.benchmarks.balance import formatting
     from pastryzoo.envs import load
-    from pastryzoo.envs.util.files import check_writable
 
+    json_file = arguments.output_file(json_file)
     first = load_game(game, players, read_options(options))
     second = load(game, **{**first.options, **read_options(versus)}) if versus else None
-    if json_file:
-        check_writable(json_file)
-    with progress_bar() as bar:
+    with progress_bar() as progress:
         result = measure_balance(
-            first, versus=second, agent=agent, games=games, seed=seed, workers=workers, progress=bar
+            first,
+            versus=second,
+            agent=agent,
+            games=games,
+            seed=seed,
+            move_seconds=move_seconds,
+            workers=workers,
+            progress=progress,
         )
-    if json_file:
-        result.save(json_file)
-    show_report(formatting.report(result))
+    save_and_show(result, json_file, formatting.report(result))

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from pastryzoo.app.commands import arguments
-from pastryzoo.app.commands.terminal import progress_bar, show_report
+from pastryzoo.app.commands.reports import save_and_show
+from pastryzoo.app.commands.terminal import progress_bar
 
 
 def bench(
@@ -32,13 +33,11 @@ def bench(
 ) -> None:
     """Measure speed beside PettingZoo, Pgx and OpenSpiel, in the same run."""
     from pastryzoo.benchmarks.speed import report, run
-    from pastryzoo.envs.util.files import check_writable
 
     parts = only or run.PARTS
     if plot and (plot.suffix.lower() not in (".png", ".svg") or not {"batch", "sizes"} & {*parts}):
         raise ValueError("--plot needs a .png or .svg file, and the part batch or sizes")
-    for path in filter(None, (json_file, plot)):
-        check_writable(path)
+    json_file, plot = map(arguments.output_file, (json_file, plot))
     trainers: run.Trainers | None = None
     if {"training", "learning"} & {*parts}:
         with contextlib.suppress(ModuleNotFoundError):
@@ -48,9 +47,9 @@ def bench(
     with progress_bar("timings") as bar:
         names = games or run.DEFAULT_GAMES
         result = run.measure_speed(names, parts, repeats, seconds, bar, trainers)
-    show_report(report.report(result))
-    if json_file:
-        result.save(json_file)
-    if plot:
-        plot.parent.mkdir(parents=True, exist_ok=True)
-        report.plot_batches(result, plot)
+    try:
+        if plot:
+            plot.parent.mkdir(parents=True, exist_ok=True)
+            report.plot_batches(result, plot)
+    finally:
+        save_and_show(result, json_file, report.report(result))

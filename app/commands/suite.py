@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from pastryzoo.app.commands.arguments import Ray, Workers
+from pastryzoo.app.commands.arguments import MoveSeconds, Ray, Workers, output_file
+from pastryzoo.app.commands.reports import resuming_bar
 from pastryzoo.app.commands.terminal import progress_bar, say, show_report, show_table
 
 app = typer.Typer(
@@ -42,17 +43,18 @@ def run(
         typer.Option(metavar="TEXT", help="For leaderboards. Give training seeds the same one."),
     ] = None,
     protocol: Annotated[int, typer.Option(metavar="N", help="The suite's version.")] = 1,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the result.")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write the result. The same command then resumes."),
+    ] = None,
+    move_seconds: MoveSeconds = None,
     workers: Workers = None,
     ray: Ray = None,
 ) -> None:
     """Score an agent against the ladder."""
     from pastryzoo.benchmarks.suite import formatting, run_suite
-    from pastryzoo.envs.util.files import check_writable
 
-    if out:
-        check_writable(out)
-    with progress_bar() as progress:
+    with resuming_bar() as progress:
         result = run_suite(
             agent,
             quick=quick,
@@ -61,16 +63,13 @@ def run(
             seed=seed,
             name=name,
             protocol=protocol,
+            move_seconds=move_seconds,
+            out=out,
             workers=workers,
             ray=ray,
             progress=progress,
         )
-    try:
-        show_report(formatting.result_report(result))
-    finally:
-        # A closed pipe must not cost a long run its file.
-        if out:
-            result.save(out)
+    show_report(formatting.result_report(result))
 
 
 @app.command()
@@ -108,12 +107,11 @@ def table(
     """Build a leaderboard from result files and the baselines."""
     from pastryzoo.benchmarks.suite import formatting, suite_table
     from pastryzoo.benchmarks.suite.leaderboard import checked_suffix, result_files
-    from pastryzoo.envs.util.files import check_writable
+    from pastryzoo.envs.util.files import user_path
 
-    if out:
+    if out := output_file(out):
         checked_suffix(out)
-        check_writable(out)
-        read = [str(found) for each in files or () for found in result_files(each)]
+        read = [user_path(str(found)) for each in files or () for found in result_files(each)]
         if out.exists() and any(os.path.samefile(out, each) for each in read):
             raise ValueError(f"{out} is one of the files to read; choose another for --out")
     with progress_bar("results") as progress:

@@ -3,26 +3,33 @@
 import contextlib
 import dataclasses
 import functools
-from collections.abc import Generator, Iterable, Iterator
-from pathlib import Path
+from collections.abc import Sized
 
 import numpy as np
 
 from pastryzoo.agents.runner.entrants import Agents, distinct, enter
 from pastryzoo.benchmarks.arena.games_csv import write_games
-from pastryzoo.benchmarks.arena.store import Store
-from pastryzoo.benchmarks.execution.block import Block
+from pastryzoo.benchmarks.arena.resuming import open_run
+from pastryzoo.benchmarks.arena.store import STORE_FILE, Store
 from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.schedule import balanced_tables, plan
 from pastryzoo.benchmarks.execution.workers import Progress, checked_workers, play_blocks
 from pastryzoo.benchmarks.reporting.report import write_report
 from pastryzoo.benchmarks.results import PathLike, result_fields
+from pastryzoo.benchmarks.runs import (
+    STORED,
+    check_memory,
+    checked_move_seconds,
+    chosen_seed,
+    noting_stops,
+)
 from pastryzoo.benchmarks.stats.outcomes import PlayedGames
 from pastryzoo.benchmarks.stats.standings import ArenaResult, standings_fields
 from pastryzoo.envs import Game
 from pastryzoo.envs.replay import Replay, recorded_game
 from pastryzoo.envs.util.checks import in_range
-from pastryzoo.envs.util.files import check_writable, remove_drafts
+from pastryzoo.envs.util.files import check_writable, remove_drafts, user_path
+from pastryzoo.envs.util.limits import ADDED_GAMES, ARENA_AGENTS
 
 OUTPUTS = GAMES_FILE, RESULTS_FILE, REPORT_FILE = "games.csv", "results.json", "report.html"
 
@@ -37,6 +44,9 @@ def run_arena(
     workers: int | None = None,
     ray: str | None = None,
     progress: Progress | None = None,
+    fresh: bool = False,
+    move_seconds: float | None = None,
+    assume_unchanged: bool = False,
 ) -> ArenaResult:
     """Play a tournament into the folder `out`, or resume the one that is there.
 
@@ -48,25 +58,31 @@ def run_arena(
     :param workers: The processes to play in. With None, a long run uses every core.
     :param ray: The address of a Ray cluster to play on, in place of `workers`.
     :param progress: Called with the games played and the games in all.
+    :param fresh: Draw a secret seed, which no agent can guess. The result records it.
+    :param move_seconds: A user's agent that takes longer for a move, or crashes, forfeits.
+    :param assume_unchanged: Reuse the stored games of an agent that cannot be identified.
     """
-    contest, folder = _contest(game, agents, games, seed), Path(out)
-    workers, store = checked_workers(workers, ray), Store(folder)
-    check_writable(store.path)
-    for name in OUTPUTS:
+    folder, workers = user_path(out), checked_workers(workers, ray)
+    store, fresh = Store(folder), bool(fresh or seed is None)
+    for name in (STORE_FILE, *OUTPUTS):
+        check_writable(folder / name)
         if (folder / name).exists() and not store.path.exists():
             raise ValueError(
                 f"{folder} has a {name} that is not from this run; choose another folder"
             )
-    store.begin(contest)
-    play = functools.partial(play_blocks, contest, workers, progress, ray=ray)
-    fields, played = result_fields(contest), store.games_played()
-    if (release := store.description()["pastryzoo"]) != fields["pastryzoo"]:
-        if played == contest.schedule.games:
-            fields["pastryzoo"] = release
-        else:
-            _check_same_games(store, play(0), release)
-            store.adopt(contest)
-    with contextlib.closing(play(played)) as blocks:
+    seed, move_seconds = chosen_seed(seed, fresh), checked_move_seconds(move_seconds)
+    contest = _contest(game, agents, games, seed, move_seconds)
+    # An earlier release may have begun a run that is now past a limit.
+    if not (store.path.exists() and store.path.stat().st_size and store.games_played()):
+        _check_size(contest, games)
+    play = functools.partial(play_blocks, workers=workers, progress=progress, ray=ray)
+    contest, warnings = open_run(
+        store, contest, play, fresh=fresh, assume_unchanged=assume_unchanged
+    )
+    with (
+        noting_stops(progress, STORED) as report,
+        contextlib.closing(play(contest, progress=report, first=store.games_played())) as blocks,
+    ):
         for block in blocks:
             store.add(block)
 
@@ -74,6 +90,9 @@ def run_arena(
         remove_drafts(folder / name)
     write_games(folder / GAMES_FILE, contest.schedule, contest.names, store.blocks())
     outcomes = PlayedGames(contest.schedule, len(contest.entrants), store.blocks())
+    fields = result_fields(contest)
+    fields["pastryzoo"] = store.description()["pastryzoo"]
+    fields["warnings"] += tuple(warnings)
     result = ArenaResult(**fields, **standings_fields(outcomes, contest.names))
     result.save(folder / RESULTS_FILE)
     write_report(folder / REPORT_FILE, result)
@@ -86,7 +105,7 @@ def arena_replay(folder: PathLike, game: int) -> Replay:
     :param folder: The arena's folder.
     :param game: The game's number in games.csv.
     """
-    store = Store(Path(folder))
+    store = Store(user_path(folder))
     run, schedule, played = store.description(), store.schedule(), store.games_played()
     if not played:
         raise ValueError(f"{folder} holds no games yet")
@@ -106,7 +125,11 @@ def arena_replay(folder: PathLike, game: int) -> Replay:
     )
 
 
-def _contest(game: Game, agents: Agents, games: int, seed: int) -> Contest:
+def _contest(
+    game: Game, agents: Agents, games: int, seed: int, move_seconds: float | None
+) -> Contest:
+    if isinstance(agents, Sized) and not isinstance(agents, str):
+        ARENA_AGENTS.check(len(agents))
     entrants = enter(game, agents)
     if game.num_players < 2:
         raise ValueError("an arena needs at least 2 seats; a match with one agent plays solo")
@@ -118,21 +141,15 @@ def _contest(game: Game, agents: Agents, games: int, seed: int) -> Contest:
         for entrant, name in zip(entrants, names, strict=True)
     )
     tables = balanced_tables(len(entrants), game.num_players)
-    return Contest(game, entrants, plan("arena", seed, tables, games, reorder=True))
+    return Contest(game, entrants, plan("arena", seed, tables, games, reorder=True), move_seconds)
 
 
-def _check_same_games(store: Store, again: Generator[Block], release: str) -> None:
-    """Built-in agents may change between releases, so another release's games are played again."""
-
-    def moves(blocks: Iterable[Block]) -> Iterator[list[int]]:
-        return (block.moves_of(game) for block in blocks for game in block.numbers)
-
-    with contextlib.closing(again):
-        pairs = zip(moves(store.blocks()), moves(again), strict=False)
-        for game, (before, now) in enumerate(pairs):
-            if before != now:
-                raise ValueError(
-                    f"{store.path.parent} was begun by pastryzoo {release}, and its agents now "
-                    f"play game {game} differently; finish it with {release}, or choose another "
-                    "folder"
-                )
+def _check_size(contest: Contest, games_asked: int) -> None:
+    schedule = contest.schedule
+    if schedule.games - games_asked > ADDED_GAMES.most:
+        raise ValueError(
+            f"{len(contest.entrants)} agents at {schedule.seats} seats need {schedule.games:,} "
+            f"games to meet equally often, not {games_asked:,}; ask for {schedule.games} games, "
+            "or use fewer agents or seats"
+        )
+    check_memory(schedule)

@@ -1,4 +1,4 @@
-"""An arena's folder: which run it holds, and that run's games so far.
+"""A run's description and its games so far, for an arena or for an unfinished suite run.
 
 They are kept in SQLite, one block to a transaction, so a kill or a full disk leaves whole blocks.
 """
@@ -7,7 +7,6 @@ import contextlib
 import dataclasses
 import io
 import json
-import reprlib
 import sqlite3
 import zipfile
 import zlib
@@ -19,7 +18,6 @@ import numpy as np
 
 from pastryzoo.benchmarks.execution.block import Block, Effort, Forfeit
 from pastryzoo.benchmarks.execution.contest import Contest
-from pastryzoo.benchmarks.execution.fingerprints import fingerprint
 from pastryzoo.benchmarks.execution.schedule import Schedule
 from pastryzoo.benchmarks.results import result_fields
 
@@ -33,10 +31,10 @@ _BUSY_SECONDS = 60
 class Store:
     def __init__(self, folder: Path) -> None:
         self.path = folder / STORE_FILE
+        self._claimed: str | None = None
 
-    def begin(self, contest: Contest) -> None:
-        """Create the store for a contest, or check that it holds that one."""
-        run = json.loads(json.dumps(_description(contest)))
+    def create(self, description: dict[str, Any]) -> None:
+        """Make the store for a run, unless there is one."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self._database() as database:
             database.execute("BEGIN IMMEDIATE")
@@ -46,17 +44,16 @@ class Store:
                     "CREATE TABLE blocks "
                     "(first INTEGER PRIMARY KEY, stop INTEGER, arrays BLOB, details TEXT)"
                 )
-                database.execute("INSERT INTO run VALUES (?)", [json.dumps(run)])
-        if difference := _difference(self.description(), run):
-            raise ValueError(
-                f"{self.path.parent} holds a different run: {difference}; "
-                "repeat that run to resume it, or choose another folder"
-            )
+                database.execute("INSERT INTO run VALUES (?)", [json.dumps(description)])
 
-    def adopt(self, contest: Contest) -> None:
-        """Record that the stored games, from another release, are those that this one plays."""
+    def claim(self, description: dict[str, Any], played: int) -> None:
+        """Make this the run that the store holds, if it still has `played` games."""
         with self._database() as database:
-            database.execute("UPDATE run SET description = ?", [json.dumps(_description(contest))])
+            self._begin_writing(database, played)
+            self._claimed = json.dumps(description)
+            database.execute(
+                "UPDATE run SET description = ? WHERE description != ?", [self._claimed] * 2
+            )
 
     def description(self) -> dict[str, Any]:
         if not self.path.is_file():
@@ -83,9 +80,7 @@ class Store:
         np.savez_compressed(arrays, **{name: getattr(block, name) for name in _ARRAYS})
         details = json.dumps({"forfeits": block.forfeits, "efforts": block.efforts})
         with self._database() as database:
-            database.execute("BEGIN IMMEDIATE")
-            if _games_in(database) != block.first:
-                raise OSError(f"another run is writing to {self.path.parent}")
+            self._begin_writing(database, block.first)
             row = (block.first, block.stop, arrays.getvalue(), details)
             database.execute("INSERT INTO blocks VALUES (?, ?, ?, ?)", row)
 
@@ -112,6 +107,12 @@ class Store:
             yield block
             game = block.stop
 
+    def _begin_writing(self, database: sqlite3.Connection, played: int) -> None:
+        database.execute("BEGIN IMMEDIATE")
+        (description,) = database.execute("SELECT * FROM run").fetchone()
+        if _games_in(database) != played or self._claimed not in (None, description):
+            raise OSError(f"another run is writing to {self.path.parent}")
+
     @contextlib.contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
         damage = (ValueError, TypeError, KeyError, EOFError, zipfile.BadZipFile, zlib.error)
@@ -122,9 +123,7 @@ class Store:
         except (sqlite3.DatabaseError, *damage) as error:
             code = getattr(error, "sqlite_errorcode", None)
             if isinstance(error, sqlite3.OperationalError) and code != sqlite3.SQLITE_ERROR:
-                raise OSError(
-                    f"cannot use {self.path}: {error}; the same command resumes once that is mended"
-                ) from error
+                raise OSError(f"cannot use {self.path}: {error}") from error
             raise ValueError(f"{self.path} is damaged: {error}") from error
 
 
@@ -133,32 +132,15 @@ def _games_in(database: sqlite3.Connection) -> int:
     return int(last[0]) if last else 0
 
 
-def _description(contest: Contest) -> dict[str, Any]:
-    return {
+def describe(contest: Contest) -> dict[str, Any]:
+    """All that decides a contest's games, in JSON's types."""
+    description = {
         "format": STORE_FORMAT,
         **result_fields(contest),
+        "warnings": [],
         "options": contest.game._portable_options(),
         "agents": contest.names,
-        "fingerprints": [fingerprint(entrant.source) for entrant in contest.entrants],
+        "fingerprints": [entrant.fingerprint for entrant in contest.entrants],
         "schedule": dataclasses.asdict(contest.schedule),
     }
-
-
-def _difference(stored: dict[str, Any], run: dict[str, Any]) -> str | None:
-    """The first thing that would make the two runs' games differ."""
-    settings = ("game", "version", "pack_hash", "agents", "seed", "games")
-    # A pack is known by its hash, wherever it lies.
-    options = [key for key in run["options"] if key != "pack"]
-    pairs = [(key, stored.get(key), run[key]) for key in settings]
-    pairs[1:1] = [(key, stored.get("options", {}).get(key), run["options"][key]) for key in options]
-    shown = reprlib.Repr()
-    shown.maxlist, shown.maxstring = 20, 80
-    for key, before, now in pairs:
-        if before != now:
-            return f"it has {key} {shown.repr(before)}, not {shown.repr(now)}"
-    for name, before, now in zip(
-        run["agents"], stored["fingerprints"], run["fingerprints"], strict=True
-    ):
-        if before != now:
-            return f"the agent {name} has changed"
-    return None if stored["schedule"] == run["schedule"] else "its seating differs"
+    return dict(json.loads(json.dumps(description)))

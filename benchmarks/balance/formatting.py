@@ -4,7 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from pastryzoo.benchmarks.balance.measures import RATES, Key
 from pastryzoo.benchmarks.balance.run import BalanceResult, Change, Figure
-from pastryzoo.benchmarks.reporting.formatting import TextTable, forfeit_notes, headline, span
+from pastryzoo.benchmarks.reporting.formatting import (
+    TextTable,
+    forfeit_notes,
+    headline,
+    span,
+    warning_notes,
+)
 from pastryzoo.envs.replay import options_text
 from pastryzoo.envs.util.formatting import amount
 
@@ -18,6 +24,7 @@ def report(result: BalanceResult) -> Iterator[str | TextTable]:
         yield from _figures(result)
     else:
         yield from _comparison(result, result.versus)
+    yield from warning_notes(result)
     for each in filter(None, (result, result.versus)):
         yield from forfeit_notes(each.agent, each.forfeits, each.forfeit_causes)
 

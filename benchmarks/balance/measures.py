@@ -9,7 +9,7 @@ import numpy as np
 from pastryzoo.benchmarks.balance.picks import PickCounter, Picks
 from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.schedule import Schedule
-from pastryzoo.benchmarks.stats.intervals import DealTotals, Values
+from pastryzoo.benchmarks.stats.intervals import DealTotals, Values, even_share
 from pastryzoo.envs import Game
 from pastryzoo.envs.core.kernels import MARGIN
 
@@ -35,6 +35,11 @@ class Measures:
     def __iter__(self) -> Iterator[Key]:
         return iter(self._parts)
 
+    @property
+    def bytes_a_game(self) -> int:
+        """About what `add` keeps: two figures for each card, each a total and a count."""
+        return 4 * len(self._counter.items) + 40
+
     def add(self, block: Block) -> Block:
         picks = self._counter.count(
             self._schedule.deal_seeds(block.numbers), block.lengths, block.moves
@@ -51,7 +56,8 @@ class Measures:
         totals, counts = (
             np.concatenate(each, dtype=float) for each in zip(*self._parts[key], strict=True)
         )
-        found = DealTotals(totals, counts, key.measure in RATES)
+        neutral = even_share(self._game.num_players) if key.measure == "win_rate" else 0.5
+        found = DealTotals(totals, counts, key.measure in RATES, neutral)
         return found if found.deals >= (1 if found.is_rate else 2) else None
 
     def _of_games(self, block: Block, picks: Picks) -> Iterator[tuple[Key, Values, Values | int]]:
@@ -79,9 +85,8 @@ class Measures:
 
     def _solo_leads(self, picks: Picks) -> Values:
         """The player's score less that of the game's automatic opponent."""
-        engine, shape = self._game.engine, (len(picks.tables), 1)
-        unused, margins = (np.empty(shape, np.int32), np.empty(shape)), np.empty(shape)
-        engine.kernels.outcomes(picks.tables, engine.contents, MARGIN, *unused, margins)
+        engine = self._game.engine
+        margins = engine.outcomes(picks.tables, MARGIN).returns
         return np.rint(margins[:, 0] * engine.rules.MARGIN_UNIT).astype(np.int64)
 
 

@@ -7,14 +7,22 @@ from scipy import stats
 from pastryzoo.agents.runner.entrants import AgentSource, enter
 from pastryzoo.benchmarks.balance.measures import Key, Measures
 from pastryzoo.benchmarks.execution.contest import Contest
-from pastryzoo.benchmarks.execution.schedule import MOST_GAMES, plan
+from pastryzoo.benchmarks.execution.schedule import plan
 from pastryzoo.benchmarks.execution.workers import Progress, play_blocks
 from pastryzoo.benchmarks.results import Result, result_fields
+from pastryzoo.benchmarks.runs import (
+    NOT_KEPT,
+    check_memory,
+    check_one_version,
+    checked_move_seconds,
+    chosen_seed,
+    noting_stops,
+)
 from pastryzoo.benchmarks.stats.intervals import paired_change
 from pastryzoo.benchmarks.stats.outcomes import Cause, PlayedGames
 from pastryzoo.envs import Game
-from pastryzoo.envs.util.checks import in_range
-from pastryzoo.envs.util.seeds import as_seed
+from pastryzoo.envs.util.checks import WrongTypeError
+from pastryzoo.envs.util.limits import RUN_GAMES
 
 _FALSE_DISCOVERY_RATE = 0.05
 
@@ -64,6 +72,7 @@ def measure_balance(
     seed: int | None = 0,
     workers: int | None = 1,
     progress: Progress | None = None,
+    move_seconds: float | None = None,
 ) -> BalanceResult:
     """Measure a game's seats, length, scores and cards, with one agent in every seat.
 
@@ -74,39 +83,50 @@ def measure_balance(
     :param seed: Decides the deals and the agent's seeds. None draws one.
     :param workers: The processes to play in. With None, a long run uses every core.
     :param progress: Called with the games played and the games in all.
+    :param move_seconds: A user's agent that takes longer for a move, or crashes, forfeits.
     """
+    variants = [game] if versus is None else [game, versus]
+    for each in variants:
+        if not isinstance(each, Game):
+            raise WrongTypeError(f"the game must come from load(), not be {each!r}")
+        if each.name != game.name:
+            raise ValueError(f"{game.name} can be compared only with itself, not with {each.name}")
     if not game.parts.picks:
         raise ValueError(f"{game.name} has no balance report: it declares no picks to count")
-    games, seed = in_range(games, "the number of games", 2, MOST_GAMES), as_seed(seed)
-    contests = [_contest(each, agent, games, seed) for each in (game, versus) if each is not None]
-    if versus is not None and versus.name != game.name:
-        raise ValueError(f"{game.name} can be compared only with itself, not with {versus.name}")
+    games, seed = RUN_GAMES.count(games, lowest=2), chosen_seed(seed, fresh=False)
+    move_seconds = checked_move_seconds(move_seconds)
+    contests = [_contest(each, agent, games, seed, move_seconds) for each in variants]
+    check_one_version([(each.game, each.entrants[0]) for each in contests])
+    measures = [Measures(each.game, each.schedule) for each in contests]
+    check_memory(contests[0].schedule, sum(each.bytes_a_game for each in measures))
 
-    def run(number: int) -> tuple[BalanceResult, Measures]:
-        def report(done: int, total: int) -> None:
-            if progress:
-                progress(number * total + done, len(contests) * total)
+    with noting_stops(progress, NOT_KEPT) as report:
 
-        return _measure(contests[number], workers, report)
+        def run(number: int) -> BalanceResult:
+            def report_both(done: int, total: int) -> None:
+                report(number * total + done, len(contests) * total)
 
-    result, before = run(0)
-    if versus is None:
-        return result
-    other, after = run(1)
-    return replace(result, versus=other, changes=_changes(before, after))
+            return _measure(contests[number], measures[number], workers, report_both)
+
+        result = run(0)
+        if versus is None:
+            return result
+        other = run(1)
+    warnings = tuple(dict.fromkeys(result.warnings + other.warnings))
+    return replace(result, versus=other, changes=_changes(*measures), warnings=warnings)
 
 
-def _contest(game: Game, agent: AgentSource, games: int, seed: int) -> Contest:
-    entrants = enter(game, [agent])
+def _contest(
+    game: Game, agent: AgentSource, games: int, seed: int, move_seconds: float | None
+) -> Contest:
     # With one agent in every seat, a rotation would only repeat the deal.
-    table = (0,) * game.num_players
-    return Contest(game, entrants, plan("balance", seed, (table,), games, rotate=False))
+    schedule = plan("balance", seed, ((0,) * game.num_players,), games, rotate=False)
+    return Contest(game, enter(game, [agent]), schedule, move_seconds)
 
 
 def _measure(
-    contest: Contest, workers: int | None, progress: Progress
-) -> tuple[BalanceResult, Measures]:
-    measures = Measures(contest.game, contest.schedule)
+    contest: Contest, measures: Measures, workers: int | None, progress: Progress
+) -> BalanceResult:
     blocks = map(measures.add, play_blocks(contest, workers, progress))
     own = PlayedGames(contest.schedule, 1, blocks).agent_result(0, contest.names[0])
     if own.forfeits == contest.schedule.games:
@@ -116,10 +136,7 @@ def _measure(
         estimate = totals.estimate() if (totals := measures.totals(key)) else None
         figures.append(Figure(*key, *((estimate.value, estimate.ci) if estimate else (None, None))))
     kept = {name: getattr(own, name) for name in ("agent", "forfeits", "forfeit_causes")}
-    result = BalanceResult(
-        **result_fields(contest), **kept, figures=figures, versus=None, changes=[]
-    )
-    return result, measures
+    return BalanceResult(**result_fields(contest), **kept, figures=figures, versus=None, changes=[])
 
 
 def _changes(before: Measures, after: Measures) -> list[Change]:

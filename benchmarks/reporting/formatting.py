@@ -1,8 +1,9 @@
 """Results as text and tables, for the terminal and for the HTML report alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from pastryzoo.benchmarks.match import MatchResult
 from pastryzoo.benchmarks.results import Result
 from pastryzoo.benchmarks.stats.outcomes import AgentResult, Cause, SeatResult
 from pastryzoo.envs.util.formatting import amount
@@ -19,7 +20,16 @@ def headline(result: Result) -> str:
     return (
         f"{result.game}, {'solo' if players == 1 else f'{players} players'}{pack}: "
         f"{amount(result.games, 'game')} on {amount(result.deals, 'deal')}, seed {result.seed}"
+        + time_limit(result.move_seconds)
     )
+
+
+def time_limit(move_seconds: float | None) -> str:
+    return f", at most {move_seconds:g} s a move" if move_seconds else ""
+
+
+def warning_notes(result: Result) -> list[str]:
+    return [f"Warning: {text}" for text in result.warnings]
 
 
 def rounding(asked: int, result: Result, reason: str) -> list[str]:
@@ -37,11 +47,22 @@ def span(ci: Sequence[float], form: str = ".1%") -> str:
     return f"{ci[0]:{form}} to {ci[1]:{form}}"
 
 
+def match_report(result: MatchResult, games_asked: int) -> Iterator[str | TextTable]:
+    yield headline(result)
+    yield agents_table(result.agents)
+    yield from rounding(games_asked, result, "every agent has every seat of every deal")
+    yield from warning_notes(result) + agent_notes(result.agents)
+
+
 def agents_table(agents: Sequence[AgentResult]) -> TextTable:
     table = TextTable(["agent", "win rate", "95% interval", "mean score"], [])
     for each in agents:
         score = "-" if each.mean_score is None else f"{each.mean_score:.1f}"
         table.rows.append([each.agent, f"{each.win_rate:.1%}", span(each.ci), score])
+    if any(each.win_rate_by_forfeit for each in agents):
+        table.header.append("won by forfeit")
+        for row, each in zip(table.rows, agents, strict=True):
+            row.append(f"{each.win_rate_by_forfeit:.1%}")
     return table
 
 
@@ -53,6 +74,8 @@ def seats_table(seats: Sequence[SeatResult]) -> TextTable:
 def agent_notes(agents: Sequence[AgentResult]) -> list[str]:
     """Forfeits with their causes, and what agents counted."""
     notes = []
+    if any(each.win_rate_by_forfeit for each in agents):
+        notes.append('"Won by forfeit" is the part of a win rate that came from rivals\' forfeits.')
     for each in agents:
         notes += forfeit_notes(each.agent, each.forfeits, each.forfeit_causes)
         if each.counts:

@@ -2,7 +2,7 @@
 
 import itertools
 
-from pastryzoo.benchmarks.reporting.formatting import TextTable, agents_table, span
+from pastryzoo.benchmarks.reporting.formatting import TextTable, agents_table, span, warning_notes
 from pastryzoo.benchmarks.stats.standings import ArenaResult, Pairing
 from pastryzoo.envs.util.formatting import amount
 
@@ -38,7 +38,7 @@ def pairs_table(result: ArenaResult) -> TextTable:
 
 
 def cautions(result: ArenaResult) -> list[str]:
-    lines = [
+    lines = warning_notes(result) + [
         f"Cycle: {' beats '.join([*cycle, cycle[0]])}. No single ranking describes these agents."
         for cycle in result.cycles
     ]

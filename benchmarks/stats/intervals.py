@@ -26,12 +26,15 @@ class Estimate(NamedTuple):
         return self.low, self.high
 
 
-def rate(successes: Values, trials: Values, strata: Values | None = None) -> Estimate:
+def rate(
+    successes: Values, trials: Values, strata: Values | None = None, neutral: float = 0.5
+) -> Estimate:
     """The share of successes, from each deal's successes and trials. Some deal must have trials.
 
     This is Agresti and Coull's interval with the deals' own variance. About two pseudo-deals at
-    each end keep it from collapsing when every deal came out the same. `strata` numbers the
-    groups whose sizes the schedule fixed, such as tables.
+    each end keep it from collapsing when every deal came out the same. Its centre is shrunk
+    towards `neutral`, which for a win rate is the even share. `strata` numbers the groups whose
+    sizes the schedule fixed, such as tables.
     """
     used = trials > 0
     successes, trials = successes[used], trials[used]
@@ -39,10 +42,19 @@ def rate(successes: Values, trials: Values, strata: Values | None = None) -> Est
     residuals = (successes - value * trials) / trials.mean()
     squares = _sum_of_squares(residuals, None if strata is None else strata[used])
     total = deals + 2 * added
-    centre = (deals * value + added) / total
+    # A strong agent lies far above a small even share. Shrunk in full, its interval would miss the
+    # truth in up to 40% of runs.
+    strength = 2 * neutral if value > neutral else 1
+    centre = value + strength * (neutral - value) * 2 * added / total
     squares += deals * (value - centre) ** 2 + added * (centre**2 + (1 - centre) ** 2)
     margin = Z * math.sqrt(squares) / total
-    return Estimate(value, max(0.0, centre - margin), min(1.0, centre + margin))
+    low, high = min(value, centre - margin), max(value, centre + margin)
+    return Estimate(value, max(0.0, low), min(1.0, high))
+
+
+def even_share(seats: int) -> float:
+    """The win rate of equal players. A solo player has the game itself as its one rival."""
+    return 1 / max(seats, 2)
 
 
 def _sum_of_squares(residuals: Values, strata: Values | None) -> float:
@@ -60,6 +72,7 @@ class DealTotals(NamedTuple):
     totals: Values
     counts: Values
     is_rate: bool
+    neutral: float = 0.5
 
     @property
     def deals(self) -> int:
@@ -77,7 +90,7 @@ class DealTotals(NamedTuple):
 
     def estimate(self) -> Estimate:
         if self.is_rate:
-            return rate(self.totals, self.counts)
+            return rate(self.totals, self.counts, neutral=self.neutral)
         variance = (self.errors**2).sum()
         margin = float(_student(self.deals, variance).ppf(0.975)) if variance else 0.0
         return Estimate(self.value, self.value - margin, self.value + margin)

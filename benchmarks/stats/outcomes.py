@@ -2,23 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from pastryzoo.agents.runner.forfeits import kind_of
 from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.schedule import Schedule
 from pastryzoo.benchmarks.results import FormerModel
-from pastryzoo.benchmarks.stats.intervals import Estimate, Values, rate
+from pastryzoo.benchmarks.stats.intervals import Estimate, Values, even_share, rate
 
-_CAUSES_KEPT = 5
+_CAUSES_KEPT = 10
 
 
 @dataclass(frozen=True)
 class Cause(FormerModel):
-    """One reason for which an agent forfeited."""
+    """One kind of forfeit: for an exception, its class and the line that raised it."""
 
     cause: str
+    """The message in `first_game`. Those of the other games may differ."""
     games: int
     first_game: int
 
@@ -35,8 +37,10 @@ class AgentResult:
     """A game counts once for each seat that the agent held in it."""
     forfeits: int
     forfeit_causes: list[Cause]
-    """The first few."""
+    """The most frequent first."""
     counts: dict[str, int]
+    win_rate_by_forfeit: float | None = field(default=None, kw_only=True)
+    """The part of `win_rate` that came from rivals' forfeits. Release 0.1.0 did not record it."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,16 @@ class SeatResult:
     seat: int
     win_rate: float
     ci: tuple[float, float]
+
+
+def most_frequent(causes: Iterable[Cause]) -> list[Cause]:
+    return sorted(causes, key=lambda each: -each.games)[:_CAUSES_KEPT]
+
+
+def count_cause(kinds: dict[str, Cause], new: Cause) -> None:
+    """Add forfeits to those of their kind, which keep their first example."""
+    known = kinds.setdefault(kind := kind_of(new.cause), replace(new, games=0))
+    kinds[kind] = replace(known, games=known.games + new.games)
 
 
 class PlayedGames:
@@ -70,23 +84,27 @@ class PlayedGames:
         """The games that nobody forfeited, as (deals, rotations, 1)."""
         return np.asarray(~self.forfeited.any(axis=2, keepdims=True))
 
-    def rate(self, successes: Values, trials: Values) -> Estimate:
-        """A rate and its interval, from arrays whose first axis is the deal."""
+    def win_rate(self, successes: Values, trials: Values) -> Estimate:
+        """A win rate and its interval, from arrays whose first axis is the deal."""
         deals = self.schedule.deals
         by_deal = (each.reshape(deals, -1).sum(axis=1, dtype=float) for each in (successes, trials))
         successes, trials = by_deal
-        return rate(successes, trials, np.arange(deals) % len(self.schedule.tables))
+        tables = np.arange(deals) % len(self.schedule.tables)
+        return rate(successes, trials, tables, even_share(self.schedule.seats))
 
     def seat_results(self) -> list[SeatResult]:
         """Over the games that were played to their end; empty if none was."""
         finished = self.finished[..., 0]
         seats = range(self.schedule.seats if finished.any() else 0)
-        rates = [self.rate(self.win_shares[..., seat] * finished, finished) for seat in seats]
+        rates = [self.win_rate(self.win_shares[..., seat] * finished, finished) for seat in seats]
         return [SeatResult(seat, each.value, each.ci) for seat, each in enumerate(rates)]
 
     def agent_result(self, agent: int, name: str) -> AgentResult:
         held = self.lineups == agent
-        wins, scores = self.rate(self.win_shares * held, held), self.scores[held & self.finished]
+        wins, scores = (
+            self.win_rate(self.win_shares * held, held),
+            self.scores[held & self.finished],
+        )
         return AgentResult(
             agent=name,
             win_rate=wins.value,
@@ -94,8 +112,9 @@ class PlayedGames:
             mean_score=float(scores.mean()) if len(scores) else None,
             games=int(held.sum()),
             forfeits=int(self.forfeited[held].sum()),
-            forfeit_causes=list(self._causes[agent].values()),
+            forfeit_causes=most_frequent(self._causes[agent].values()),
             counts=dict(sorted(self._counts[agent].items())),
+            win_rate_by_forfeit=float(self.win_shares[held & ~self.finished].sum() / held.sum()),
         )
 
     def _add(self, block: Block) -> None:
@@ -107,10 +126,7 @@ class PlayedGames:
         for game, seat, cause in block.forfeits:
             place = (*divmod(game, self.schedule.rotations), seat)
             self.forfeited[place] = True
-            causes = self._causes[self.lineups[place]]
-            if cause in causes or len(causes) < _CAUSES_KEPT:
-                known = causes.get(cause, Cause(cause, 0, game))
-                causes[cause] = Cause(cause, known.games + 1, known.first_game)
+            count_cause(self._causes[self.lineups[place]], Cause(cause, 1, game))
         for agent, effort in enumerate(block.efforts):
             self.decisions[agent] += effort.decisions
             self.seconds[agent] += effort.seconds

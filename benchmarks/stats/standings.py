@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from pastryzoo.benchmarks.results import Result
-from pastryzoo.benchmarks.stats.intervals import rate
+from pastryzoo.benchmarks.stats.intervals import Values, rate
 from pastryzoo.benchmarks.stats.outcomes import AgentResult, PlayedGames, SeatResult
 from pastryzoo.benchmarks.stats.ratings import Ratings
 
@@ -75,7 +75,9 @@ def standings_fields(outcomes: PlayedGames, names: Sequence[str]) -> dict[str, A
             )
         )
     pairs = itertools.permutations(range(len(names)), 2)
-    pairings = [_pairing(outcomes, ratings, names, *pair) for pair in pairs]
+    tables = np.array(outcomes.schedule.tables)
+    sits_at = np.array([(tables == agent).any(axis=1) for agent in range(len(names))])
+    pairings = [_pairing(outcomes, ratings, names, sits_at, *pair) for pair in pairs]
     return {
         "agents": standings,
         "head_to_head": pairings,
@@ -86,10 +88,15 @@ def standings_fields(outcomes: PlayedGames, names: Sequence[str]) -> dict[str, A
 
 
 def _pairing(
-    outcomes: PlayedGames, ratings: Ratings, names: Sequence[str], agent: int, rival: int
+    outcomes: PlayedGames,
+    ratings: Ratings,
+    names: Sequence[str],
+    sits_at: Values,
+    agent: int,
+    rival: int,
 ) -> Pairing:
-    tables = outcomes.schedule.tables
-    together = np.array([agent in table and rival in table for table in tables])
+    """`sits_at` says, by agent and table, whether the agent has a seat there."""
+    together = sits_at[agent] & sits_at[rival]
     deals = np.flatnonzero(np.resize(together, outcomes.schedule.deals))
     lineups, places = outcomes.lineups[deals], outcomes.places[deals]
     forfeited = outcomes.forfeited[deals]
@@ -101,7 +108,7 @@ def _pairing(
         met &= finished | forfeited[..., own] | forfeited[..., other]
         wins += (met * (1 + np.sign(places[..., other] - places[..., own])) / 2).sum(axis=1)
         meetings += met.sum(axis=1)
-    ahead = rate(wins, meetings, deals % len(tables)) if meetings.any() else None
+    ahead = rate(wins, meetings, deals % len(together)) if meetings.any() else None
     lead = ratings.lead(agent, rival)
     return Pairing(
         names[agent],

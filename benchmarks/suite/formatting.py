@@ -3,7 +3,8 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from pastryzoo.benchmarks.reporting.formatting import TextTable
+from pastryzoo.benchmarks.reporting.formatting import TextTable, time_limit
+from pastryzoo.benchmarks.stats.outcomes import Cause, count_cause, most_frequent
 from pastryzoo.benchmarks.suite.entries import Entry
 from pastryzoo.benchmarks.suite.protocol import RUNGS, SOLO_RUNGS, TRACKS
 from pastryzoo.benchmarks.suite.result import SuiteResult, TrackResult
@@ -20,7 +21,7 @@ def headline(result: SuiteResult) -> str:
     games = amount(sum(track.games for track in result.tracks), "game")
     return (
         f"{result.name}: protocol {result.protocol}, {result.size} size, {deals}, "
-        f"{games} on {len(result.tracks)} of {len(TRACKS)} tracks"
+        f"{games} on {len(result.tracks)} of {len(TRACKS)} tracks{time_limit(result.move_seconds)}"
     )
 
 
@@ -35,12 +36,20 @@ def result_report(result: SuiteResult) -> Iterator[str | TextTable]:
         yield "There is no overall score unless every track is entered."
     else:
         yield f"Overall score: {100 * result.score:.1f} ({_span(result.ci)})"
+    yield from (f"Warning: {text}" for text in result.warnings)
     for track in result.tracks:
-        for rung in [each for each in track.rungs if each.forfeit_causes][:1]:
-            first = rung.forfeit_causes[0]
+        kinds: dict[str, Cause] = {}
+        rung_of: dict[str, str] = {}
+        for rung in track.rungs:
+            for cause in rung.forfeit_causes:
+                count_cause(kinds, cause)
+                rung_of.setdefault(cause.cause, rung.rung)
+        if track.forfeits:
+            yield f"{track.track}: {amount(track.forfeits, 'forfeit')}:"
+        for each in most_frequent(kinds.values()):
             yield (
-                f"{track.track}: {amount(track.forfeits, 'forfeit')}, first in game "
-                f"{first.first_game} against {rung.rung}: {first.cause}"
+                f"  {amount(each.games, 'time')}, first in game {each.first_game} against "
+                f"{rung_of[each.cause]}: {each.cause}"
             )
 
 

@@ -17,7 +17,7 @@ from pastryzoo.benchmarks.suite.formatting import LEGEND, boards
 from pastryzoo.benchmarks.suite.result import SuiteResult, as_result
 from pastryzoo.benchmarks.suite.verify import verify_suite
 from pastryzoo.envs.util.checks import WrongTypeError
-from pastryzoo.envs.util.files import replacing
+from pastryzoo.envs.util.files import replacing, user_path
 
 BASELINES = Path(__file__).with_name("baselines")
 
@@ -103,14 +103,16 @@ def suite_table(
     shipped = [as_result(file) for file in result_files(BASELINES)] if baselines else []
     entries = entries_of([*((each, False) for each in own), *((each, True) for each in shipped)])
     unchecked = ["These results were not verified."] if own and not verify else []
-    return Leaderboard(entries, [*unchecked, *cautions(entries)])
+    warnings = dict.fromkeys(f"{each.name}: {text}" for each in own for text in each.warnings)
+    return Leaderboard(entries, [*unchecked, *warnings, *cautions(entries)])
 
 
 def result_files(source: Source) -> list[Source]:
     """A folder stands for its JSON files."""
-    if not isinstance(source, str | os.PathLike) or not os.path.isdir(source):
+    if not isinstance(source, str | os.PathLike) or not user_path(source).is_dir():
         return [source]
-    files = sorted(path for path in Path(source).iterdir() if path.suffix.lower() == ".json")
+    names = sorted(path.name for path in user_path(source).iterdir())
+    files = [Path(source, name) for name in names if name.lower().endswith(".json")]
     if not files:
         raise ValueError(f"{os.fspath(source)} holds no .json files")
     return list(files)

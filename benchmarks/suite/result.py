@@ -24,6 +24,7 @@ def checked_name(name: str) -> str:
 
 Share = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
 Interval = tuple[Share, Share]
+Line = Annotated[str, Field(pattern=r"^[^\x00-\x1f]*$")]
 Count = Annotated[int, Field(ge=0)]
 
 
@@ -50,7 +51,8 @@ class TrackResult(FormerModel):
     games: Count
     forfeits: Count
     agent: str
-    fingerprint: str
+    fingerprint: str | None
+    """None if the agent could not be identified."""
     game: str
     version: int
     options: dict[str, Any]
@@ -79,6 +81,8 @@ class SuiteResult(StoredResult, FormerModel):
     """The mean of the tracks' scores; None unless every track was entered."""
     ci: Interval | None
     tracks: Annotated[list[TrackResult], Field(min_length=1)]
+    move_seconds: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    warnings: tuple[Line, ...] = ()
 
     def __post_init__(self) -> None:
         check_protocol(self.protocol)

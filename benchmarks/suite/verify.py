@@ -40,12 +40,12 @@ def verify_suite(
             # Outside the prefix, since a failed pin is this installation's fault, not the file's.
             check_pin(matchup)
             with _prefixed(f"{label} is rejected: {matchup}"):
-                recordings.append(_replayed(matchup, rung))
+                recordings.append(_replayed(matchup, rung, stored.pastryzoo))
             done += matchup.schedule.games
             if progress:
                 progress(done, total)
         with _prefixed(f"{label} is rejected: track {track.track}"):
-            _compare(track, track_fields(matchups, recordings))
+            _compare(track, track_fields(matchups, recordings, stored.pastryzoo))
     with _prefixed(f"{label} is rejected: overall"):
         _compare(stored, overall_fields(stored.tracks))
     return stored
@@ -70,7 +70,7 @@ def suite_replay(result: SuiteResult | PathLike, track: str, rung: str, game: in
     game = in_range(game, "the game's number", 0, matchup.schedule.games - 1)
     check_pin(matchup)
     with _prefixed(str(matchup)):
-        games = _replayed(matchup, tracks[track].rungs[rungs.index(rung)]).games
+        games = _replayed(matchup, tracks[track].rungs[rungs.index(rung)], stored.pastryzoo).games
     state = matchup.game.new_state(int(games.seeds[game]))
     for move in games.moves[game, : games.lengths[game]].tolist():
         state.apply(move)
@@ -89,14 +89,14 @@ def _matchups_in(result: SuiteResult, track: TrackResult) -> list[Matchup]:
     return matchups
 
 
-def _replayed(matchup: Matchup, rung: RungResult) -> Recording:
+def _replayed(matchup: Matchup, rung: RungResult, release: str) -> Recording:
     recording = replay(matchup, unpack(matchup, rung.moves))
     if recording.digest != rung.digest:
         raise ValueError(
             "the replayed games do not match their digest: a move was edited, or they were not "
             "played on the protocol's deals against the ladder"
         )
-    _compare(rung, rung_fields(matchup, recording))
+    _compare(rung, rung_fields(matchup, recording, release))
     return recording
 
 

@@ -2,10 +2,13 @@
 
 import os
 import sys
+import time
+from pathlib import Path
 
 import numpy as np
 
 from pastryzoo.agents import make_agent
+from pastryzoo.benchmarks.execution.schedule import plan
 
 
 class First:
@@ -78,3 +81,41 @@ class KillsWorkers(First):
         if os.getpid() != int(os.environ["TEST_PARENT"]):
             os._exit(1)
         return super().act(view)
+
+
+class Hangs(First):
+    def act(self, view):
+        time.sleep(3600)
+
+
+class Interrupts(First):
+    def act(self, view):
+        raise KeyboardInterrupt
+
+
+class Wanders(First):
+    def act(self, view):
+        if os.path.isdir("elsewhere"):
+            os.chdir("elsewhere")
+        return super().act(view)
+
+
+class NeedsAService(First):
+    """Its service answers for as many games as the file `calls left` says, if there is one."""
+
+    def reset(self):
+        if (file := Path("calls left")).exists():
+            if not (left := int(file.read_text())):
+                raise ConnectionRefusedError("the service is down")
+            file.write_text(str(left - 1))
+
+
+class GuessesTheSeed(First):
+    """Tries small seeds for a duel until one leads to its own, which gives it the deals too."""
+
+    def __init__(self, game, seed):
+        schedules = (plan("match", guess, ((0, 1),), 4) for guess in range(20))
+        self.found = any(seed in each.agent_seeds(np.arange(4)).flat for each in schedules)
+
+    def counts(self):
+        return {"found": self.found}

@@ -143,7 +143,7 @@ def test_a_stopped_run_resumes_to_the_same_games(stop, status, message, unbroken
     assert not (tmp_path / "games.csv").exists()
     assert arena_replay(tmp_path, 600).state().is_over
     assert main(command_for(tmp_path)) == 0
-    assert "Resuming: 672 of 1200" in capsys.readouterr().err
+    assert "Resuming: 768 of 1200" in capsys.readouterr().err
     assert same_games(tmp_path, unbroken)
 
 
@@ -216,7 +216,7 @@ def test_files_that_are_not_the_arenas_are_left_alone(duel, tmp_path):
     "damage",
     [
         "UPDATE blocks SET arrays = substr(arrays, 1, 500)",
-        "DELETE FROM blocks WHERE first = 96",
+        "DELETE FROM blocks WHERE first = 192",
         "UPDATE run SET description = '[]'",
         "DROP TABLE run",
         None,

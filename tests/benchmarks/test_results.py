@@ -145,3 +145,11 @@ def test_the_releases_unfinished_arena_is_refused_if_an_agent_now_plays_otherwis
     with pytest.raises(ValueError, match=r"begun by pastryzoo 0\.1\.0.*game \d+ differently"):
         run_again(tmp_path)
     assert (tmp_path / "games.sqlite").read_bytes() == before
+
+
+def test_the_releases_unfinished_arena_can_be_taken_on_trust(tmp_path, monkeypatch):
+    released_arena(tmp_path, unfinished=True)
+    monkeypatch.setitem(STYLES, "hoarder", STYLES["spender"])
+    (warning,) = run_again(tmp_path, assume_unchanged=True).warnings
+    assert "games were played by pastryzoo 0.1.0" in warning
+    assert run_again(tmp_path).warnings == (warning,)

@@ -41,6 +41,50 @@ def test_a_perfect_record_gets_an_interval_about_as_wide_as_the_exact_one(deals)
     assert always.low == pytest.approx(1 - never.high)
 
 
+def test_a_win_rates_interval_leans_towards_the_even_share():
+    schedule = schedule_for(4, 4, 40)
+    equal = outcomes_of(schedule, np.zeros((40, 4)))
+    for each in (equal.agent_result(0, "a"), equal.seat_results()[0]):
+        assert np.mean(each.ci) == pytest.approx(0.25)
+    for wins, side in (([0, 0, 1] * 9, 1), ([1, 1, 2] * 9, -1)):
+        estimate = rate(np.array(wins), np.full(27, 4), neutral=1 / 4)
+        centre = np.mean(estimate.ci)
+        assert np.sign(centre - estimate.value) == np.sign(0.25 - centre) == side
+
+
+def rate_coverage(seats, deals, truth, shared, runs):
+    """In a share of the deals an agent wins every rotation or none; in the rest, each is apart."""
+    generator = np.random.default_rng(0)
+    wins = generator.binomial(seats, truth, (runs, deals))
+    alike = seats * (generator.random((runs, deals)) < truth)
+    wins = np.where(generator.random((runs, deals)) < shared, alike, wins)
+    distinct, counts = np.unique(np.sort(wins), axis=0, return_counts=True)
+    held = [
+        not rate(each, np.full(deals, seats), neutral=1 / seats).excludes(truth)
+        for each in distinct
+    ]
+    return counts @ held / runs
+
+
+@pytest.mark.parametrize("seats", [3, 4])
+def test_a_win_rate_is_covered_with_few_games(seats):
+    for deals, truth, shared in itertools.product((5, 25), (0.05, 1 / seats, 0.6, 0.9), (0, 0.5)):
+        assert rate_coverage(seats, deals, truth, shared, 500) > 0.91, (deals, truth, shared)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("deals", [5, 10, 25, 250])
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_a_win_rates_coverage_in_full(seats, deals):
+    truths = (0.02, 0.05, 0.1, 0.25, 0.35, 0.5, 0.7, 0.9, 0.98)
+    shares = [
+        rate_coverage(seats, deals, *each, 2000) for each in itertools.product(truths, (0, 0.5))
+    ]
+    print(f"\n{seats} seats, {deals} deals: mean {np.mean(shares):.1%}, least {min(shares):.1%}")
+    assert min(shares) > 0.9
+    assert np.mean(shares) > 0.945
+
+
 def test_repeating_each_deal_does_not_narrow_an_interval():
     wins = np.arange(50) % 3 == 0
     assert rate(wins * 4, np.full(50, 4)) == pytest.approx(rate(wins * 1, np.ones(50)))
@@ -158,7 +202,7 @@ def test_intervals_cover_the_truth():
 @pytest.mark.soak
 @pytest.mark.parametrize("luck", ["seat", "agent"])
 @pytest.mark.parametrize("games", [200, 2000])
-@pytest.mark.parametrize("seats", [2, 4])
+@pytest.mark.parametrize("seats", [2, 3, 4])
 def test_coverage_in_full(seats, games, luck):
     shares = coverage(seats, games, luck, 400)
     print(f"\n{seats} seats, {games} games, luck of the {luck}:", np.round(100 * shares, 1))

@@ -79,6 +79,14 @@ def test_an_edit_is_rejected_with_its_reason(edited, place, change, reason):
         verify_suite(edited(place, change))
 
 
+def test_each_release_is_held_to_its_own_intervals():
+    old, new = SuiteResult.load(FORMAT_1), run_suite("random", quick=True, tracks=["patissier-3"])
+    assert verify_suite(new) == new
+    for result, release in ((old, new.pastryzoo), (new, old.pastryzoo)):
+        with pytest.raises(ValueError, match="ci is"):
+            verify_suite(result.model_copy(update={"pastryzoo": release}))
+
+
 def test_any_one_move_edited_is_rejected(result, edited):
     choices = unpack(MATCHUP, result.tracks[0].rungs[0].moves)
     last = choices.index(FINISH) - 1
