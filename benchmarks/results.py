@@ -14,11 +14,9 @@ import pydantic
 from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.envs.util.checks import validated
 from pastryzoo.envs.util.files import read_bytes, replacing
-from pastryzoo.envs.util.limits import RESULT_BYTES, Limit
+from pastryzoo.envs.util.limits import RESULT_BYTES, RESULT_OBJECTS, RESULT_VALUES
 
 RESULTS_FORMAT = 1
-RESULT_OBJECTS = Limit("the number of JSON objects in a result file", 25_000)
-RESULT_VALUES = Limit("the number of JSON values in a result file", 250_000)
 
 PathLike = str | os.PathLike[str]
 

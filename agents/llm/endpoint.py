@@ -22,6 +22,7 @@ from pastryzoo.agents.llm.replies import (
     read_error,
 )
 from pastryzoo.envs.util.formatting import amount
+from pastryzoo.envs.util.limits import REPLY_BYTES
 
 DEFAULT_KEY_VARIABLE = "OPENAI_API_KEY"
 
@@ -29,7 +30,6 @@ _NO_KEY = "none"
 """The client insists on a key, even for a server that wants none."""
 _SHORTEST_SECRET = 12
 """Shorter keys are placeholders, such as a local server's name, and may well be in its URL."""
-_MOST_BYTES = 4 * 2**20
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 60.0
 _USUAL_CONTEXTS = [2**power for power in range(9, 18)]
 
@@ -129,8 +129,8 @@ class Endpoint:
             with chat.with_streaming_response.create(**body, timeout=self._timeout) as response:
                 for chunk in response.iter_bytes():
                     received += chunk
-                    if len(received) > _MOST_BYTES:
-                        return Failure(f"the reply is larger than {_MOST_BYTES // 2**20} MB")
+                    if len(received) > REPLY_BYTES.most:
+                        return Failure(f"the reply is larger than {REPLY_BYTES.most // 2**20} MB")
                     if time.monotonic() > deadline:
                         return self._too_slow()
         except openai.APIStatusError as error:

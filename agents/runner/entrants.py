@@ -180,9 +180,9 @@ def _pinned(source: Any, factory: Any, agent: Any, is_run: bool) -> tuple[AgentS
     if is_spec and kind != "sb3":
         # As in release 0.1.0, whose folders hold such fingerprints.
         digests = [agent.weights.digest] if has_weights and kind not in ("ppo", "champion") else []
-        return _Copies(agent) if has_weights else source, Identity(short_hash([source, *digests]))
+        return Copies(agent) if has_weights else source, Identity(short_hash([source, *digests]))
     if is_spec or has_weights:
-        return _Copies(agent), Identity(hashlib.sha256(pickle.dumps(agent)).hexdigest()[:16])
+        return Copies(agent), Identity(hashlib.sha256(pickle.dumps(agent)).hexdigest()[:16])
     if kind == "__main__":
         # A worker cannot import the script or notebook, but it can be sent the class.
         factory = factory.target
@@ -194,7 +194,7 @@ def _target(factory: Any) -> Any:
 
 
 @dataclass(frozen=True)
-class _Copies:
+class Copies:
     """The factory of an agent from a file, which is not read again."""
 
     agent: Any

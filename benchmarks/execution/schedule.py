@@ -7,15 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pastryzoo.envs.util.checks import in_range
+from pastryzoo.envs.util.limits import ARENA_TABLES, RUN_GAMES
 from pastryzoo.envs.util.seeds import as_seed, derive_seed, derive_seeds
 
 Numbers = NDArray[np.int64]
 Lineup = tuple[int, ...]
 """The agents who play a deal together, by their numbers, in seat order."""
-
-MOST_GAMES = 100_000_000
-MOST_TABLES = 100_000
 
 
 @dataclass(frozen=True)
@@ -77,7 +74,7 @@ def plan(
     reorder: bool = False,
 ) -> Schedule:
     """The fewest games, not below `games`, that give every table the same number of deals."""
-    games = in_range(games, "the number of games", 1, MOST_GAMES)
+    games = RUN_GAMES.count(games)
     rotations = len(tables[0]) if rotate else 1
     rounds = math.ceil(games / (rotations * len(tables)))
     return Schedule(purpose, as_seed(seed), tables, rounds * len(tables), rotations, reorder)
@@ -86,7 +83,8 @@ def plan(
 def balanced_tables(agents: int, seats: int) -> tuple[Lineup, ...]:
     """Every way to fill the seats as evenly as possible, so that all agents meet equally often."""
     copies, spare_seats = divmod(seats, agents)
-    if math.comb(agents, spare_seats) > MOST_TABLES:
-        raise ValueError(f"{agents} agents at {seats} seats need over {MOST_TABLES:,} tables")
+    ARENA_TABLES.check(
+        math.comb(agents, spare_seats), f"the tables for {agents} agents at {seats} seats"
+    )
     everyone = tuple(range(agents)) * copies
     return tuple(everyone + extra for extra in itertools.combinations(range(agents), spare_seats))

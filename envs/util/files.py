@@ -26,7 +26,7 @@ def read_bytes(path: str | os.PathLike[str], limit: Limit) -> bytes:
         # A pipe or a device has no size, and may have no end.
         content = b"" if size > limit.most else file.read((size or limit.most) + 1)
     if max(size, len(content)) > limit.most:
-        raise ValueError(f"it is larger than the limit of {limit.most / 2**20:g} MB")
+        raise ValueError(f"larger than the limit of {limit.most:,} bytes")
     return content
 
 

@@ -1,14 +1,13 @@
 """Reading users' text files, whichever program saved them."""
 
 import re
-import stat
 import tomllib
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pastryzoo.envs.util.files import user_path
-from pastryzoo.envs.util.limits import CONFIG_BYTES, KEY_PARTS
+from pastryzoo.envs.util.files import read_bytes
+from pastryzoo.envs.util.limits import CONFIG_BYTES, KEY_PARTS, Limit
 
 # With Windows-1252 as the only code page, chardet has none to guess between.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
@@ -16,21 +15,15 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _KEY_PART = r"""\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*"""
 
 
-def read_text(path: Path, max_bytes: int) -> str:
+def read_text(path: Path, limit: Limit) -> str:
     """The file's text, with line feeds. A ValueError leaves naming the file to the caller."""
     import chardet  # slow to import, and most runs read no file
 
-    path = user_path(path)
-    if not stat.S_ISREG(path.stat().st_mode):  # a pipe or a device may never end
-        raise ValueError("not a regular file")
-    with path.open("rb") as file:
-        data = file.read(max_bytes + 1)
-    if len(data) > max_bytes:
-        raise ValueError(f"larger than the limit of {max_bytes:,} bytes")
+    data = read_bytes(path, limit)
     if data.startswith(_WORKBOOK_SIGNATURES):
         raise ValueError("a spreadsheet workbook, not text; save it as CSV")
     # Old Windows programs end a file with Ctrl-Z, which is no part of the text.
-    found = chardet.detect(data.rstrip(b"\x1a"), max_bytes=max_bytes, include_encodings=_ENCODINGS)
+    found = chardet.detect(data.rstrip(b"\x1a"), max_bytes=limit.most, include_encodings=_ENCODINGS)
     if found["encoding"] is not None:
         with suppress(UnicodeDecodeError):
             return re.sub("\r\n?", "\n", data.decode(found["encoding"]).rstrip("\x1a"))
@@ -52,6 +45,6 @@ def parse_toml(text: str) -> dict[str, Any]:
 def read_toml(path: Path) -> dict[str, Any]:
     """The file's tables. Raises a ValueError that names the file, or an OSError."""
     try:
-        return parse_toml(read_text(path, CONFIG_BYTES.most))
+        return parse_toml(read_text(path, CONFIG_BYTES))
     except ValueError as error:
         raise ValueError(f"{path} is {error}") from None

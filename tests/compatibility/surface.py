@@ -29,6 +29,7 @@ from pastryzoo.training.config import Config
 PINNED = Path(__file__).with_name("public.txt")
 MODULES = (
     "agents",
+    "agents.check",
     "benchmarks",
     "benchmarks.suite",
     "envs",

@@ -8,7 +8,6 @@ import io
 import itertools
 import os
 import pickle
-import re
 import shutil
 import sys
 from collections.abc import Iterator
@@ -18,44 +17,19 @@ from typing import Any
 
 import cloudpickle
 
-from pastryzoo.agents.runner.entrants import Entrant
+from pastryzoo.agents.runner.entrants import Copies, Entrant
 from pastryzoo.agents.runner.identity import is_installed
-from pastryzoo.agents.specs import UserClass, built_in_agents
+from pastryzoo.agents.specs import UserClass
 from pastryzoo.benchmarks.execution.cluster.release import files_under
-from pastryzoo.envs import Game
-from pastryzoo.envs.util.files import user_path
 from pastryzoo.envs.util.limits import BUNDLE_BYTES
 
 _OWN_FOLDER = "pastryzoo-files"
-_PATH_SETTING = re.compile(r"((?:^|,)\s*(?:path|normalize)\s*=\s*)([^,]*[^,\s])")
 
 
 class Bundle:
     def __init__(self) -> None:
         self.files: dict[str, Path | bytes] = {}
-        self._copies: dict[str, str] = {}
         self._modules = {"__main__", "pastryzoo", *sys.stdlib_module_names}
-
-    def add_spec(self, spec: str, game: Game) -> str:
-        """Pack what an agent's spec names. Returns the spec for the node."""
-        name, _, settings = spec.partition(":")
-        if name in ("weights", "sb3"):
-            moved = _PATH_SETTING.sub(lambda path: path[1] + self.add_file(path[2]), settings)
-            return f"{name}:{moved}"
-        if name in built_in_agents(game):
-            return spec
-        if name in sys.modules and settings.isidentifier():
-            self._add_module(name)
-            return spec
-        return self.add_file(spec)
-
-    def add_file(self, path: str) -> str:
-        """Returns its path on the node. What is no file stays as it is."""
-        if not os.path.isfile(user_path(path)):
-            return path
-        name = self._copies.setdefault(path, f"{_OWN_FOLDER}/{len(self.files)}{Path(path).suffix}")
-        self.files[name] = user_path(path)
-        return name
 
     def add_factory(self, factory: Any) -> None:
         """Pack the modules and files that a class or function refers to."""
@@ -76,7 +50,7 @@ class Bundle:
         """Pack what it needs, with its modules as they were read. Returns it as a node gets it."""
         if isinstance(entrant.factory, UserClass):
             self._add_module(entrant.factory.module)
-        elif not isinstance(entrant.factory, str):
+        elif not isinstance(entrant.factory, str | Copies):
             self.add_factory(entrant.factory)
         read = {Path(file): source for file, source in entrant.identity.sources.values()}
         self.files |= {name: read[each] for name, each in self.files.items() if each in read}

@@ -12,7 +12,7 @@ from pastryzoo.envs.sweet_mess.pack.entries import MISSING, Entry
 from pastryzoo.envs.sweet_mess.pack.mistakes import Mistakes, PackError, nearest, quoted
 from pastryzoo.envs.sweet_mess.pack.model import CardRows, Pack, assemble
 from pastryzoo.envs.sweet_mess.pack.spelling import INVISIBLE, fold_key
-from pastryzoo.envs.util.limits import CONFIG_BYTES, CSV_BYTES
+from pastryzoo.envs.util.limits import CONFIG_BYTES, CSV_BYTES, Limit
 from pastryzoo.envs.util.text import parse_toml, read_text
 
 HOUSE = "house"
@@ -54,7 +54,7 @@ def _read_folder(folder: Path, name_folder: bool = False) -> Pack:
     rows: dict[str, CardRows] = {}
     for card_list in CARD_LISTS:
         file = card_list.file
-        text = mistakes.attempt(file, partial(_read_file, file, CSV_BYTES.most), present)
+        text = mistakes.attempt(file, partial(_read_file, file, CSV_BYTES), present)
         rows[card_list.name] = file, None if text is None else read_rows(text, card_list, mistakes)
     board = mistakes.attempt(BOARD_FILE, _read_board_file, present)
     board_entry = Entry(MISSING if board is None else board, BOARD_FILE, mistakes)
@@ -62,16 +62,18 @@ def _read_folder(folder: Path, name_folder: bool = False) -> Pack:
 
 
 def _read_board_file(present: list[Path]) -> dict[str, Any]:
-    text = _read_file(BOARD_FILE, CONFIG_BYTES.most, present)
+    text = _read_file(BOARD_FILE, CONFIG_BYTES, present)
     return parse_toml(text.translate(INVISIBLE).translate(PLAIN_PUNCTUATION))
 
 
-def _read_file(name: str, max_bytes: int, present: list[Path]) -> str:
+def _read_file(name: str, limit: Limit, present: list[Path]) -> str:
     path = _find_file(name, present)
     if path.parent == HOUSE_FOLDER:  # spares most programs the 0.2 s that chardet needs to start
         return path.read_text(encoding="utf-8")
     try:
-        return CODE_FENCE.sub("", read_text(path, max_bytes))
+        if not path.is_file():  # A pipe would wait for ever.
+            raise PackError("not a regular file")
+        return CODE_FENCE.sub("", read_text(path, limit))
     except OSError as error:
         raise PackError(f"cannot be read: {error.strerror}") from error
 

@@ -1,6 +1,8 @@
 """What is packed for a cluster. tests/benchmarks/execution/cluster runs Ray itself."""
 
 import functools
+import pickle
+import shutil
 import sys
 import threading
 from pathlib import Path
@@ -8,6 +10,8 @@ from pathlib import Path
 import pytest
 
 from pastryzoo.agents import make_agent
+from pastryzoo.agents.network.shipped import shipped_path
+from pastryzoo.agents.runner.entrants import enter
 from pastryzoo.app.cli import main
 from pastryzoo.benchmarks.execution.cluster import bundle as bundles
 from pastryzoo.benchmarks.execution.cluster.bundle import Bundle
@@ -58,7 +62,7 @@ def unpacked(bundle, folder):
 def test_an_agent_takes_what_it_imports_and_names_and_no_more(tmp_path):
     by_spec, by_class = Bundle(), Bundle()
     agent = make_agent("bundled_bot:Bot", GAME, 0)
-    assert by_spec.add_spec("bundled_bot:Bot", GAME) == "bundled_bot:Bot"
+    by_spec.add_entrant(*enter(GAME, ["bundled_bot:Bot"]))
     by_class.add_factory(functools.partial(type(agent)))
     assert unpacked(by_spec, tmp_path / "a") == unpacked(by_class, tmp_path / "b") == DESK
 
@@ -71,19 +75,24 @@ def test_a_function_takes_the_files_that_it_names():
 
 @pytest.mark.parametrize("form", ["{}", "weights:path={}", "weights: temperature=1, path = {} "])
 @pytest.mark.parametrize("folder", ["", "../desk/", "{desk}/"])
-def test_a_spec_is_pointed_at_its_files_copy(form, folder, desk, tmp_path):
-    bundle = Bundle()
+def test_weights_travel_inside_their_entrant(form, folder, desk):
+    bundle, view = Bundle(), GAME.new_state(0).view(0)
+    path = Path(shutil.copy(shipped_path(GAME), "a b.safetensors"))
     spec = form.format(folder.format(desk=desk) + "a b.safetensors")
-    moved = bundle.add_spec(spec, GAME)
-    assert bundle.add_spec(spec, GAME) == moved
-    [(name, text)] = unpacked(bundle, tmp_path / "node").items()
-    assert (moved, text, Path(name).suffix) == (form.format(name), "3", ".safetensors")
+    expected = make_agent(spec, GAME, 0).act(view)
+    name = bundle.add_object(bundle.add_entrant(*enter(GAME, [spec])))
+    path.unlink()
+    assert list(bundle.files) == [name]
+    assert pickle.loads(bundle.files[name]).build(GAME, 0).act(view) == expected
 
 
-@pytest.mark.parametrize("spec", ["random", "ismcts:simulations=5", "llm:model=random"])
+@pytest.mark.parametrize(
+    "spec",
+    ["random", "ismcts:simulations=5", "llm:model=random,base_url=http://127.0.0.1:9/v1,key_env="],
+)
 def test_other_specs_take_nothing_even_if_a_file_has_their_name(spec):
     bundle = Bundle()
-    assert bundle.add_spec(spec, GAME) == spec
+    assert bundle.add_entrant(*enter(GAME, [spec])).factory == spec
     assert not bundle.files
 
 
@@ -92,7 +101,7 @@ def test_what_cannot_be_sent_is_named(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="cannot be pickled"):
         bundle.add_factory(functools.partial(print, threading.Lock()))
     monkeypatch.setattr(bundles, "BUNDLE_BYTES", bundles.BUNDLE_BYTES._replace(most=0))
-    bundle.add_file("random"), bundle.add_file("bundled_bot.py")
+    bundle.add_entrant(*enter(GAME, ["bundled_bot:Bot"]))
     with pytest.raises(ValueError, match=r"bundled_bot\.py is the largest"):
         bundle.write(tmp_path)
 

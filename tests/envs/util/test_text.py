@@ -1,7 +1,9 @@
+import os
 import re
 
 import pytest
 
+from pastryzoo.envs.util.limits import CSV_BYTES
 from pastryzoo.envs.util.text import read_text, read_toml
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
@@ -14,7 +16,7 @@ def test_short_texts_read_the_same_in_every_encoding(tmp_path, encoding, name):
     path = tmp_path / "file"
     for text in (f"name,favourite\n{name},candy\n", f"favourite,name\ncandy,{name}"):
         path.write_text(text, encoding=encoding, newline="\r\n")
-        assert read_text(path, 1000) == text
+        assert read_text(path, CSV_BYTES) == text
     path.write_text(f"game = '{name}'", encoding=encoding)
     assert read_toml(path) == {"game": name}
 
@@ -22,14 +24,14 @@ def test_short_texts_read_the_same_in_every_encoding(tmp_path, encoding, name):
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_a_closing_ctrl_z_is_dropped(tmp_path, encoding):
     (tmp_path / "file").write_text("name,level,effects\n\x1a", encoding=encoding)
-    assert read_text(tmp_path / "file", 1000) == "name,level,effects\n"
+    assert read_text(tmp_path / "file", CSV_BYTES) == "name,level,effects\n"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_an_accent_far_into_a_file_counts(tmp_path, encoding):
     text = "Jam Tart,candy\n" * 60_000 + "Crème,jelly\n"
     (tmp_path / "file").write_text(text, encoding=encoding)
-    assert read_text(tmp_path / "file", 1_000_000)[-12:] == "Crème,jelly\n"
+    assert read_text(tmp_path / "file", CSV_BYTES)[-12:] == "Crème,jelly\n"
 
 
 def test_an_empty_file_is_an_empty_table(tmp_path):
@@ -51,3 +53,13 @@ def test_a_bad_toml_file_is_named(tmp_path, content, cause):
     path.write_bytes(content)
     with pytest.raises(ValueError, match=re.escape(f"{path} is {cause}")):
         read_toml(path)
+
+
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="no such paths here")
+def test_a_config_may_come_through_a_pipe():
+    """As a shell passes `--config <(...)`."""
+    reading, writing = os.pipe()
+    os.write(writing, b"steps = 5")
+    os.close(writing)
+    assert read_toml(f"/dev/fd/{reading}") == {"steps": 5}
+    os.close(reading)

@@ -41,8 +41,9 @@ def test_huge_nested_and_endless_input_is_refused_under_a_memory_cap(folder, tmp
             (copy / name).unlink()
             make(copy / name)
             causes[f"read_pack({str(copy)!r})"] = cause
-            if name == "board.toml":
+            if name == "board.toml" and cause != "not a regular file":
                 causes[f"read_toml(Path({str(copy / name)!r}))"] = cause
+    causes["read_toml(Path('/dev/zero'))"] = "larger than the limit of"
     messages = refusals(SETUP, *causes, cwd=tmp_path)
     for cause, message in zip(causes.values(), messages, strict=True):
         assert cause in message
