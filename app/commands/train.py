@@ -1,6 +1,5 @@
 """`pastryzoo train`, `pastryzoo sweep` and `pastryzoo exploit`."""
 
-import tomllib
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,15 +7,14 @@ import typer
 
 from pastryzoo.app.commands import arguments
 from pastryzoo.app.commands.arena import ArenaCommand
-from pastryzoo.app.commands.arguments import read_options
+from pastryzoo.app.commands.arguments import count_option, read_options
+from pastryzoo.app.commands.reports import save_and_show
 from pastryzoo.app.commands.terminal import budget_bar, progress_bar, say
 
 Minutes = Annotated[
     float | None, typer.Option(metavar="M", help="The budget in time; 10 by default.")
 ]
-Steps = Annotated[
-    int | None, typer.Option(metavar="N", help="The budget in decisions, which is repeatable.")
-]
+Steps = Annotated[int | None, count_option("The budget in decisions, which is repeatable.")]
 Seed = Annotated[int | None, typer.Option(metavar="S", help="The random seed; 0 by default.")]
 Threads = Annotated[int | None, typer.Option(metavar="N", help="By default, up to 4 cores.")]
 Device = Annotated[
@@ -31,6 +29,7 @@ Settings = Annotated[
 ]
 
 _ARGUMENTS = {"game", "out", "config", "callback", "progress", "agent", "seeds", "workers", "ray"}
+_ARGUMENTS |= {"match_games", "move_seconds"}
 
 
 def train(
@@ -100,9 +99,7 @@ def exploit(
     players: arguments.Players = None,
     minutes: Minutes = None,
     steps: Steps = None,
-    games: Annotated[
-        int, typer.Option(metavar="N", help="The games that measure the gain.")
-    ] = 2000,
+    games: Annotated[int, count_option("The games that measure the gain.")] = 2000,
     seed: Seed = None,
     options: arguments.Options = None,
     out: Annotated[
@@ -111,27 +108,34 @@ def exploit(
     settings: Settings = None,
     threads: Threads = None,
     device: Device = None,
+    move_seconds: arguments.MoveSeconds = None,
     json_file: arguments.JsonFile = None,
 ) -> None:
     """Train a best response to an agent, and report what it gains."""
-    from pastryzoo.benchmarks.reporting.formatting import headline, span
-    from pastryzoo.envs.util.files import check_writable
+    from pastryzoo.benchmarks.reporting.formatting import headline, span, warning_notes
 
     flags = {"minutes": minutes, "steps": steps, "seed": seed, "threads": threads, "device": device}
     chosen = _gather(settings, options, num_players=players, **flags)
-    if json_file:
-        check_writable(json_file)
+    json_file = arguments.output_file(json_file)
     training = _import_training()
     with budget_bar() as progress:
         result = training.exploit(
-            game, agent, out=out, match_games=games, progress=progress, **chosen
+            game,
+            agent,
+            out=out,
+            match_games=games,
+            move_seconds=move_seconds,
+            progress=progress,
+            **chosen,
         )
-    say(headline(result))
-    say(f"The response wins {result.win_rate:.1%} ({span(result.ci)}) against {result.agent}.")
-    say(f"Its gain over an even share is {result.gain:+.1%} ({span(result.gain_ci, '+.1%')}).")
-    say("That is a lower bound on exploitability: a better response may exist.")
-    if json_file:
-        result.save(json_file)
+    report = [
+        headline(result),
+        f"The response wins {result.win_rate:.1%} ({span(result.ci)}) against {result.agent}.",
+        f"Its gain over an even share is {result.gain:+.1%} ({span(result.gain_ci, '+.1%')}).",
+        "That is a lower bound on exploitability: a better response may exist.",
+        *warning_notes(result),
+    ]
+    save_and_show(result, json_file, report)
 
 
 def _import_training() -> Any:
@@ -156,7 +160,9 @@ def _gather(settings: list[str] | None, options: list[str] | None, **flags: Any)
 
 def _read_value(text: str) -> Any:
     """As in TOML, such as [64, 64] or {self = 1}; anything else is text."""
+    from pastryzoo.envs.util.text import parse_toml
+
     try:
-        return tomllib.loads(f"value = {text}")["value"]
-    except tomllib.TOMLDecodeError:
+        return parse_toml(f"value = {text}")["value"]
+    except ValueError:
         return text

@@ -55,7 +55,7 @@ def test_exploit_reports_a_gain_as_a_lower_bound(tmp_path, capsys):
 
 
 def test_a_game_without_parts_trains_at_its_own_player_count(tmp_path):
-    flags = ["--steps", "20000", "--set", "layers=[16]", "--set", "batch_size=128"]
+    flags = ["--steps", "2e4", "--set", "layers=[16]", "--set", "batch_size=128"]
     flags += ["--threads", "1", "--json", str(tmp_path / "gain.json")]
     assert main(["exploit", "petit_four_v0", "random", *flags]) == 0
     result = ExploitResult.load(tmp_path / "gain.json")
