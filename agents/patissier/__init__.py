@@ -1,4 +1,4 @@
-"""What the built-in agents know about Proud Patissier."""
+"""Proud Patissier's heuristic, search guide, network encoding and default training settings."""
 
 # Little self-play: a table of learners settles on prices that no other table pays. `trendsetter`
 # is left out, to test generalisation.

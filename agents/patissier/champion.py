@@ -2,7 +2,8 @@
 
 from pastryzoo.agents.network.champion import SearchConfig
 from pastryzoo.envs.core.jit.compiling import compiled
-from pastryzoo.envs.patissier.model.state import IN_SEALED, Content, Table, has_bid, left_of
+from pastryzoo.envs.patissier.model.content import Content
+from pastryzoo.envs.patissier.model.state import IN_SEALED, Table, has_bid, left_of
 from pastryzoo.envs.patissier.rules.legality import offer_actions
 
 

@@ -1,7 +1,8 @@
-"""What a network is shown of Proud Patissier.
+"""The encoding `patissier-1`: a network's inputs, and the features that score each move.
 
-The three sweets play alike, so they are ranked by popularity and every card is renamed to match.
-Bids are scored by a curve through a few knots, so that what is learnt of one serves its neighbours.
+It treats the three sweets as interchangeable: they are sorted by popularity, and the cards are
+renumbered to match. Bids are scored by a piecewise linear curve, so that learning carries over from
+one sum to its neighbours.
 """
 
 from typing import Any
@@ -19,16 +20,18 @@ from pastryzoo.envs.patissier.model import actions, cards
 from pastryzoo.envs.patissier.model.cards import KINDS, SWEET_CARDS, SWEETS
 from pastryzoo.envs.patissier.model.state import IN_CIRCUIT, OVER
 from pastryzoo.envs.patissier.observation.tensor import Observation, PlayerFeatures
+from pastryzoo.envs.patissier.rules.legality import most_exchanged
 
 _KNOTS = (0, 1, 2, 3, 4, 6, 8, 10, 12, 14, 16, 18, 21, 24, 28, 33, 40, 50, 64)
 _KNOT_BELOW = np.searchsorted(_KNOTS, np.arange(actions.BID_STEP), "right") - 1
 _PAST_KNOT = np.interp(np.arange(actions.BID_STEP), _KNOTS, np.arange(len(_KNOTS))) - _KNOT_BELOW
-_CARD_FACTS = 3
+_SWEET_FEATURES = 3
 _PHASES = OVER
 
+# The network's outputs. Each is the weight of one feature of a move.
 _outputs = Outputs()
 _CARD = _outputs.run(KINDS)
-_FACTS = _outputs.run(3 * _CARD_FACTS)
+_SWEET = _outputs.run(3 * _SWEET_FEATURES)
 """For a sweet, a rise and a decline: its popularity, the seat's own holding and its rivals'."""
 _LIVRES_ON_OFFER = _outputs.run()
 _COPIES_HELD = _outputs.run()
@@ -82,7 +85,7 @@ class _Inputs(Record):
     seats: Row[_SeatInputs] = nested(_SeatInputs, MAX_SEATS)
 
 
-class _Reading(Record):
+class _Decoded(Record):
     renamed: Vector = int32(KINDS)
     """Each card's number once the sweets are ranked."""
     rivals: int = int32()
@@ -92,41 +95,41 @@ class _Reading(Record):
 
 
 _as_observation, _as_inputs = overlay(Observation), overlay(_Inputs)
-_new_reading = scratch_record(_Reading)
+_new_decoded = scratch_record(_Decoded)
 
 
 @compiled
 def encode(counts: Any, legal: Legal, inputs: Any, terms: Terms) -> None:
-    seen, reading = _as_observation(counts), _new_reading()
-    _read(seen, reading)
-    _describe_table(seen, reading, _as_inputs(inputs))
+    seen, decoded = _as_observation(counts), _new_decoded()
+    _decode(seen, decoded)
+    _describe_table(seen, decoded, _as_inputs(inputs))
     terms.action = next_legal(legal, 0)
     while terms.action >= 0:
         if actions.BID <= terms.action < actions.BID_MORE:
-            _describe_bid(seen, reading, terms, terms.action - actions.BID)
+            _describe_bid(seen, decoded, terms, terms.action - actions.BID)
         else:
-            _describe_move(seen, reading, terms, terms.action)
+            _describe_move(seen, decoded, terms, terms.action)
         terms.action = next_legal(legal, terms.action + 1)
 
 
 @compiled
-def _read(seen: Observation, reading: _Reading) -> None:
+def _decode(seen: Observation, decoded: _Decoded) -> None:
     for card in range(KINDS):
-        reading.renamed[card] = card
+        decoded.renamed[card] = card
     for sweet in range(SWEETS):
         rank = 0
         for other in range(SWEETS):
             rank += seen.popularity[other] + (other < sweet) > seen.popularity[sweet]
         for first in range(0, cards.SUDDEN_RISE, SWEETS):
-            reading.renamed[first + sweet] = first + rank
+            decoded.renamed[first + sweet] = first + rank
     for place in range(1, MAX_SEATS):
         rival = seen.players[place]
-        reading.rivals += rival.present
+        decoded.rivals += rival.present
         for sweet in range(SWEETS):
-            reading.rival_sweets[sweet] += rival.sweets[sweet]
+            decoded.rival_sweets[sweet] += rival.sweets[sweet]
         if not (seen.phase[IN_CIRCUIT] and rival.has_bid):
-            reading.richest_rival = max(reading.richest_rival, rival.livres)
-    reading.rivals = max(reading.rivals, 1)
+            decoded.richest_rival = max(decoded.richest_rival, rival.livres)
+    decoded.rivals = max(decoded.rivals, 1)
 
 
 @compiled
@@ -138,11 +141,11 @@ def _wealth(seen: Observation, player: PlayerFeatures) -> int:
 
 
 @compiled
-def _describe_table(seen: Observation, reading: _Reading, out: _Inputs) -> None:
+def _describe_table(seen: Observation, decoded: _Decoded, out: _Inputs) -> None:
     for phase in range(_PHASES):
         out.phase[phase] = seen.phase[phase]
     for sweet in range(SWEETS):
-        out.popularity[reading.renamed[sweet]] = (seen.popularity[sweet] - 7) / 2
+        out.popularity[decoded.renamed[sweet]] = (seen.popularity[sweet] - 7) / 2
     for supplies in range(cards.SUPPLIES + 1):
         out.supplies_drawn[supplies] = seen.supplies_drawn[supplies]
     out.community_size = seen.community_size / 30
@@ -151,24 +154,24 @@ def _describe_table(seen: Observation, reading: _Reading, out: _Inputs) -> None:
     out.supply_is_near = max(3 - seen.cards_before_supply, 0) / 2
     out.old_livres, out.standing_bid = seen.old_livres / 4, seen.standing_bid / 10
     out.worth = min(seen.worth - 7, 12) / 3 if seen.worth else 0
-    out.richest_rival = min(reading.richest_rival, 40) / 20
+    out.richest_rival = min(decoded.richest_rival, 40) / 20
     out.declines_most_popular = seen.declines_most_popular
     out.has_perfect_recall = seen.has_perfect_recall
     own = seen.players[0]
     for card in range(KINDS):
-        renamed = reading.renamed[card]
+        renamed = decoded.renamed[card]
         out.on_offer[renamed] = seen.old_card[card] + seen.new_card[card]
         out.played[renamed], out.hand[renamed] = seen.played[card], own.hand[card]
         out.deck[renamed] = (own.known[card] + own.discard[card]) / 2
         out.unseen_sweets += seen.unseen[card] * (card < SWEET_CARDS) / 20
-    for place in range(reading.rivals + 1):
+    for place in range(decoded.rivals + 1):
         player, seat = seen.players[place], out.seats[place]
         seat.present, seat.is_host, seat.has_bid = player.present, player.is_host, player.has_bid
         seat.bid, seat.livres = player.bid / 15, (player.livres - 25) / 20
         seat.few_livres = max(16 - player.livres, 0) / 8
         seat.lead = (_wealth(seen, player) - _wealth(seen, own)) / 20
         for sweet in range(SWEETS):
-            seat.sweets[reading.renamed[sweet]] = player.sweets[sweet] / 2
+            seat.sweets[decoded.renamed[sweet]] = player.sweets[sweet] / 2
         seat.lacks_cards, seat.stack_size = 3 - player.hand_size, player.stack_size / 6
         deck, sweet_cards, credit_cards = player.hand_size + player.stack_size, 0, 0
         for card in range(KINDS):
@@ -176,13 +179,13 @@ def _describe_table(seen: Observation, reading: _Reading, out: _Inputs) -> None:
             deck += player.discard[card]
             sweet_cards += copies * (card < SWEET_CARDS)
             credit_cards += copies * (SWEET_CARDS <= card < cards.EARN)
-            out.rival_decks[reading.renamed[card]] += (place > 0) * copies / (2 * reading.rivals)
+            out.rival_decks[decoded.renamed[card]] += (place > 0) * copies / (2 * decoded.rivals)
         seat.deck_size, seat.sweet_cards = deck / 10, sweet_cards / 3
         seat.credit_cards = credit_cards / 3
 
 
 @compiled
-def _describe_bid(seen: Observation, reading: _Reading, terms: Terms, offset: int) -> None:
+def _describe_bid(seen: Observation, decoded: _Decoded, terms: Terms, offset: int) -> None:
     own = seen.players[0]
     bid = own.bid + offset
     add(terms, _KNOT + _KNOT_BELOW[offset], 1 - _PAST_KNOT[offset])
@@ -193,45 +196,45 @@ def _describe_bid(seen: Observation, reading: _Reading, terms: Terms, offset: in
     add(terms, _LEAST_RAISE, is_circuit * (bid == seen.standing_bid + 1))
     # An equal bid is enough in a circuit, and for the host.
     edge = 0 if is_circuit or own.is_host else 1
-    sure = max(reading.richest_rival + edge, is_circuit * (seen.standing_bid + 1))
+    sure = max(decoded.richest_rival + edge, is_circuit * (seen.standing_bid + 1))
     if bid >= sure:
         add(terms, _SURE, bid == sure)
         add(terms, _WASTE, min(bid - sure, 4))
     outbids = 0
-    for place in range(1, reading.rivals + 1):
+    for place in range(1, decoded.rivals + 1):
         outbids += bid == seen.players[place].livres + edge
     add(terms, _OUTBIDS, outbids)
 
 
 @compiled
-def _describe_card(seen: Observation, reading: _Reading, terms: Terms, card: int) -> None:
-    add(terms, _CARD + reading.renamed[card], 1)
+def _describe_card(seen: Observation, decoded: _Decoded, terms: Terms, card: int) -> None:
+    add(terms, _CARD + decoded.renamed[card], 1)
     if card < cards.SUDDEN_RISE:
-        _describe_sweet(seen, reading, terms, card % SWEETS, max(card // SWEETS - 1, 0))
+        _describe_sweet(seen, decoded, terms, card % SWEETS, max(card // SWEETS - 1, 0))
 
 
 @compiled
 def _describe_sweet(
-    seen: Observation, reading: _Reading, terms: Terms, sweet: int, kind: int
+    seen: Observation, decoded: _Decoded, terms: Terms, sweet: int, kind: int
 ) -> None:
-    first = _FACTS + _CARD_FACTS * kind
+    first = _SWEET + _SWEET_FEATURES * kind
     add(terms, first, (seen.popularity[sweet] - 7) / 2)
     add(terms, first + 1, seen.players[0].sweets[sweet] / 2)
-    add(terms, first + 2, reading.rival_sweets[sweet] / (2 * reading.rivals))
+    add(terms, first + 2, decoded.rival_sweets[sweet] / (2 * decoded.rivals))
 
 
 @compiled
-def _describe_move(seen: Observation, reading: _Reading, terms: Terms, action: int) -> None:
+def _describe_move(seen: Observation, decoded: _Decoded, terms: Terms, action: int) -> None:
     own = seen.players[0]
     if action < actions.PLAY:
         offered = seen.old_card if action == actions.TAKE_OLD else seen.new_card
         card = 0
         while card < KINDS - 1 and not offered[card]:
             card += 1
-        _describe_card(seen, reading, terms, card)
+        _describe_card(seen, decoded, terms, card)
         add(terms, _LIVRES_ON_OFFER, (action == actions.TAKE_OLD) * seen.old_livres / 2)
     elif action < actions.PASS:
-        _describe_card(seen, reading, terms, action - actions.PLAY)
+        _describe_card(seen, decoded, terms, action - actions.PLAY)
         add(terms, _COPIES_HELD, own.hand[action - actions.PLAY] > 1)
     elif action == actions.PASS:
         add(terms, _PASS, 2)
@@ -242,13 +245,12 @@ def _describe_move(seen: Observation, reading: _Reading, terms: Terms, action: i
     elif action < actions.EXCHANGE_ONE:
         add(terms, _USE, 1)
         kind = 1 if seen.played[cards.SUDDEN_RISE] else 2
-        _describe_sweet(seen, reading, terms, action - actions.CHOOSE, kind)
+        _describe_sweet(seen, decoded, terms, action - actions.CHOOSE, kind)
     elif action < actions.ATTACK_NEXT:
         credits = action - actions.EXCHANGE_ONE + 1
-        most = min(own.livres // cards.EXCHANGE_RATE, cards.MOST_EXCHANGED)
         add(terms, _EXCHANGED, credits / 3)
         add(terms, _EXCHANGED_SQUARED, (credits / 5) ** 2)
-        add(terms, _ALL_EXCHANGED, credits == most)
+        add(terms, _ALL_EXCHANGED, credits == most_exchanged(own.livres))
     elif action < actions.REMOVE:
         target = seen.players[action - actions.ATTACK_NEXT + 1]
         add(terms, _TARGET + action - actions.ATTACK_NEXT, 1)
@@ -257,7 +259,7 @@ def _describe_move(seen: Observation, reading: _Reading, terms: Terms, action: i
         for card in range(SWEET_CARDS):
             add(terms, _TARGET_SWEETS, target.known[card] / 3)
     elif action < actions.CREDITS:
-        _describe_card(seen, reading, terms, action - actions.REMOVE)
+        _describe_card(seen, decoded, terms, action - actions.REMOVE)
     else:
         add(terms, _CREDITS, 1 if action == actions.CREDITS else -1)
 

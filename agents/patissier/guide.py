@@ -1,4 +1,4 @@
-"""What the search is told about Proud Patissier."""
+"""Proud Patissier's `Guide` for the search: candidate moves, and an evaluation function."""
 
 from pastryzoo.agents.patissier.heuristic import worth
 from pastryzoo.agents.patissier.heuristic.bidding import sealed_bid, step_towards, sure_bid
@@ -8,45 +8,34 @@ from pastryzoo.agents.search.guide import Candidates, Guide, propose, propose_an
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.records import Row
 from pastryzoo.envs.core.rng import RNG
-from pastryzoo.envs.patissier.model import actions, cards
-from pastryzoo.envs.patissier.model.state import (
-    EFFECT,
-    IN_CIRCUIT,
-    IN_SEALED,
-    PLAYING,
-    REMOVING,
-    SUPPLYING,
-    TAKING,
-    Content,
-    Table,
-    discarded,
-    has_bid,
-    standing_bid,
-)
+from pastryzoo.envs.patissier.model import actions, cards, state
+from pastryzoo.envs.patissier.model.content import Content
+from pastryzoo.envs.patissier.model.state import Table, discarded, has_bid, standing_bid
+from pastryzoo.envs.patissier.rules.legality import most_exchanged
 
 _BID_CHANGES = (-2, 2, -4, 4, -1, 1, -7, 7)
 
 
 @compiled
 def widen(table: Table, content: Content, style: Style, rng: RNG, candidates: Candidates) -> None:
-    if table.phase == IN_CIRCUIT or table.phase == IN_SEALED:
+    if state.in_auction(table):
         _propose_bids(table, candidates)
-    elif table.phase == EFFECT and table.played == cards.EXCHANGE:
-        most = min(table.livres[table.host] // cards.EXCHANGE_RATE, cards.MOST_EXCHANGED)
+    elif table.phase == state.EFFECT and table.played == cards.EXCHANGE:
+        most = most_exchanged(table.livres[table.host])
         propose(candidates, table.legal, actions.SKIP)
         for quarters in range(4, 0, -1):
             bought = max(most * quarters // 4, 1)
             propose(candidates, table.legal, actions.EXCHANGE_ONE + bought - 1)
-    elif not _is_plain(table):
+    elif not _is_obvious(table):
         propose_any(table, content, style, rng, candidates)
 
 
 @compiled
-def _is_plain(table: Table) -> bool:
-    """Whether the choice is between a gain and nothing, or a smaller gain."""
-    if table.phase == EFFECT:
+def _is_obvious(table: Table) -> bool:
+    """Whether one move is plainly best, so that nothing need be searched."""
+    if table.phase == state.EFFECT:
         return table.played == cards.EARN
-    return table.phase == SUPPLYING and table.supplies_drawn == cards.SUPPLIES
+    return table.phase == state.SUPPLYING and table.supplies_drawn == cards.SUPPLIES
 
 
 @compiled
@@ -54,7 +43,7 @@ def _propose_bids(table: Table, candidates: Candidates) -> None:
     """The least bid, some around the policy's, and the one that nobody can beat."""
     seat, legal = table.current_player, table.legal
     lowest, highest = 0, min(sure_bid(table, seat), table.livres[seat])
-    if table.phase == IN_CIRCUIT:
+    if table.phase == state.IN_CIRCUIT:
         propose(candidates, legal, actions.PASS)
         lowest = standing_bid(table) + 1
         highest = lowest
@@ -89,17 +78,21 @@ def evaluate(table: Table, content: Content, style: Style, points: Row[float]) -
 
 @compiled
 def is_settled(table: Table) -> bool:
-    return table.phase == TAKING or table.phase == PLAYING or table.phase == SUPPLYING
+    return (
+        table.phase == state.TAKING
+        or table.phase == state.PLAYING
+        or table.phase == state.SUPPLYING
+    )
 
 
 @compiled
 def is_secret(table: Table) -> bool:
-    return table.phase == IN_SEALED or table.phase == REMOVING
+    return table.phase == state.IN_SEALED or table.phase == state.REMOVING
 
 
 @compiled
 def redecide(table: Table, content: Content, style: Style, rng: RNG) -> None:
-    if table.phase == IN_SEALED:
+    if table.phase == state.IN_SEALED:
         for rival in range(table.num_players):
             if has_bid(table, rival):
                 table.bids[rival] = sealed_bid(table, style, rival, rng)

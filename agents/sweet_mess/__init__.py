@@ -1,4 +1,4 @@
-"""The heuristic for Sweet Mess, its styles, and its guide for the search."""
+"""Sweet Mess's heuristic, search guide, network encoding and default training settings."""
 
 # `showstopper` is left out, to test generalisation.
 TRAINING = {

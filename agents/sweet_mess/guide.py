@@ -1,12 +1,11 @@
-"""What the search is told about Sweet Mess."""
+"""Sweet Mess's `Guide` for the search: candidate moves, and where to evaluate."""
 
 from pastryzoo.agents.search.guide import Candidates, Guide, propose, propose_any
-from pastryzoo.agents.sweet_mess.heuristic.gains import best_source
-from pastryzoo.agents.sweet_mess.heuristic.masks import legal_among
-from pastryzoo.agents.sweet_mess.heuristic.outlook import new_outlook, survey
+from pastryzoo.agents.sweet_mess.heuristic.evaluation import evaluate
+from pastryzoo.agents.sweet_mess.heuristic.lookahead import best_source
 from pastryzoo.agents.sweet_mess.heuristic.policy import choose
-from pastryzoo.agents.sweet_mess.heuristic.prospects import evaluate
 from pastryzoo.agents.sweet_mess.heuristic.style import Style
+from pastryzoo.agents.sweet_mess.heuristic.worths import fill_context, new_context
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.legal import next_legal
 from pastryzoo.envs.core.rng import RNG
@@ -14,6 +13,7 @@ from pastryzoo.envs.sweet_mess.model import actions
 from pastryzoo.envs.sweet_mess.model.components import BOWLS, LEVELS, ROW_SIZE
 from pastryzoo.envs.sweet_mess.model.content import Content
 from pastryzoo.envs.sweet_mess.model.state import BEFORE_ACTION, Table
+from pastryzoo.envs.sweet_mess.rules.legality import legal_among
 
 _OTHER_BOWLS = 5
 
@@ -21,7 +21,7 @@ _OTHER_BOWLS = 5
 @compiled
 def widen(table: Table, content: Content, style: Style, rng: RNG, candidates: Candidates) -> None:
     legal, first = table.legal, next_legal(table.legal, 0)
-    if _is_small(first):
+    if _is_minor(first):
         return
     if actions.BOWL <= first < actions.LEFTOVERS:
         _propose_bowls(table, content, style, candidates)
@@ -41,8 +41,8 @@ def widen(table: Table, content: Content, style: Style, rng: RNG, candidates: Ca
 
 
 @compiled
-def _is_small(first: int) -> bool:
-    """By the lowest legal action: a chef's side, a discard, storing or paying."""
+def _is_minor(first: int) -> bool:
+    """Whether the lowest legal action is a chef's side, a discard, storing or paying."""
     return (
         first < actions.BOX
         or actions.DISCARD <= first < actions.HAND
@@ -53,12 +53,12 @@ def _is_small(first: int) -> bool:
 
 @compiled
 def _propose_bowls(table: Table, content: Content, style: Style, candidates: Candidates) -> None:
-    """The next best for the taker. The search finds out what their messes leave for others."""
-    outlook = new_outlook()
-    survey(outlook, table, content, style, table.current_player)
+    """The next best bowls by their tokens. The search weighs what their messes leave to rivals."""
+    context = new_context()
+    fill_context(context, table, content, style, table.current_player)
     bowls = legal_among(table, actions.BOWL, BOWLS)
     while bowls and candidates.count <= _OTHER_BOWLS:
-        bowl = best_source(outlook, table, content, style, bowls, True)[1]
+        bowl = best_source(context, table, content, style, bowls, True)[1]
         bowls &= ~(1 << bowl)
         propose(candidates, table.legal, actions.BOWL + bowl)
 
@@ -68,5 +68,5 @@ def is_settled(table: Table) -> bool:
     return table.depth == 0 and table.step == BEFORE_ACTION
 
 
-# A turn has about 13 decisions, so a play-out sees the rest of this one and the next one or two.
+# A turn has about 13 decisions, so a rollout sees the rest of this one and the next one or two.
 GUIDE = Guide(choose, widen, evaluate, is_settled, simulations=64, horizon=22)

@@ -11,7 +11,8 @@ from pastryzoo.envs.game import BaseOptions, Game
 from pastryzoo.envs.history import Entry, Note
 from pastryzoo.envs.patissier import engine
 from pastryzoo.envs.patissier.model.actions import ACTION_NAMES
-from pastryzoo.envs.patissier.model.state import Content, Table
+from pastryzoo.envs.patissier.model.content import Content
+from pastryzoo.envs.patissier.model.state import Table
 from pastryzoo.envs.patissier.observation.description import describe
 from pastryzoo.envs.patissier.observation.tensor import LAYOUT
 from pastryzoo.envs.patissier.serialization import saving

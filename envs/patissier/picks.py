@@ -6,7 +6,8 @@ from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.records import Matrix, Records, Vector
 from pastryzoo.envs.patissier.model.actions import TAKE_OLD
 from pastryzoo.envs.patissier.model.cards import CARD_NAMES, KINDS
-from pastryzoo.envs.patissier.model.state import TAKING, Content, Table
+from pastryzoo.envs.patissier.model.content import Content
+from pastryzoo.envs.patissier.model.state import TAKING, Table
 
 LENGTH_UNIT = "turns"
 
@@ -31,4 +32,4 @@ def count_move(table: Table, action: int, offered: Vector, picked: Matrix) -> No
 def count_note(
     table: Table, content: Content, note: Vector, offered: Vector, picked: Matrix
 ) -> None:
-    """The moves tell all."""
+    """Nothing to count: `count_move` counts everything."""

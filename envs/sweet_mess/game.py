@@ -74,12 +74,8 @@ class SweetMess(Game):
         return _unpickle, (options, self._catalogue.pack.to_dict())
 
     def __repr__(self) -> str:
-        source = self._options.pack
-        return (
-            super().__repr__().replace(repr(source), "{...}")
-            if isinstance(source, dict)
-            else super().__repr__()
-        )
+        text, source = super().__repr__(), self._options.pack
+        return text.replace(repr(source), "{...}") if isinstance(source, dict) else text
 
     @property
     def pack_hash(self) -> str:

@@ -33,7 +33,7 @@ def length(tables: Records, picked: Any) -> Any:
 
 @compiled
 def count_move(table: Table, action: int, offered: Vector, picked: Matrix) -> None:
-    """The journal tells all."""
+    """Nothing to count: `count_note` counts everything."""
 
 
 @compiled

@@ -5,15 +5,17 @@ import pytest
 
 from pastryzoo.agents import make_agent
 from pastryzoo.agents.baselines import PolicyAgent, style_record
-from pastryzoo.agents.sweet_mess import pantry
+from pastryzoo.agents.sweet_mess import estimates
 from pastryzoo.agents.sweet_mess.guide import GUIDE
 from pastryzoo.agents.sweet_mess.heuristic.styles import PLANS, STYLES, Style, choose
 from pastryzoo.benchmarks import measure_balance, play_match
 from pastryzoo.envs import load
 from pastryzoo.envs.batch import tables_of
+from pastryzoo.envs.state import table_of
 from pastryzoo.envs.sweet_mess.model.components import BOTTOM_SHELF, NONE
 from pastryzoo.envs.sweet_mess.model.tallies import tally_of
-from pastryzoo.envs.sweet_mess.rules.payment import missing_from
+from pastryzoo.envs.sweet_mess.rules import payment
+from tests.envs.sweet_mess.scenes import Scene, recipe
 
 MODULES = {"super_leftovers": True, "hands": True, "bench_benefits": True}
 
@@ -45,16 +47,17 @@ def win_rate(specs, games, **options):
     return play_match(game, specs, games=games).agents[0].win_rate
 
 
-def test_a_packed_pantry_lacks_what_the_rules_say():
-    content, rng = load("sweet_mess").engine.contents[0], np.random.default_rng(0)
-    cost, shortfalls = pantry.Cost.blank()[0][0], set()
-    for card in content["cards"][: content["card_count"]]:
-        pantry.write_cost(cost, card)
-        for tokens in rng.poisson(1.3, (20, 7)).clip(max=pantry.MOST).astype(np.int32):
-            short = pantry.missing(pantry.pantry_of(tokens), cost)
-            assert short == missing_from(tally_of(tokens), card, NONE, NONE)
-            shortfalls.add(short)
-    assert shortfalls >= {0, 1, 2, 3, 4}
+@pytest.mark.parametrize(("candy", "estimate"), [(6, 0), (7, 1)])
+def test_the_agents_count_at_most_seven_of_a_type_and_the_rules_count_all(candy, estimate):
+    storage = f"{'candy' * (candy == 7)} | candy candy candy candy | candy candy"
+    scene = Scene(storage=storage, jars="candy", market={"1.1": recipe(f"{candy + 1} candy")})
+    table, content = table_of(scene.state)[0], scene.game.engine.contents[0]
+    player, card = table["players"][0], content["cards"][table["market"][0]]
+    assert payment.can_afford(player, card)
+    payment.write_cost(cost := payment.Cost.blank()[0][0], card)
+    stored, jars = tally_of(player["storage"]["totals"]), tally_of(player["jars"])
+    purse = estimates.capped_purse(player, stored, jars, True)
+    assert estimates.tokens_short(purse, cost) == estimate
 
 
 def test_every_style_has_every_parameter():
@@ -96,19 +99,20 @@ def test_the_heuristic_collects_for_bench_benefits():
 
 
 def test_each_style_follows_its_plan():
-    game, habits = load("sweet_mess", num_players=2), {}
+    game, measures = load("sweet_mess", num_players=2), {}
     for name in STYLES:
         tables = final_tables(make_agent(name, game, 0), 100)
         players = tables["players"][:, :2]
         awards = players["awards"] != NONE
-        habits[name] = {
+        measures[name] = {
             "haste": -tables["round"].mean(),
             "bottom shelf": awards[:, :, BOTTOM_SHELF].sum() / awards.sum(),
             "jars": players["jars"].sum(),
             "level 2": players["completed"][..., 1].sum() / players["completed"].sum(),
         }
     leaders = {
-        habit: max(habits, key=lambda name: habits[name][habit]) for habit in habits["heuristic"]
+        measure: max(measures, key=lambda name: measures[name][measure])
+        for measure in measures["heuristic"]
     }
     assert leaders == {
         "haste": "rusher",

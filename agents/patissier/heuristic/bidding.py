@@ -1,12 +1,7 @@
 """How the heuristic bids."""
 
+from pastryzoo.agents.patissier.heuristic import worth
 from pastryzoo.agents.patissier.heuristic.style import Style
-from pastryzoo.agents.patissier.heuristic.worth import (
-    livre_worth,
-    own_livre_worth,
-    richest_rival,
-    sweet_worth,
-)
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.rng import RNG, random_fraction
 from pastryzoo.envs.patissier.model import actions, cards
@@ -18,7 +13,7 @@ def choose_bid(table: Table, style: Style, rng: RNG) -> int:
     seat = table.current_player
     if table.phase == IN_SEALED:
         return step_towards(table, sealed_bid(table, style, seat, rng))
-    # Rolled even when the answer is plain, so that play-outs of like moves keep like luck.
+    # Always drawn, so that rollouts of different moves stay on the same random numbers.
     luck = random_fraction(rng)
     lowest = standing_bid(table) + 1
     if lowest > table.livres[seat]:
@@ -55,12 +50,12 @@ def sealed_bid(table: Table, style: Style, seat: int, rng: RNG) -> int:
 @compiled
 def sure_bid(table: Table, seat: int) -> int:
     """A sealed bid that nobody can beat. The host wins ties."""
-    return richest_rival(table, seat) + (seat != table.host)
+    return worth.richest_rival(table, seat) + (seat != table.host)
 
 
 @compiled
 def step_towards(table: Table, total: int) -> int:
-    """The action that brings the bid in the making nearest to `total`."""
+    """The action that brings the unfinished bid nearest to `total`."""
     rest = total - table.bids[table.current_player]
     return actions.BID + min(max(rest, 0), actions.BID_STEP)
 
@@ -68,13 +63,13 @@ def step_towards(table: Table, total: int) -> int:
 @compiled
 def _own_limit(table: Table, style: Style, seat: int) -> float:
     share = style.host_limit if seat == table.host else style.guest_limit
-    worth = sweet_worth(table, style, seat, table.played % cards.SWEETS)
-    return share * worth / own_livre_worth(table, style, seat)
+    value = worth.sweet_worth(table, style, seat, table.played % cards.SWEETS)
+    return share * value / worth.own_livre_worth(table, style, seat)
 
 
 @compiled
 def _rival_limit(table: Table, style: Style, rival: int) -> float:
-    """What a rival would pay if it thought alike, from the open table alone."""
+    """What a rival would pay with the same style, judged from public facts alone."""
     share = style.host_limit if rival == table.host else style.guest_limit
-    worth = table.popularity[table.played % cards.SWEETS]
-    return share * worth / livre_worth(table, style, table.livres[rival])
+    value = table.popularity[table.played % cards.SWEETS]
+    return share * value / worth.livre_worth(table, style, table.livres[rival])

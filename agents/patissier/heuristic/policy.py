@@ -6,32 +6,22 @@ from pastryzoo.agents.patissier.heuristic.style import Style
 from pastryzoo.envs.core.jit.compiling import compiled, compiled_once
 from pastryzoo.envs.core.legal import is_legal
 from pastryzoo.envs.core.rng import RNG
-from pastryzoo.envs.patissier.model import actions, cards
-from pastryzoo.envs.patissier.model.state import (
-    EFFECT,
-    IN_CIRCUIT,
-    IN_SEALED,
-    PLAYING,
-    REMOVING,
-    TAKING,
-    Content,
-    Table,
-    left_of,
-    next_to_cash,
-)
+from pastryzoo.envs.patissier.model import actions, cards, state
+from pastryzoo.envs.patissier.model.content import Content
+from pastryzoo.envs.patissier.model.state import Table, left_of, next_to_cash
 
 
 @compiled_once
 def choose(table: Table, content: Content, style: Style, rng: RNG) -> int:
-    if table.phase == IN_CIRCUIT or table.phase == IN_SEALED:
+    if state.in_auction(table):
         return choose_bid(table, style, rng)
-    if table.phase == TAKING:
+    if table.phase == state.TAKING:
         return _take(table, style)
-    if table.phase == PLAYING:
+    if table.phase == state.PLAYING:
         return _play(table, content, style)
-    if table.phase == EFFECT:
+    if table.phase == state.EFFECT:
         return _use_effect(table, style)
-    if table.phase == REMOVING:
+    if table.phase == state.REMOVING:
         return _remove(table, style)
     return _cash_in(table, style)
 

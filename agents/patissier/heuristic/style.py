@@ -6,9 +6,9 @@ from pastryzoo.envs.core.records import Record, float32
 class Style(Record):
     # What a livre is worth
     livre: float = float32()
-    """Above its final value, to a player who has none, with many auctions to come."""
+    """A livre's worth above its final value, to a seat with none, with many auctions to come."""
     patience: float = float32()
-    """With this many rounds left, half of that remains."""
+    """The number of rounds left at which that extra worth is halved."""
     purse: float = float32()
     """The number of livres that halves it."""
     inflation: float = float32()
@@ -22,22 +22,22 @@ class Style(Record):
 
     # What a sweet is worth, beyond its popularity
     reversion: float = float32()
-    """How much of the way to the middle its popularity will go before a distant supply."""
+    """How far its popularity is expected to revert to the middle before a distant supply."""
     foresight: float = float32()
-    """For each card in hand that would raise it, less each that would lower it."""
+    """Added for each card in hand that would raise it, and taken off for each that lowers it."""
     collecting: float = float32()
-    """For each of its kind that the bidder holds above the average rival."""
+    """Added for each of its kind that the bidder holds above the average rival."""
 
     # Bids. A limit is a share of the price at which the sweet and the livres are worth the same.
     host_limit: float = float32()
     """A host that wins pays the bank, and also goes without the rival's payment."""
     guest_limit: float = float32()
     shut_out: float = float32()
-    """In a circuit, the share that it bids of what those still to speak would pay."""
+    """In a circuit, the share that it bids of the most that a later bidder would pay."""
     push: float = float32()
     """The share of its limit that it bids when that will not shut them out."""
     waver: float = float32()
-    """How much its limit in a circuit varies by chance, so that it cannot be read."""
+    """How much its limit in a circuit varies at random, so that rivals cannot predict it."""
     sealed_host: float = float32()
     """The share of its own limit in a sealed bid."""
     sealed_guest: float = float32()
@@ -48,21 +48,21 @@ class Style(Record):
     # Which card to play. A step of popularity, with its 4 credits, sets the scale.
     play_sweet: float = float32()
     play_popular: float = float32()
-    """For each step of a sweet's popularity above the middle."""
+    """Added for each step of a sweet's popularity above the middle."""
     play_sealed: float = float32()
     bargain: float = float32()
-    """For an auction while every rival is short of livres."""
+    """A bonus for an auction while every rival is short of livres."""
     poverty: float = float32()
-    """Against an auction while the host is."""
+    """A penalty for an auction while the host is short of livres."""
     steering: float = float32()
     """Scales what a change of popularity does to the sweets on the table."""
     play_unusable: float = float32()
     play_earn: float = float32()
     earn_need: float = float32()
-    """For an earn card while the host is short of livres."""
+    """A bonus for an earn card while the host is short of livres."""
     play_exchange: float = float32()
     exchange_delay: float = float32()
-    """Against an exchange with much of the game to come."""
+    """A penalty for an exchange early in the game."""
     play_shuffle: float = float32()
     play_attack: float = float32()
     play_again: float = float32()
@@ -81,7 +81,7 @@ class Style(Record):
     keep_attack: float = float32()
     keep_again: float = float32()
 
-    # What a card adds with much of the game to come. Unlike a sweet, it comes round again.
+    # Added to those early in the game. Unlike a sweet, such a card is drawn again.
     early_steering: float = float32()
     early_earn: float = float32()
     early_exchange: float = float32()

@@ -8,54 +8,18 @@ from pastryzoo.agents.patissier.heuristic.style import Style
 
 __all__ = ["PLANS", "STYLES", "Style", "choose"]
 
+_NOISE = ("waver", "sealed_waver")
+_PRICES = ("livre", "patience", "purse", "inflation", "exchange_plan", "host_limit", "guest_limit")
+_BIDS = ("shut_out", "push", "sealed_host", "sealed_guest", "sealed_rival")
+_TRENDS = ("foresight", "collecting", "steering", "keep_steering", "keep_sudden", "early_steering")
+
 PLANS = {
-    "heuristic": ("waver", "sealed_waver"),
-    "hoarder": (
-        "livre",
-        "patience",
-        "purse",
-        "inflation",
-        "exchange_plan",
-        "thrift",
-        "cash_need",
-        "host_limit",
-        "guest_limit",
-        "waver",
-        "sealed_waver",
-        "play_earn",
-        "take_livres",
-        "keep_earn",
-    ),
-    "trendsetter": (
-        "foresight",
-        "collecting",
-        "waver",
-        "sealed_waver",
-        "steering",
-        "take_livres",
-        "keep_steering",
-        "keep_sudden",
-        "early_steering",
-        "early_other",
-    ),
-    "spender": (
-        "livre",
-        "patience",
-        "purse",
-        "inflation",
-        "exchange_plan",
-        "host_limit",
-        "guest_limit",
-        "shut_out",
-        "push",
-        "waver",
-        "sealed_host",
-        "sealed_guest",
-        "sealed_rival",
-        "sealed_waver",
-    ),
+    "heuristic": _NOISE,
+    "hoarder": (*_NOISE, *_PRICES, "thrift", "cash_need", "play_earn", "take_livres", "keep_earn"),
+    "trendsetter": (*_NOISE, *_TRENDS, "take_livres", "early_other"),
+    "spender": (*_NOISE, *_PRICES, *_BIDS),
 }
-"""The parameters that make a style what it is. Tuning leaves them alone."""
+"""The parameters that define each style. Tuning leaves them alone."""
 
 STYLES = {
     "heuristic": {

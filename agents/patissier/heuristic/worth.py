@@ -9,8 +9,9 @@ import numpy as np
 from pastryzoo.agents.patissier.heuristic.style import Style
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.patissier.model import cards
-from pastryzoo.envs.patissier.model.state import Content, Table, copies_in
-from pastryzoo.envs.patissier.rules.legality import can_change, can_change_suddenly
+from pastryzoo.envs.patissier.model.content import Content
+from pastryzoo.envs.patissier.model.state import Table, copies_in
+from pastryzoo.envs.patissier.rules.legality import can_change, can_change_suddenly, most_exchanged
 
 FINAL_LIVRE = 1 / cards.LIVRES_PER_FINAL_CREDIT
 
@@ -77,7 +78,7 @@ def livre_worth(table: Table, style: Style, livres: float) -> float:
 
 @compiled
 def own_livre_worth(table: Table, style: Style, seat: int) -> float:
-    """The same for a seat whose hand may be looked at."""
+    """`livre_worth` for the seat to move, which knows if it holds an exchange card."""
     worth = livre_worth(table, style, table.livres[seat])
     if table.livres[seat] <= 1.5 * _MOST_SPENT and copies_in(table.hand[seat], cards.EXCHANGE):
         return max(worth, style.exchange_plan * min(rounds_left(table), 1.0))
@@ -120,7 +121,7 @@ def steering_worth(table: Table, style: Style, card: int, sweet: int) -> float:
 def credits_to_buy(table: Table, style: Style) -> int:
     """At an exchange: as many as are worth more than their livres."""
     livres = table.livres[table.host]
-    bought = min(livres // cards.EXCHANGE_RATE, cards.MOST_EXCHANGED)
+    bought = most_exchanged(livres)
     while bought:
         last = livre_worth(table, style, livres - cards.EXCHANGE_RATE * bought)
         if style.thrift * cards.EXCHANGE_RATE * last < 1:
@@ -197,7 +198,7 @@ def keep_worth(table: Table, style: Style, card: int) -> float:
 
 @compiled
 def chance_to_play(table: Table, seat: int) -> float:
-    """Roughly, that a card discarded now is reshuffled and drawn before the game ends."""
+    """The rough probability that a card discarded now is drawn again before the game ends."""
     draws = rounds_left(table) - table.stack_size[seat]
     pile = table.discard_size[seat] + table.stack_size[seat] + 1
     return min(max(draws / pile, 0.0), 1.0)

@@ -1,8 +1,8 @@
-"""The network's inputs: the position in sum."""
+"""The network's inputs: a summary of the position."""
 
-from pastryzoo.agents.sweet_mess.encoding.leavings import BEST, Spread
-from pastryzoo.agents.sweet_mess.encoding.reading import FACTS, RECIPES, SOLO, Reading
-from pastryzoo.agents.sweet_mess.encoding.trophies import Icons, count_icons, promise_of
+from pastryzoo.agents.sweet_mess.encoding.board import BEST, BoardValues
+from pastryzoo.agents.sweet_mess.encoding.decoding import FEATURES, RECIPES, SOLO, Decoded
+from pastryzoo.agents.sweet_mess.encoding.icons import Icons, count_icons, expected_points
 from pastryzoo.envs.core.contract import MAX_SEATS
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.jit.memory import scratch_record
@@ -15,7 +15,8 @@ from pastryzoo.envs.sweet_mess.observation.tensor import Observation, PlayerFeat
 
 PREPARING = parts.BOX_ACTION_NAMES.index("prepare")
 _STEPS = CLAIMING + 1
-_OTHER_EFFECTS = tasks.FIRST_STEP_KIND - 1
+OTHER_EFFECTS = tasks.FIRST_STEP_KIND - 1
+"""The kinds of effect other than `gain`."""
 
 
 class _SideInputs(Record):
@@ -23,10 +24,11 @@ class _SideInputs(Record):
     has_played: float = float32()
     """In this round."""
     lead: float = float32()
+    """In points, over the observer."""
     awards: float = float32()
     awards_within_reach: float = float32()
     face_up: float = float32()
-    promise: float = float32()
+    expected_awards: float = float32()
     best_offer: float = float32()
     stored: float = float32()
     supers: float = float32()
@@ -64,12 +66,12 @@ class Inputs(Record):
     most_awards: float = float32()
     """Of any side, with those that its icons nearly pay for."""
     lead: float = float32()
-    """Over the best rival, promised awards included."""
+    """Over the best rival, expected awards included."""
     is_side_b: float = float32()
     has_golden: float = float32()
     has_tool: float = float32()
     tool_gains: float = float32()
-    tool_effects: Row[float] = float32(_OTHER_EFFECTS)
+    tool_effects: Row[float] = float32(OTHER_EFFECTS)
     bench: Row[float] = float32(BENCH_SLOTS)
     reserved_turns: float = float32()
     reserved_is_due: float = float32()
@@ -80,10 +82,10 @@ class Inputs(Record):
     toque_golden: float = float32()
     is_solo: float = float32()
     robot: Row[float] = float32(3)
-    prospect: Row[float] = float32(FACTS)
+    storage: Row[float] = float32(FEATURES)
     offers: Row[_OfferInputs] = nested(_OfferInputs, RECIPES)
     icons: Row[_IconInputs] = nested(_IconInputs, ICONS)
-    """From the type that the observer has most of."""
+    """Sorted, with the type that the observer has most of first."""
     sides: Row[_SideInputs] = nested(_SideInputs, MAX_SEATS)
 
 
@@ -91,25 +93,25 @@ _new_icons = scratch_record(Icons)
 
 
 @compiled
-def describe_table(seen: Observation, reading: Reading, spread: Spread, out: Inputs) -> None:
-    _describe_moment(seen, out)
-    _describe_kitchen(seen, spread, out)
-    _describe_own(seen, reading, out)
+def describe_table(seen: Observation, decoded: Decoded, values: BoardValues, out: Inputs) -> None:
+    _describe_decision(seen, out)
+    _describe_board(seen, values, out)
+    _describe_own(seen, decoded, out)
     own, best_rival = seen.players[0], -10.0
     for seat in range(MAX_SEATS):
         if seen.players[seat].present:
             side = out.sides[seat]
             _describe_side(seen, seen.players[seat], side)
-            side.best_offer = reading.best_offers[seat]
+            side.best_offer = decoded.best_offers[seat]
             side.lead = (seen.players[seat].score - own.score) / 15
             out.most_awards = max(out.most_awards, side.awards + side.awards_within_reach)
             if seat:
-                best_rival = max(best_rival, side.lead + side.promise)
-    out.lead = min(max(out.sides[0].promise - best_rival, -2), 2)
+                best_rival = max(best_rival, side.lead + side.expected_awards)
+    out.lead = min(max(out.sides[0].expected_awards - best_rival, -2), 2)
 
 
 @compiled
-def _describe_moment(seen: Observation, out: Inputs) -> None:
+def _describe_decision(seen: Observation, out: Inputs) -> None:
     task, has_task = seen.task, 0
     for kind in range(tasks.FIRST_BOARD_KIND):
         out.task[kind] = task.kind[kind]
@@ -130,12 +132,12 @@ def _describe_moment(seen: Observation, out: Inputs) -> None:
 
 
 @compiled
-def _describe_kitchen(seen: Observation, spread: Spread, out: Inputs) -> None:
+def _describe_board(seen: Observation, values: BoardValues, out: Inputs) -> None:
     for bowl in range(parts.BOWLS):
-        out.in_bowls += (spread.sizes[bowl] - 2) / 15
+        out.in_bowls += (values.sizes[bowl] - 2) / 15
     for place in range(BEST):
-        out.best_sources[place] = spread.best[place] - 1
-    out.supers_in_bowls, out.leftovers = spread.supers / 3, spread.leftovers / 5
+        out.best_sources[place] = values.best[place] - 1
+    out.supers_in_bowls, out.leftovers = values.supers / 3, values.leftovers / 5
     for bonus in range(parts.TOQUE_BONUSES):
         out.toque_golden += seen.toque_golden[bonus] / 4
     out.is_solo = seen.board.modules[SOLO]
@@ -144,8 +146,8 @@ def _describe_kitchen(seen: Observation, spread: Spread, out: Inputs) -> None:
 
 
 @compiled
-def _describe_own(seen: Observation, reading: Reading, out: Inputs) -> None:
-    own, icons = seen.players[0], reading.icons
+def _describe_own(seen: Observation, decoded: Decoded, out: Inputs) -> None:
+    own, icons = seen.players[0], decoded.icons
     out.is_side_b, out.has_golden = own.chef_side[parts.SIDE_B], own.golden > 0
     out.has_tool = own.tool_count > 0
     for index in range(min(own.tool_count, parts.HAND_SIZE)):
@@ -153,16 +155,16 @@ def _describe_own(seen: Observation, reading: Reading, out: Inputs) -> None:
             effect = seen.tools[index].effects[side]
             for gain in range(len(effect.gains)):
                 out.tool_gains += effect.gains[gain] / 3
-            for kind in range(_OTHER_EFFECTS):
+            for kind in range(OTHER_EFFECTS):
                 out.tool_effects[kind] += min(effect.others[kind], 1)
     for slot in range(BENCH_SLOTS):
         out.bench[slot] = (own.bench[slot].level[0] + 2 * own.bench[slot].level[1]) / 1.5
         out.reserved_turns += own.reserved_slot[slot] * (slot + 1) / 3
     out.reserved_is_due = own.reserved_slot[0]
-    for fact in range(FACTS):
-        out.prospect[fact] = reading.now.facts[fact] / 2
+    for feature in range(FEATURES):
+        out.storage[feature] = decoded.now.features[feature] / 2
     for place in range(RECIPES):
-        offer = reading.offers[place]
+        offer = decoded.offers[place]
         if offer.is_there:
             ranked = out.offers[offer.rank]
             ranked.worth, ranked.cost = offer.worth - 1, offer.card.total / 3 - 2
@@ -186,7 +188,7 @@ def _describe_side(seen: Observation, player: PlayerFeatures, out: _SideInputs) 
     for icon in range(ICONS):
         out.face_up += icons.face_up[icon] / 3
         out.awards_within_reach += icons.coming[icon] / 5
-        out.promise += promise_of(seen, player, icon, icons.coming[icon]) / 15
+        out.expected_awards += expected_points(seen, player, icon, icons.coming[icon]) / 15
     for token in range(TOKENS):
         out.stored += player.stored[token] / 5
     for basic in range(BASICS):

@@ -1,63 +1,56 @@
-"""What taking from a bowl or a display would bring, and which of them a player would take."""
+"""The result of taking from each *source*, a bowl or a display, and which source is best."""
 
-from pastryzoo.agents.sweet_mess.encoding.habits import stow
-from pastryzoo.agents.sweet_mess.encoding.leavings import SOURCES, Spread
-from pastryzoo.agents.sweet_mess.encoding.reading import (
-    SUPER_LEFTOVERS,
-    Prospect,
-    Reading,
-    foresee,
-)
+from pastryzoo.agents.sweet_mess.encoding import decoding
+from pastryzoo.agents.sweet_mess.encoding.board import SOURCES, BoardValues
+from pastryzoo.agents.sweet_mess.encoding.decoding import Decoded
+from pastryzoo.agents.sweet_mess.encoding.greedy import store_all
 from pastryzoo.envs.core.jit.compiling import compiled
-from pastryzoo.envs.core.jit.memory import copy_record, scratch_ints, scratch_record
+from pastryzoo.envs.core.jit.memory import copy_record, scratch_ints
 from pastryzoo.envs.core.records import Record, Row, int32, nested
 from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model.components import BOWLS, DISPLAY_SPACES, NONE, SUPER, TOKENS
-from pastryzoo.envs.sweet_mess.model.state import Player
 from pastryzoo.envs.sweet_mess.observation.tensor import Observation
 
 ALL_BOWLS = (1 << BOWLS) - 1
 ALL_DISPLAYS = (1 << SOURCES) - 1 - ALL_BOWLS
 
-_GOLDEN_PROMISE = 0.2
+_GOLDEN_VALUE = 0.2
 
 
-class Haul(Record):
-    prospect: Prospect = nested(Prospect)
+class Pick(Record):
+    storage: decoding.StorageFeatures = nested(decoding.StorageFeatures)
     stored: int = int32()
     left: int = int32()
+    """The tokens that do not fit."""
     golden: int = int32()
 
 
-class Hauls(Record):
-    """Each is worked out when it is first asked for."""
+class Picks(Record):
+    """A cache by source. `known` is the set of those that are worked out."""
 
     known: int = int32()
-    spread: Spread = nested(Spread)
-    of: Row[Haul] = nested(Haul, SOURCES)
-
-
-_new_player = scratch_record(Player)
+    values: BoardValues = nested(BoardValues)
+    of: Row[Pick] = nested(Pick, SOURCES)
 
 
 @compiled
-def best_source(seen: Observation, reading: Reading, hauls: Hauls, sources: int) -> int:
-    """The most promising of a set of sources, which must not be empty."""
-    best, best_promise = 0, -1.0
+def best_source(seen: Observation, decoded: Decoded, picks: Picks, sources: int) -> int:
+    """The best of a set of sources, which must not be empty."""
+    best, best_value = 0, -1.0
     for source in range(SOURCES):
         if sources >> source & 1:
-            haul = hauls.of[source]
-            if not hauls.known >> source & 1:
-                hauls.known |= 1 << source
-                _take(seen, reading, source, haul)
-            promise = haul.prospect.promise + _GOLDEN_PROMISE * haul.golden
-            if promise > best_promise:
-                best, best_promise = source, promise
+            pick = picks.of[source]
+            if not picks.known >> source & 1:
+                picks.known |= 1 << source
+                _take(seen, decoded, source, pick)
+            value = pick.storage.value + _GOLDEN_VALUE * pick.golden
+            if value > best_value:
+                best, best_value = source, value
     return best
 
 
 @compiled
-def _take(seen: Observation, reading: Reading, source: int, haul: Haul) -> None:
+def _take(seen: Observation, decoded: Decoded, source: int, pick: Pick) -> None:
     tokens = scratch_ints(TOKENS)
     if source < BOWLS:
         for token in range(TOKENS):
@@ -69,18 +62,18 @@ def _take(seen: Observation, reading: Reading, source: int, haul: Haul) -> None:
             for token in range(TOKENS):
                 tokens[token] += seen.leftovers[space, token]
                 filled |= seen.leftovers[space, token]
-            haul.golden |= seen.board.icon_spaces[space] & ~filled
-        if seen.board.modules[SUPER_LEFTOVERS] and source - BOWLS == parts.NORTH:
-            tokens[SUPER] += haul.golden
-            haul.golden = 0
-    player = _new_player()
-    copy_record(player, reading.player)
-    for token in reading.wanted:
+            pick.golden |= seen.board.icon_spaces[space] & ~filled
+        if seen.board.modules[decoding.SUPER_LEFTOVERS] and source - BOWLS == parts.NORTH:
+            tokens[SUPER] += pick.golden
+            pick.golden = 0
+    player = decoding.new_player()
+    copy_record(player, decoded.player)
+    for token in decoded.wanted:
         if tokens[token]:
-            stored = stow(player.storage, token, tokens[token])
-            haul.stored += stored
-            haul.left += tokens[token] - stored
-    if haul.stored:
-        foresee(seen, reading, player, NONE, haul.prospect)
+            stored = store_all(player.storage, token, tokens[token])
+            pick.stored += stored
+            pick.left += tokens[token] - stored
+    if pick.stored:
+        decoding.describe_storage(seen, decoded, player, NONE, pick.storage)
     else:
-        copy_record(haul.prospect, reading.now)
+        copy_record(pick.storage, decoded.now)

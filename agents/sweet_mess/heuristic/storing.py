@@ -1,10 +1,10 @@
 """Which token to store and where, and which to pay with."""
 
-from pastryzoo.agents.sweet_mess.heuristic.gains import NEVER, all_fit, on_display
-from pastryzoo.agents.sweet_mess.heuristic.masks import legal_among
-from pastryzoo.agents.sweet_mess.heuristic.outlook import Outlook, pantry_worth
+from pastryzoo.agents.sweet_mess.estimates import capped
+from pastryzoo.agents.sweet_mess.heuristic import lookahead
+from pastryzoo.agents.sweet_mess.heuristic.lookahead import IMPOSSIBLE, after_paying, all_fit
 from pastryzoo.agents.sweet_mess.heuristic.style import Style
-from pastryzoo.agents.sweet_mess.pantry import add, after_paying, count_of, pantry_of, remove
+from pastryzoo.agents.sweet_mess.heuristic.worths import Context, storage_worth
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.legal import is_legal, lowest_bit, next_legal
 from pastryzoo.envs.sweet_mess.model import actions, tasks
@@ -12,10 +12,11 @@ from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model.components import NONE, PLACES, QUAD, SINGLE, SUPER, TOKENS
 from pastryzoo.envs.sweet_mess.model.content import Content
 from pastryzoo.envs.sweet_mess.model.state import Storage, Table
+from pastryzoo.envs.sweet_mess.model.tallies import beyond, count, one, tally_of
 from pastryzoo.envs.sweet_mess.model.tasks import Task
+from pastryzoo.envs.sweet_mess.rules.legality import legal_among
 from pastryzoo.envs.sweet_mess.rules.storage import anywhere, tokens_of
 
-_SLOT_OFFSET = parts.SINGLES - 1
 _OPTIONS = PLACES * TOKENS
 
 
@@ -24,7 +25,7 @@ def _place_cost(storage: Storage, style: Style, token: int, place: int, company:
     """The flexibility that a token uses up, with `company` more of its type to come."""
     if place == SINGLE:
         return style.single
-    slot = place + _SLOT_OFFSET
+    slot = place + parts.SLOT_OFFSET
     if storage.basic[slot] != NONE:
         return style.super_guest if token == SUPER else 0.0
     cost = style.quad if place == QUAD else style.pair
@@ -36,15 +37,15 @@ def _place_cost(storage: Storage, style: Style, token: int, place: int, company:
 
 @compiled
 def _at_hand(table: Table, task: Task) -> int:
-    """The pantry of what is being stored, as far as its types are fixed."""
+    """The tally of what is being stored, as far as its types are fixed."""
     if task.kind == tasks.EMPTY_BOWL:
-        return pantry_of(table.bowls[task.details[0]])
+        return tally_of(table.bowls[task.details[0]])
     if task.kind == tasks.EMPTY_DISPLAY:
-        return on_display(table, task.details[0])
+        return lookahead.on_display(table, task.details[0])
     offered = 0
     if task.kind == tasks.GAIN:
         for index in range(task.count):
-            offered = add(offered, 1 << task.details[index] & parts.ANY_TOKEN)
+            offered += one(task.details[index] if task.details[index] != parts.CHOICE else NONE)
     return offered
 
 
@@ -52,23 +53,26 @@ def _at_hand(table: Table, task: Task) -> int:
 def _cheapest_store(
     storage: Storage, style: Style, options: int, offered: int
 ) -> tuple[float, int]:
-    least, best = -NEVER, lowest_bit(options)
+    least, best = -IMPOSSIBLE, lowest_bit(options)
     while options:
         option = lowest_bit(options)
         options &= options - 1
         place, token = divmod(option, TOKENS)
-        cost = _place_cost(storage, style, token, place, max(count_of(offered, token) - 1, 0))
+        cost = _place_cost(storage, style, token, place, max(count(offered, token) - 1, 0))
         if cost < least:
             least, best = cost, option
     return least, best
 
 
 @compiled
-def plain_store(table: Table, style: Style, task: Task) -> int:
-    """The move, if no token has to be preferred to another and one has a cheap place. Or NONE."""
+def obvious_store(table: Table, style: Style, task: Task) -> int:
+    """A move that needs no `Context`: all the tokens fit, and one has a cheap place. Or NONE."""
     storage, options = table.players[task.seat].storage, legal_among(table, actions.STORE, _OPTIONS)
     offered, tokens = _at_hand(table, task), tokens_of(options)
-    if not tokens & offered or (tokens & tokens - 1 and not all_fit(storage, offered)):
+    is_at_hand = False
+    for token in range(TOKENS):
+        is_at_hand |= (tokens >> token & 1) * count(offered, token) > 0
+    if not is_at_hand or (tokens & tokens - 1 and not all_fit(storage, offered)):
         return NONE
     # A super fits anywhere, so it can wait.
     basics = options & anywhere(parts.ANY_BASIC)
@@ -77,20 +81,21 @@ def plain_store(table: Table, style: Style, task: Task) -> int:
 
 
 @compiled
-def choose_store(outlook: Outlook, table: Table, style: Style, task: Task) -> int:
+def choose_store(context: Context, table: Table, style: Style, task: Task) -> int:
     player, offered = table.players[task.seat], _at_hand(table, task)
     options = legal_among(table, actions.STORE, _OPTIONS)
-    best, best_worth = next_legal(table.legal, actions.STORE), NEVER
+    best, best_worth = next_legal(table.legal, actions.STORE), IMPOSSIBLE
     stop = next_legal(table.legal, actions.SKIP)
     if stop != NONE:
-        best, best_worth = stop, pantry_worth(outlook, player, style, outlook.pantry, 0)
+        best, best_worth = stop, storage_worth(context, player, style, context.stored, 0)
     tokens = tokens_of(options)
     while tokens:
-        token = tokens & -tokens
-        tokens -= token
-        cost, option = _cheapest_store(player.storage, style, options & anywhere(token), offered)
-        worth = pantry_worth(outlook, player, style, add(outlook.pantry, token), 0)
-        worth -= cost * outlook.future
+        token = lowest_bit(tokens)
+        tokens &= tokens - 1
+        places = options & anywhere(1 << token)
+        cost, option = _cheapest_store(player.storage, style, places, offered)
+        worth = storage_worth(context, player, style, capped(context.stored + one(token)), 0)
+        worth -= cost * context.future
         if worth > best_worth:
             best, best_worth = actions.STORE + option, worth
     return best
@@ -101,7 +106,7 @@ def _freed(storage: Storage, style: Style, token: int, place: int) -> float:
     """The flexibility that paying a token wins back; a share of it, if the slot keeps others."""
     if place == SINGLE:
         return style.single
-    slot = place + _SLOT_OFFSET
+    slot = place + parts.SLOT_OFFSET
     if token == SUPER:
         return style.super_guest
     return (style.quad if place == QUAD else style.pair) / storage.basics[slot]
@@ -109,7 +114,7 @@ def _freed(storage: Storage, style: Style, token: int, place: int) -> float:
 
 @compiled
 def _most_freeing(storage: Storage, style: Style, options: int) -> tuple[float, int]:
-    most, best = NEVER, lowest_bit(options)
+    most, best = IMPOSSIBLE, lowest_bit(options)
     while options:
         option = lowest_bit(options)
         options &= options - 1
@@ -120,8 +125,8 @@ def _most_freeing(storage: Storage, style: Style, options: int) -> tuple[float, 
 
 
 @compiled
-def plain_payment(table: Table, style: Style, task: Task) -> int:
-    """The move, if it is only a matter of which slot a token leaves. Or NONE."""
+def obvious_payment(table: Table, style: Style, task: Task) -> int:
+    """A move that needs no `Context`: only the slot to pay from is open. Or NONE."""
     if is_legal(table.legal, actions.DONE):
         return actions.DONE
     options = legal_among(table, actions.PAY, _OPTIONS)
@@ -132,8 +137,8 @@ def plain_payment(table: Table, style: Style, task: Task) -> int:
 
 
 @compiled
-def choose_payment(outlook: Outlook, table: Table, style: Style, task: Task) -> int:
-    """For a recipe, a jar or a swap."""
+def choose_payment(context: Context, table: Table, style: Style, task: Task) -> int:
+    """The token to give up for a recipe, a jar or a swap."""
     player, bill = table.players[task.seat], table.bill
     doubles = (
         task.kind == tasks.PAY
@@ -141,42 +146,46 @@ def choose_payment(outlook: Outlook, table: Table, style: Style, task: Task) -> 
         and bill.paid[SUPER] == 0
         and bill.named[player.favourite] + bill.any - bill.paid[player.favourite] >= 2
     )
-    best, best_worth = next_legal(table.legal, actions.PAY), NEVER
+    best, best_worth = next_legal(table.legal, actions.PAY), IMPOSSIBLE
     options = legal_among(table, actions.PAY, _OPTIONS)
     tokens = tokens_of(options)
     while tokens:
-        token = tokens & -tokens
-        tokens -= token
-        freed, option = _most_freeing(player.storage, style, options & anywhere(token))
-        worth = pantry_worth(outlook, player, style, remove(outlook.pantry, token), 0)
-        worth += freed * outlook.future + outlook.token * (doubles and token == 1 << SUPER)
+        token = lowest_bit(tokens)
+        tokens &= tokens - 1
+        freed, option = _most_freeing(player.storage, style, options & anywhere(1 << token))
+        worth = storage_worth(context, player, style, beyond(context.stored, one(token)), 0)
+        worth += freed * context.future + context.token * (doubles and token == SUPER)
         if worth > best_worth:
             best, best_worth = actions.PAY + option, worth
-    if is_legal(table.legal, actions.SKIP) and not _swap_pays(outlook, table, style, best):
+    if is_legal(table.legal, actions.SKIP) and not _swap_pays(context, table, style, best):
         return actions.SKIP
     return best
 
 
 @compiled
-def _swap_pays(outlook: Outlook, table: Table, style: Style, payment: int) -> bool:
-    player, token = table.players[outlook.seat], (payment - actions.PAY) % TOKENS
-    before = pantry_worth(outlook, player, style, outlook.pantry, 0)
-    rest = remove(outlook.pantry, 1 << token)
+def _swap_pays(context: Context, table: Table, style: Style, payment: int) -> bool:
+    player, token = table.players[context.seat], (payment - actions.PAY) % TOKENS
+    before = storage_worth(context, player, style, context.stored, 0)
+    rest = beyond(context.stored, one(token))
     for basic in range(parts.BASICS):
-        if pantry_worth(outlook, player, style, add(rest, 1 << basic), 0) > before:
+        if storage_worth(context, player, style, capped(rest + one(basic)), 0) > before:
             return True
     return False
 
 
 @compiled
-def choose_group(outlook: Outlook, table: Table, content: Content, style: Style) -> int:
-    player, card = table.players[outlook.seat], content.cards[table.bill.card]
-    best, best_worth, named = next_legal(table.legal, actions.MATCH), NEVER, table.bill.groups[0]
+def choose_group(context: Context, table: Table, content: Content, style: Style) -> int:
+    player, card = table.players[context.seat], content.cards[table.bill.card]
+    best, best_worth, named = (
+        next_legal(table.legal, actions.MATCH),
+        IMPOSSIBLE,
+        table.bill.groups[0],
+    )
     for basic in range(parts.BASICS):
         if is_legal(table.legal, actions.MATCH + basic):
             first, last = (basic, NONE) if named == NONE else (named + 0, basic)
-            rest = after_paying(outlook.pantry, outlook.jars, player, card, first, last)
-            worth = pantry_worth(outlook, player, style, rest, 0)
+            rest = after_paying(context.stored, context.jars, player, card, first, last)
+            worth = storage_worth(context, player, style, rest, 0)
             if worth > best_worth:
                 best, best_worth = actions.MATCH + basic, worth
     return best

@@ -1,7 +1,7 @@
 """The heuristic's parameters, by agent name.
 
 Those of `heuristic` were found by simulation (`pastryzoo.benchmarks.tuning`), for all player
-counts at once. Each other style departs from them in its plan alone.
+counts at once. Each other style changes only the parameters in its entry of `PLANS`.
 """
 
 from pastryzoo.agents.sweet_mess.heuristic.policy import choose

@@ -1,14 +1,11 @@
-"""The choices of a turn with nothing half done: boxes, tools, golden tokens and reserving."""
+"""The choices of a turn while the agenda is empty: boxes, tools, golden tokens and reserving."""
 
+from pastryzoo.agents.sweet_mess.estimates import capped_purse, tokens_short
+from pastryzoo.agents.sweet_mess.heuristic import lookahead
 from pastryzoo.agents.sweet_mess.heuristic.claims import choose_claim
-from pastryzoo.agents.sweet_mess.heuristic.gains import (
-    NEVER,
-    best_recipe,
-    best_to_reserve,
-    effect_gain,
-)
-from pastryzoo.agents.sweet_mess.heuristic.outlook import ODDMENT, Outlook, tokens_short
+from pastryzoo.agents.sweet_mess.heuristic.lookahead import IMPOSSIBLE
 from pastryzoo.agents.sweet_mess.heuristic.style import Style
+from pastryzoo.agents.sweet_mess.heuristic.worths import FINAL_WORTH, Context
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.jit.memory import scratch_floats
 from pastryzoo.envs.core.legal import is_legal, next_legal
@@ -20,56 +17,53 @@ from pastryzoo.envs.sweet_mess.model.state import BEFORE_ACTION, CLAIMING, Playe
 
 
 @compiled
-def _liking(outlook: Outlook, style: Style, kind: int) -> float:
+def _bias(context: Context, style: Style, kind: int) -> float:
     """What a style adds to the gain of a box's action."""
-    liking = 0.0
+    bias = 0.0
     if kind == tasks.TAKE_BOWL:
-        liking = style.take_bowl
+        bias = style.take_bowl
     elif kind == tasks.TAKE_LEFTOVERS:
-        liking = style.take_leftovers
+        bias = style.take_leftovers
     elif kind == tasks.DRAW_TOOLS:
-        liking = style.take_tool
+        bias = style.take_tool
     elif kind == tasks.PREPARE:
-        liking = style.take_prepare
-    return liking * outlook.future
+        bias = style.take_prepare
+    return bias * context.future
 
 
 @compiled
-def _golden_cost(outlook: Outlook, player: Player) -> float:
+def _golden_cost(context: Context, player: Player) -> float:
     """Only one can be spent in a turn, so those beyond the turns left are worth little."""
-    return outlook.effects[tasks.GAIN_GOLDEN] if player.golden <= outlook.turns else ODDMENT
+    return context.effects[tasks.GAIN_GOLDEN] if player.golden <= context.turns else FINAL_WORTH
 
 
 @compiled
-def _tool_cost(outlook: Outlook, player: Player, style: Style) -> float:
+def _tool_cost(context: Context, player: Player, style: Style) -> float:
     if player.tool_count + player.waiting_count > parts.MOST_TOOLS_KEPT:
         return 0.0
-    cost = outlook.effects[tasks.DRAW_TOOLS]
-    if player.tool_count == 1 and not _is_done_reserving(outlook, player):
-        cost += style.last_tool * outlook.future
+    cost = context.effects[tasks.DRAW_TOOLS]
+    if player.tool_count == 1 and player.waiting_count == 0 and context.turns >= 2:
+        # It is the only tool that could pay for reserving.
+        cost += style.last_tool * context.future
     return cost
 
 
 @compiled
-def _is_done_reserving(outlook: Outlook, player: Player) -> bool:
-    return player.waiting_count > 0 or outlook.turns < 2
-
-
-@compiled
-def _can_pay_any(outlook: Outlook, player: Player, pantry: int) -> bool:
+def _can_pay_any(context: Context, player: Player, stored: int) -> bool:
+    purse = capped_purse(player, stored, context.jars, True)
     for place in range(parts.MARKET_SIZE):
-        if outlook.targets >> place & 1 and tokens_short(outlook, player, pantry, place) == 0:
+        if context.targets >> place & 1 and tokens_short(purse, context.costs[place]) == 0:
             return True
     return False
 
 
 @compiled
-def _choose_box(outlook: Outlook, table: Table, content: Content, style: Style) -> int:
+def _choose_box(context: Context, table: Table, content: Content, style: Style) -> int:
     """Each action is weighed with the one that a golden token could add."""
-    player = table.players[outlook.seat]
+    player = table.players[context.seat]
     gains, follow_ups, weighed = scratch_floats(BOX_ACTIONS), scratch_floats(BOX_ACTIONS), 0
-    golden_cost = _golden_cost(outlook, player)
-    best, best_gain = next_legal(table.legal, actions.BOX), NEVER
+    golden_cost = _golden_cost(context, player)
+    best, best_gain = next_legal(table.legal, actions.BOX), IMPOSSIBLE
     for box in range(parts.BOXES):
         if box == player.marker:
             continue
@@ -80,14 +74,16 @@ def _choose_box(outlook: Outlook, table: Table, content: Content, style: Style) 
                 continue
             weighed |= 1 << action
             effect = content.box_actions[action]
-            gain, pantry = effect_gain(outlook, table, content, style, effect)
-            gains[action] = gain + _liking(outlook, style, effect.kind)
+            gain, stored = lookahead.effect_gain(context, table, content, style, effect)
+            gains[action] = gain + _bias(context, style, effect.kind)
             if half == 0 and second.kind == tasks.PREPARE:
                 # The ingredients may be just what a recipe lacks. The marker must then move on.
-                follow_up = -style.blocking * _can_pay_any(outlook, player, pantry)
+                follow_up = -style.blocking * _can_pay_any(context, player, stored)
                 if player.golden:
-                    gain = best_recipe(outlook, table, content, style, pantry, second.count)[0]
-                    gain += _liking(outlook, style, second.kind) - golden_cost
+                    gain = lookahead.best_recipe(
+                        context, table, content, style, stored, second.count
+                    )[0]
+                    gain += _bias(context, style, second.kind) - golden_cost
                     follow_up = max(follow_up, gain)
                 follow_ups[action] = follow_up
         for half in range(2):
@@ -104,40 +100,40 @@ def _choose_box(outlook: Outlook, table: Table, content: Content, style: Style) 
 
 
 @compiled
-def _best_tool(outlook: Outlook, table: Table, content: Content, style: Style) -> tuple[float, int]:
-    player, best, best_gain = table.players[outlook.seat], NONE, NEVER
+def _best_tool(context: Context, table: Table, content: Content, style: Style) -> tuple[float, int]:
+    player, best, best_gain = table.players[context.seat], NONE, IMPOSSIBLE
     for option in range(2 * player.tool_count):
         if is_legal(table.legal, actions.TOOL + option):
             effect = content.tools[player.tools[option // 2]].effects[option % 2]
-            gain = effect_gain(outlook, table, content, style, effect)[0]
+            gain = lookahead.effect_gain(context, table, content, style, effect)[0]
             if gain > best_gain:
                 best, best_gain = actions.TOOL + option, gain
     return best_gain, best
 
 
 @compiled
-def choose_step(outlook: Outlook, table: Table, content: Content, style: Style) -> int:
-    player, legal = table.players[outlook.seat], table.legal
+def choose_step(context: Context, table: Table, content: Content, style: Style) -> int:
+    player, legal = table.players[context.seat], table.legal
     if table.step == CLAIMING and next_legal(legal, actions.CLAIM) != NONE:
-        claim = choose_claim(outlook, table, content, style)
+        claim = choose_claim(context, table, content, style)
         if claim != NONE:
             return claim
     if is_legal(legal, actions.SPEND_GOLDEN):
         effect = content.box_actions[table.second_action]
-        gain = effect_gain(outlook, table, content, style, effect)[0]
-        if gain + _liking(outlook, style, effect.kind) > _golden_cost(outlook, player):
+        gain = lookahead.effect_gain(context, table, content, style, effect)[0]
+        if gain + _bias(context, style, effect.kind) > _golden_cost(context, player):
             return actions.SPEND_GOLDEN
     if is_legal(legal, actions.PREPARE_RESERVED):
         return actions.PREPARE_RESERVED
 
-    gain, move = _best_tool(outlook, table, content, style)
-    cost = _tool_cost(outlook, player, style)
+    gain, move = _best_tool(context, table, content, style)
+    cost = _tool_cost(context, player, style)
     if is_legal(legal, actions.RESERVE):
-        reserving = best_to_reserve(outlook, table, content, style)[0]
-        if reserving > min(cost, outlook.effects[tasks.DRAW_TOOLS]) and reserving > gain:
+        reserving = lookahead.best_to_reserve(context, table, content, style)[0]
+        if reserving > min(cost, context.effects[tasks.DRAW_TOOLS]) and reserving > gain:
             return actions.RESERVE
     if move != NONE and gain > cost:
         return move
     if table.step == BEFORE_ACTION:
-        return _choose_box(outlook, table, content, style)
+        return _choose_box(context, table, content, style)
     return actions.END_TURN if table.step == CLAIMING else actions.ADVANCE

@@ -1,17 +1,13 @@
-"""Which spot or button makes which move, and the score sheet."""
+"""The browser's controls: the clickable spot or button for each move. Also the score sheet."""
 
 from collections.abc import Sequence
 
 from pastryzoo.envs.drawing.contract import Control, Known, ScoreSheet
 from pastryzoo.envs.history import seat_name
 from pastryzoo.envs.patissier.drawing.faces import spoken
-from pastryzoo.envs.patissier.drawing.picture import next_supplied
+from pastryzoo.envs.patissier.model import cards
 from pastryzoo.envs.patissier.model.actions import BID_STEP
-from pastryzoo.envs.patissier.model.cards import (
-    EXCHANGE_RATE,
-    LIVRES_PER_FINAL_CREDIT,
-    SUDDEN_CHANGE,
-)
+from pastryzoo.envs.patissier.text.view import next_supplied
 from pastryzoo.envs.util.formatting import amount
 
 _BID_MORE = f"bid +{BID_STEP}"
@@ -28,11 +24,8 @@ def _control(known: Known, name: str) -> Control:
     actions, seat = (name,), known["current_player"]
     match verb:
         case "take":
-            return Control(
-                actions,
-                f"Take the {spoken(known['offer'][rest])} card ({rest})",
-                (f"offer {rest}",),
-            )
+            label = f"Take the {spoken(known['offer'][rest])} card ({rest})"
+            return Control(actions, label, (f"offer {rest}",))
         case "play":
             return Control(actions, f"Play the {spoken(rest)} card", (f"hand {rest}",))
         case "bid":
@@ -41,10 +34,12 @@ def _control(known: Known, name: str) -> Control:
             return Control(actions, "Use its effect", ("played",), has_button=True)
         case "choose":
             way = "Raise" if known["played"] == "sudden_rise" else "Lower"
-            label = f"{way} {rest} by {SUDDEN_CHANGE}"
+            label = f"{way} {rest} by {cards.SUDDEN_CHANGE}"
             return Control(actions, label, (f"sweet {rest}",), has_button=True)
         case "exchange":
-            label = f"Buy {amount(int(rest), 'credit')} for {int(rest) * EXCHANGE_RATE} livres"
+            label = (
+                f"Buy {amount(int(rest), 'credit')} for {int(rest) * cards.EXCHANGE_RATE} livres"
+            )
             return Control(actions, label, amount=("Credits to buy", int(rest)))
         case "attack":
             target = (seat + int(rest)) % len(known["players"])
@@ -79,5 +74,5 @@ def score_sheet(known: Known, scores: Sequence[int]) -> ScoreSheet:
     converted = [score - held for score, held in zip(scores, credits, strict=True)]
     return ScoreSheet(
         [seat_name(seat) for seat in range(len(scores))],
-        {"Credits": credits, f"Livres, at {LIVRES_PER_FINAL_CREDIT} to a credit": converted},
+        {"Credits": credits, f"Livres, at {cards.LIVRES_PER_FINAL_CREDIT} to a credit": converted},
     )

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from pastryzoo.envs.drawing.canvas import FAINT, INK, PALE_GOLD, WHITE, Canvas
 from pastryzoo.envs.drawing.geometry import Box, moved
@@ -29,14 +28,10 @@ _RULES = {
 }
 
 
-class _Face(NamedTuple):
-    sweet: str | None
-    kind: str
-
-
-def _face_of(card: str) -> _Face:
+def _face_of(card: str) -> tuple[str | None, str]:
+    """A card's sweet, if it has one, and its kind."""
     sweet, _, kind = card.partition("_")
-    return _Face(sweet, kind) if sweet in cards.SWEET_NAMES else _Face(None, card)
+    return (sweet, kind) if sweet in cards.SWEET_NAMES else (None, card)
 
 
 def spoken(text: str) -> str:
@@ -44,7 +39,7 @@ def spoken(text: str) -> str:
 
 
 def rule_of(card: str) -> str:
-    return _RULES[_face_of(card).kind]
+    return _RULES[_face_of(card)[1]]
 
 
 def _tip(card: str) -> str:

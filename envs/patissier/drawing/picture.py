@@ -1,4 +1,4 @@
-"""The table, drawn from a seat's dictionary, so that it cannot show more."""
+"""The table, drawn from a seat's dictionary, so that it cannot leak."""
 
 from collections import Counter
 
@@ -6,17 +6,11 @@ from pastryzoo.envs.drawing.canvas import FAINT, INK, LINE, PALE_GOLD, WHITE, WI
 from pastryzoo.envs.drawing.contract import Known, player_name, seats_from
 from pastryzoo.envs.drawing.geometry import Box, moved
 from pastryzoo.envs.history import seat_name
+from pastryzoo.envs.patissier.drawing import faces
 from pastryzoo.envs.patissier.drawing.art import ART
-from pastryzoo.envs.patissier.drawing.faces import (
-    TINTS,
-    card_back,
-    large_card,
-    small_card,
-    spoken,
-    spread,
-)
+from pastryzoo.envs.patissier.drawing.faces import card_back, large_card, small_card, spread
 from pastryzoo.envs.patissier.model import cards
-from pastryzoo.envs.patissier.text.view import decision_text
+from pastryzoo.envs.patissier.text.view import decision_text, next_supplied, sweet_on_sale
 from pastryzoo.envs.util.formatting import amount
 
 _CARD = (116, 140)
@@ -29,8 +23,9 @@ def draw(known: Known, seat: int | None) -> str:
     height = _PLAYERS_TOP + len(seats) * (_ROW + _GAP) + _HAND_HEIGHT + _GAP
     canvas = Canvas(height, "Proud Patissier", ART)
     progress = f"Supplies: {known['supplies_drawn']} of {cards.SUPPLIES}"
-    named = known | {"played": f"the {sweet_on_sale(known)}"} if _is_auction(known) else known
-    canvas.banner(progress, spoken(decision_text(named)))
+    is_auction = known["phase"] in ("circuit", "sealed")
+    named = known | {"played": f"the {sweet_on_sale(known)}"} if is_auction else known
+    canvas.banner(progress, faces.spoken(decision_text(named)))
     _popularity(canvas, Box(8, 36, 346, 192), known["popularity"])
     _offer(canvas, Box(360, 36, 386, 192), known)
     _in_play(canvas, Box(752, 36, 248, 192), known)
@@ -41,19 +36,11 @@ def draw(known: Known, seat: int | None) -> str:
     return canvas.finish()
 
 
-def _is_auction(known: Known) -> bool:
-    return known["phase"] in ("circuit", "sealed")
-
-
-def sweet_on_sale(known: Known) -> str:
-    return str(known["played"]).partition("_")[0]
-
-
 def _popularity(canvas: Canvas, box: Box, popularity: dict[str, int]) -> None:
     canvas.panel(box, "Popularity: what each sweet is worth at a supply")
     levels = range(cards.LEAST_POPULAR, cards.MOST_POPULAR + 1)
     for row, (sweet, level) in zip(box.inset(8, 24, 8).rows(3, 5), popularity.items(), strict=True):
-        canvas.rect(row, TINTS[sweet])
+        canvas.rect(row, faces.TINTS[sweet])
         canvas.icon(sweet, row.at(36, 19), 34)
         canvas.text(sweet, row.at(36, 42), 11, bold=True, room=68)
         track = row.part(74, 0, row.width - 80, row.height)
@@ -87,13 +74,6 @@ def _offer(canvas: Canvas, box: Box, known: Known) -> None:
         canvas.icon("livres", moved(old.at(24, -1), 0, 15), 20)
         livres = amount(offer["old_livres"], "livre")
         canvas.text(livres, moved(old.at(38, -1), 0, 15), 13, anchor="start", bold=True)
-
-
-def next_supplied(known: Known) -> tuple[str, int, int]:
-    """The sweet that the seat to move is cashing in, how many of it, and their worth."""
-    held, popularity = known["players"][known["current_player"]]["sweets"], known["popularity"]
-    sweet = max((name for name in held if held[name]), key=popularity.__getitem__)
-    return sweet, held[sweet], held[sweet] * popularity[sweet]
 
 
 def _in_play(canvas: Canvas, box: Box, known: Known) -> None:
@@ -183,7 +163,7 @@ def _deck(canvas: Canvas, box: Box, player: Known) -> None:
 
 
 def _foot(canvas: Canvas, box: Box, known: Known, seat: int | None) -> None:
-    """One's own hand; and beside it a hand that is under attack, or else what can be counted."""
+    """One's own hand; and beside it a hand that is under attack, or else the cards not yet seen."""
     if seat is not None:
         own = known["players"][seat]
         _open_hand(canvas, box.part(0, 0, 386, box.height), "Your hand", own["hand"], "hand")

@@ -1,12 +1,12 @@
-"""What the browser table says to a newcomer."""
+"""The browser's help: a summary, a legend, and a prompt for each decision."""
 
 from collections.abc import Sequence
 
 from pastryzoo.envs.drawing.contract import Known, Prompt
 from pastryzoo.envs.history import seat_name
 from pastryzoo.envs.patissier.drawing.faces import rule_of, spoken
-from pastryzoo.envs.patissier.drawing.picture import next_supplied, sweet_on_sale
 from pastryzoo.envs.patissier.model import cards
+from pastryzoo.envs.patissier.text.view import next_supplied, sweet_on_sale
 
 SUMMARY = (
     "Win sweets at auction, and supply them to the court. Livres are money; credits are points.",

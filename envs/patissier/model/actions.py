@@ -1,9 +1,9 @@
-"""The action space. Each constant is the first action of its run."""
+"""The action space. Each constant is the first of a range of like actions."""
 
 from pastryzoo.envs.patissier.model.cards import CARD_NAMES, KINDS, MOST_EXCHANGED, SWEET_NAMES
 
 BID_STEP = 64
-"""`bid +64` raises the bid in the making by this much, so that any sum can be reached."""
+"""`bid +64` raises the unfinished bid by this much, so that any sum can be reached."""
 
 ACTION_NAMES = (
     "take old",

@@ -1,77 +1,64 @@
-"""The state of a game, and the small questions that everything else asks of it."""
+"""The state of a game, and small helpers that read and write it."""
 
-from pastryzoo.envs.core.contract import MAX_SEATS, BaseContent, BaseTable
+from pastryzoo.envs.core.contract import MAX_SEATS, BaseTable
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.legal import Legal, words_for
-from pastryzoo.envs.core.records import Cube, Matrix, Vector, flag, int8, int16, int32, uint64
+from pastryzoo.envs.core.records import Cube, Matrix, Vector, int8, int16, int32, uint64
+from pastryzoo.envs.patissier.model import cards
 from pastryzoo.envs.patissier.model.actions import ACTION_NAMES
-from pastryzoo.envs.patissier.model.cards import (
-    ALL_CARDS,
-    DEALT_CARDS,
-    HAND_SIZE,
-    KINDS,
-    NO_CARD,
-    SUPPLIES,
-    SWEET_CARDS,
-    SWEETS,
-)
+from pastryzoo.envs.patissier.model.cards import HAND_SIZE, KINDS, NO_CARD, SUPPLIES, SWEETS
 
 PHASE_NAMES = ("take", "play", "circuit", "sealed", "effect", "remove", "supply", "over")
 TAKING, PLAYING, IN_CIRCUIT, IN_SEALED, EFFECT, REMOVING, SUPPLYING, OVER = range(len(PHASE_NAMES))
 
-COMMUNITY_SIZE = ALL_CARDS - MAX_SEATS * DEALT_CARDS + SUPPLIES
+COMMUNITY_SIZE = cards.ALL_CARDS - MAX_SEATS * cards.DEALT_CARDS + SUPPLIES
 MOST_TURNS = COMMUNITY_SIZE - SUPPLIES - 1
-DECK_SIZE = DEALT_CARDS + MOST_TURNS
-
-# What the journal notes. The details are in `narration`.
-DREW, RESHUFFLED, TURNED_UP, SHOWED_BID, WON, LOOKED, CASHED_IN, ENDED = range(8)
-
-
-class Content(BaseContent):
-    declines_most_popular: bool = flag()
-    has_perfect_recall: bool = flag()
+DECK_SIZE = cards.DEALT_CARDS + MOST_TURNS
 
 
 class Table(BaseTable):
     legal: Legal = uint64(words_for(len(ACTION_NAMES)))
     phase: int = int8()
+    """An index into `PHASE_NAMES`."""
     host: int = int8()
     """Whose turn it is."""
     supplies_drawn: int = int8()
     popularity: Vector = int8(SWEETS)
 
     community: Vector = int8(COMMUNITY_SIZE)
-    """From the bottom up. The room that it leaves behind holds the removals: see `removal`."""
+    """The community stack, from the bottom up. Its unused end holds the removals: see `removal`."""
     community_size: int = int8()
     old_card: int = int8()
+    """The card on offer. `old_livres` lie on it."""
     old_livres: int = int8()
     new_card: int = int8()
-    """Only in the take phase."""
+    """The second card on offer in the take phase; otherwise NO_CARD."""
     played: int = int8()
     """The sweet at auction, or the card (already discarded) whose effect is being decided."""
     target: int = int8()
     """Whose hand the host is looking at in the remove phase; otherwise -1."""
     bids: Vector = int16(MAX_SEATS)
-    """In this auction; 0 is a pass in a circuit. The current player's is still in the making."""
-    auctioned: Vector = int8(SWEET_CARDS)
+    """In this auction; 0 is a pass in a circuit. The current player's is unfinished."""
+    auctioned: Vector = int8(cards.SWEET_CARDS)
     """How many of each sweet card have been sold so far."""
 
     livres: Vector = int16(MAX_SEATS)
     credits: Vector = int16(MAX_SEATS)
     sweets: Matrix = int8(MAX_SEATS, SWEETS)
+    """By seat and sweet, those won since the last supply."""
     hand: Matrix = int8(MAX_SEATS, HAND_SIZE)
-    """Sorted, so that its order tells nothing, and filled up with NO_CARD."""
+    """Sorted, so that its order tells nothing, and padded with NO_CARD."""
     hand_size: Vector = int8(MAX_SEATS)
     deck: Matrix = int8(MAX_SEATS, DECK_SIZE)
     """The stack from the front, bottom first; the discard pile from the back, oldest first."""
     stack_size: Vector = int8(MAX_SEATS)
     discard_size: Vector = int8(MAX_SEATS)
     shuffles: Vector = int8(MAX_SEATS)
-    """How often each seat has shuffled: the count for its stream of rng."""
+    """How often each seat has shuffled. With the seed, it decides the next shuffle."""
     removal_count: int = int8()
     """How many cards attacks have removed."""
 
-    # What the observers remember; `knowledge` keeps it. Observer `num_players` is a spectator.
+    # What each observer remembers, kept by `knowledge`. Observer `num_players` is a spectator.
     known: Cube = int8(MAX_SEATS + 1, MAX_SEATS, KINDS)
     """By observer, owner and card: copies sure to be in the hand or stack, or removed unseen."""
     glimpsed: Cube = int8(MAX_SEATS, MAX_SEATS, HAND_SIZE)
@@ -81,8 +68,8 @@ class Table(BaseTable):
     stack_limit: Matrix = int8(MAX_SEATS, KINDS)
     """The most copies that each stack can hold: all saw the discard pile it was made from."""
     maybe_removed: Matrix = int32(MAX_SEATS, 2)
-    """By owner, a bit for each card known to all to be in the deck that its first removal may
-    have taken; and the same for its later ones together."""
+    """By owner, two sets of publicly known cards: those that the first attack on it may have
+    removed, and those that any later one may have."""
 
 
 @compiled
@@ -93,14 +80,17 @@ def left_of(table: Table, seat: int, seats: int) -> int:
 
 
 @compiled
+def in_auction(table: Table) -> bool:
+    return table.phase == IN_CIRCUIT or table.phase == IN_SEALED
+
+
+@compiled
 def has_bid(table: Table, seat: int) -> bool:
     """Whether a seat's bid is in. Bidding runs from the host's left round to the host."""
-    if table.phase != IN_CIRCUIT and table.phase != IN_SEALED:
+    if not in_auction(table):
         return False
-    to_first_bidder = table.num_players - 1 - table.host
-    return left_of(table, seat, to_first_bidder) < left_of(
-        table, table.current_player, to_first_bidder
-    )
+    shift = table.num_players - 1 - table.host  # Makes the first bidder seat 0.
+    return left_of(table, seat, shift) < left_of(table, table.current_player, shift)
 
 
 @compiled
@@ -159,9 +149,9 @@ def take_from(hand: Vector, card: int) -> None:
 
 @compiled
 def set_removal(table: Table, index: int, card: int, target: int, attacker: int) -> None:
-    """A turn takes a card from the community stack and removes at most one, so there is room.
+    """Record a removal, in one byte at the end of `community`, to keep the table under a kilobyte.
 
-    Sharing that room, at a byte a removal, is what keeps a table under a kilobyte.
+    There is room, since each turn takes a card from the community stack and removes at most one.
     """
     rival = attacker - (attacker > target)
     packed = (card * MAX_SEATS + target) * (MAX_SEATS - 1) + rival

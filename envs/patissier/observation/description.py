@@ -5,15 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from pastryzoo.envs.patissier.model import state
 from pastryzoo.envs.patissier.model.cards import CARD_NAMES, KINDS, NO_CARD, SWEET_NAMES
-from pastryzoo.envs.patissier.model.state import (
-    IN_CIRCUIT,
-    PHASE_NAMES,
-    REMOVING,
-    Table,
-    has_bid,
-    removal,
-)
+from pastryzoo.envs.patissier.model.state import Table, has_bid, removal
 from pastryzoo.envs.patissier.observation.tensor import cards_before_supply
 from pastryzoo.envs.patissier.rules import knowledge
 
@@ -38,7 +32,7 @@ def removals(table: Table) -> list[tuple[int, int, int]]:
 def public_position(table: Table) -> dict[str, Any]:
     """What lies open on the table."""
     return {
-        "phase": PHASE_NAMES[table.phase],
+        "phase": state.PHASE_NAMES[table.phase],
         "host": table.host,
         "current_player": table.current_player,
         "supplies_drawn": table.supplies_drawn,
@@ -49,7 +43,7 @@ def public_position(table: Table) -> dict[str, Any]:
             "new": card_name(table.new_card),
         },
         "played": card_name(table.played),
-        "target": table.target if table.phase == REMOVING else None,
+        "target": table.target if table.phase == state.REMOVING else None,
         "players": [
             {
                 "credits": int(table.credits[seat]),
@@ -69,7 +63,7 @@ def describe(table: Table, seat: int | None, perfect_recall: bool) -> dict[str, 
     for owner, player in enumerate(position["players"]):
         is_own, bid_is_in = owner == seat, has_bid(table.raw, owner)
         sees_hand = is_own or (seat == table.host and owner == table.target)
-        sees_bid = is_own or (bid_is_in and table.phase == IN_CIRCUIT)
+        sees_bid = is_own or (bid_is_in and table.phase == state.IN_CIRCUIT)
         player |= {
             "livres": int(table.livres[owner]) if is_own or perfect_recall else None,
             "hand": card_names(table.hand[owner].tolist()) if sees_hand else None,

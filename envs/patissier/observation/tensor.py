@@ -6,29 +6,15 @@ from pastryzoo.envs.core.jit.compiling import compiled, compiled_once
 from pastryzoo.envs.core.jit.memory import overlay
 from pastryzoo.envs.core.jit.rows import copy_row, count_hand, count_pile, subtract_row
 from pastryzoo.envs.core.records import Record, Row, Vector, nested
-from pastryzoo.envs.patissier.model import cards
+from pastryzoo.envs.patissier.model import cards, state
 from pastryzoo.envs.patissier.model.cards import HAND_SIZE, KINDS, MOST_COPIES, SWEETS
-from pastryzoo.envs.patissier.model.state import (
-    COMMUNITY_SIZE,
-    DECK_SIZE,
-    IN_CIRCUIT,
-    MOST_TURNS,
-    PHASE_NAMES,
-    REMOVING,
-    SUPPLYING,
-    Content,
-    Table,
-    has_bid,
-    left_of,
-    next_to_cash,
-    removal,
-    standing_bid,
-)
+from pastryzoo.envs.patissier.model.content import Content
+from pastryzoo.envs.patissier.model.state import COMMUNITY_SIZE, MOST_TURNS, Table, has_bid, left_of
 from pastryzoo.envs.patissier.rules import knowledge
 
 _MOST_SWEETS = 2 * MOST_COPIES
 _WORTH_OF_ALL_SWEETS = SWEETS * _MOST_SWEETS * cards.MOST_POPULAR
-# No game can pass these: all that the bank can pay out, in one purse.
+# Upper bounds: everything that the bank can pay out, held by one seat.
 MOST_LIVRES = (
     MAX_SEATS * cards.STARTING_LIVRES
     + MOST_TURNS * (1 + cards.EARNED_LIVRES)
@@ -54,7 +40,7 @@ class PlayerFeatures(Record):
     credits: int = feature("Its credits", most=MOST_CREDITS, unit=50)
     sweets: Vector = feature("The sweets in front of it", SWEETS, most=_MOST_SWEETS, unit=3)
     hand_size: int = feature("Cards in its hand", most=HAND_SIZE)
-    stack_size: int = feature("Cards in its stack", most=DECK_SIZE, unit=10)
+    stack_size: int = feature("Cards in its stack", most=state.DECK_SIZE, unit=10)
     discard: Vector = feature("Its discard pile, by card", KINDS, most=MOST_COPIES, unit=2)
     hand: Vector = feature(
         "The observer's own hand, or the hand it is looking at. With perfect recall, "
@@ -78,7 +64,7 @@ class PlayerFeatures(Record):
 
 
 class Observation(Record):
-    phase: Vector = feature(f"One of: {', '.join(PHASE_NAMES)}", len(PHASE_NAMES))
+    phase: Vector = feature(f"One of: {', '.join(state.PHASE_NAMES)}", len(state.PHASE_NAMES))
     popularity: Vector = feature("Of each sweet", SWEETS, most=cards.MOST_POPULAR)
     supplies_drawn: Vector = feature("One of 0 to 3", cards.SUPPLIES + 1)
     community_size: int = feature("Cards in the community stack", most=COMMUNITY_SIZE)
@@ -143,12 +129,12 @@ def _observe_middle(table: Table, seen: Observation) -> None:
     if 0 <= table.played < cards.SWEET_CARDS:
         seen.sweet[table.played % SWEETS] = 1
         seen.worth = table.popularity[table.played % SWEETS]
-    if table.phase == SUPPLYING:
-        sweet = next_to_cash(table, table.current_player)
+    if table.phase == state.SUPPLYING:
+        sweet = state.next_to_cash(table, table.current_player)
         seen.sweet[sweet] = 1
         seen.worth = table.popularity[sweet] * table.sweets[table.current_player, sweet]
-    if table.phase == IN_CIRCUIT:
-        seen.standing_bid = min(standing_bid(table), MOST_LIVRES)
+    if table.phase == state.IN_CIRCUIT:
+        seen.standing_bid = min(state.standing_bid(table), MOST_LIVRES)
 
 
 @compiled
@@ -159,7 +145,7 @@ def _observe_player(table: Table, observer: int, seat: int, seen: PlayerFeatures
     seen.is_target = seat == table.target
     seen.has_bid = has_bid(table, seat)
     # Only a position set up by hand can hold more than the bounds.
-    is_bid_shown = (seat == observer) | (table.phase == IN_CIRCUIT) & has_bid(table, seat)
+    is_bid_shown = (seat == observer) | (table.phase == state.IN_CIRCUIT) & has_bid(table, seat)
     seen.bid = min(table.bids[seat], MOST_LIVRES) * is_bid_shown
     if seat == observer:
         seen.livres = min(table.livres[seat], MOST_LIVRES)
@@ -169,7 +155,7 @@ def _observe_player(table: Table, observer: int, seat: int, seen: PlayerFeatures
     seen.hand_size = table.hand_size[seat]
     seen.stack_size = table.stack_size[seat]
     count_pile(seen.discard, table.deck[seat], table.discard_size[seat], KINDS)
-    is_shown = table.phase == REMOVING and observer == table.host and seat == table.target
+    is_shown = table.phase == state.REMOVING and observer == table.host and seat == table.target
     if seat == observer or is_shown:
         count_hand(seen.hand, table.hand[seat], KINDS)
 
@@ -186,6 +172,6 @@ def _recall(table: Table, observer: int, seen: Observation) -> None:
         subtract_row(seen.unseen, player.discard, KINDS)
     knowledge.cross_off_seen(table, observer, seen.unseen)
     for index in range(table.removal_count):
-        _, target, attacker = removal(table, index)
+        _, target, attacker = state.removal(table, index)
         player = seen.players[left_of(table, target, table.num_players - observer)]
         player.removed_unseen += (observer != target) & (observer != attacker)

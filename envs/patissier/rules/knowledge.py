@@ -1,31 +1,16 @@
 """What each observer can deduce about the cards in each hand and stack.
 
-When a played card could be either a known copy or one of the unseen dealt cards, it is booked as
-the known one. Nothing is lost by that: the unseen card that stays on the books may be any card,
-that one included.
+When a played card could be either a known copy or one of the unseen dealt cards, it is counted as
+the known one. That rules nothing out: the unseen card that remains may be any card, that one too.
 """
 
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.jit.memory import scratch_counts
 from pastryzoo.envs.core.jit.rows import copy_row, count_hand, raise_row, subtract_row
 from pastryzoo.envs.core.records import Vector
-from pastryzoo.envs.patissier.model.cards import (
-    COPIES,
-    HAND_SIZE,
-    KINDS,
-    MOST_COPIES,
-    NO_CARD,
-    SWEET_CARDS,
-)
-from pastryzoo.envs.patissier.model.state import (
-    IN_CIRCUIT,
-    IN_SEALED,
-    Table,
-    copies_in,
-    discarded,
-    removal,
-    take_from,
-)
+from pastryzoo.envs.patissier.model import cards, state
+from pastryzoo.envs.patissier.model.cards import HAND_SIZE, KINDS, NO_CARD, SWEET_CARDS
+from pastryzoo.envs.patissier.model.state import Table, copies_in, discarded, removal
 
 
 @compiled
@@ -56,7 +41,7 @@ def see_play(table: Table, owner: int, card: int) -> None:
     for observer in range(spectator + 1):
         table.known[observer, owner, card] = max(table.known[observer, owner, card] - 1, 0)
     for observer in range(spectator):
-        take_from(table.glimpsed[observer, owner], card)
+        state.take_from(table.glimpsed[observer, owner], card)
     if table.known[spectator, owner, card] == 0:
         table.maybe_removed[owner, 0] &= ~(1 << card)
         table.maybe_removed[owner, 1] &= ~(1 << card)
@@ -66,7 +51,7 @@ def see_play(table: Table, owner: int, card: int) -> None:
 def see_removal(table: Table, attacker: int, target: int, card: int) -> None:
     table.known[attacker, target, card] -= 1
     table.known[target, target, card] -= 1
-    take_from(table.glimpsed[attacker, target], card)
+    state.take_from(table.glimpsed[attacker, target], card)
     spectator = table.num_players
     is_later = count_removals(table, spectator, target, scratch_counts(KINDS)) > 1
     for kind in range(KINDS):
@@ -88,7 +73,7 @@ def see_discards_shuffled(table: Table, owner: int) -> None:
 @compiled
 def lose_track(table: Table, owner: int) -> None:
     """Nobody knows any longer which of a seat's cards are in its hand and which in its stack."""
-    table.stack_limit[owner][:] = MOST_COPIES
+    table.stack_limit[owner][:] = cards.MOST_COPIES
     for observer in range(table.num_players):
         table.glimpsed[observer, owner][:] = NO_CARD
 
@@ -108,7 +93,7 @@ def count_removals(table: Table, observer: int, owner: int, witnessed: Vector) -
 
 @compiled
 def removals_before_look(table: Table, observer: int, owner: int) -> int:
-    """How many of all removals are too early to have taken a card that `observer` saw in a hand."""
+    """How many removals came before `observer` last saw the hand, and so cannot have changed it."""
     count = 0
     for index in range(table.removal_count):
         _, target, attacker = removal(table, index)
@@ -121,7 +106,7 @@ def removals_before_look(table: Table, observer: int, owner: int) -> int:
 @compiled
 def count_unseen(table: Table, observer: int, unseen: Vector) -> None:
     """The cards that `observer` cannot place: in the community stack, or dealt and never shown."""
-    copy_row(unseen, COPIES[table.num_players], KINDS)
+    copy_row(unseen, cards.COPIES[table.num_players], KINDS)
     for owner in range(table.num_players):
         for place in range(table.discard_size[owner]):
             unseen[discarded(table, owner, place)] -= 1
@@ -136,7 +121,7 @@ def cross_off_seen(table: Table, observer: int, unseen: Vector) -> None:
     subtract_row(unseen, table.auctioned, SWEET_CARDS)
     unseen[table.old_card] -= 1
     unseen[table.new_card] -= table.new_card != NO_CARD
-    unseen[table.played] -= table.phase == IN_CIRCUIT or table.phase == IN_SEALED
+    unseen[table.played] -= state.in_auction(table)
     for index in range(table.removal_count):
         card, target, attacker = removal(table, index)
         unseen[card] -= (observer == target) | (observer == attacker)

@@ -2,49 +2,38 @@
 
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.legal import allow, allow_range, forbid_all
-from pastryzoo.envs.patissier.model import actions, cards
-from pastryzoo.envs.patissier.model.state import (
-    EFFECT,
-    IN_CIRCUIT,
-    IN_SEALED,
-    PLAYING,
-    REMOVING,
-    SUPPLYING,
-    TAKING,
-    Content,
-    Table,
-    left_of,
-    standing_bid,
-)
+from pastryzoo.envs.patissier.model import actions, cards, state
+from pastryzoo.envs.patissier.model.content import Content
+from pastryzoo.envs.patissier.model.state import Table, left_of, standing_bid
 
 
 @compiled
 def offer_actions(table: Table, content: Content) -> None:
     legal = table.legal
     forbid_all(legal)
-    if table.phase == TAKING:
+    if table.phase == state.TAKING:
         allow_range(legal, actions.TAKE_OLD, actions.TAKE_NEW)
-    elif table.phase == PLAYING:
+    elif table.phase == state.PLAYING:
         for place in range(table.hand_size[table.host]):
             allow(legal, actions.PLAY + table.hand[table.host, place])
-    elif table.phase == IN_CIRCUIT or table.phase == IN_SEALED:
+    elif state.in_auction(table):
         offer_bids(table)
-    elif table.phase == EFFECT:
+    elif table.phase == state.EFFECT:
         allow(legal, actions.SKIP)
         offer_effect(table, content)
-    elif table.phase == REMOVING:
+    elif table.phase == state.REMOVING:
         for place in range(table.hand_size[table.target]):
             allow(legal, actions.REMOVE + table.hand[table.target, place])
-    elif table.phase == SUPPLYING:
+    elif table.phase == state.SUPPLYING:
         allow_range(legal, actions.CREDITS, actions.LIVRES)
 
 
 @compiled
 def offer_bids(table: Table) -> None:
     so_far = table.bids[table.current_player]
-    lowest = standing_bid(table) + 1 if table.phase == IN_CIRCUIT else 0
+    lowest = standing_bid(table) + 1 if table.phase == state.IN_CIRCUIT else 0
     highest = table.livres[table.current_player]
-    if table.phase == IN_CIRCUIT and so_far == 0:
+    if table.phase == state.IN_CIRCUIT and so_far == 0:
         allow(table.legal, actions.PASS)
     if lowest <= highest:
         first, last = max(lowest - so_far, 0), min(highest - so_far, actions.BID_STEP - 1)
@@ -64,7 +53,7 @@ def offer_effect(table: Table, content: Content) -> None:
             if can_change_suddenly(table, content, card, sweet):
                 allow(legal, actions.CHOOSE + sweet)
     elif card == cards.EXCHANGE:
-        most = min(table.livres[table.host] // cards.EXCHANGE_RATE, cards.MOST_EXCHANGED)
+        most = most_exchanged(table.livres[table.host])
         allow_range(legal, actions.EXCHANGE_ONE, actions.EXCHANGE_ONE + most - 1)
     elif card == cards.ATTACK:
         for seats in range(1, table.num_players):
@@ -72,6 +61,12 @@ def offer_effect(table: Table, content: Content) -> None:
                 allow(legal, actions.ATTACK_NEXT + seats - 1)
     else:
         allow(legal, actions.USE)
+
+
+@compiled
+def most_exchanged(livres: int) -> int:
+    """The most credits that an exchange card can buy."""
+    return min(livres // cards.EXCHANGE_RATE, cards.MOST_EXCHANGED)
 
 
 @compiled

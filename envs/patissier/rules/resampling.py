@@ -7,18 +7,10 @@ from pastryzoo.envs.core.jit.compiling import compiled, compiled_once
 from pastryzoo.envs.core.jit.memory import scratch_ints, scratch_record
 from pastryzoo.envs.core.records import Record, Vector, int32
 from pastryzoo.envs.core.rng import RNG, random_bits, random_int, shuffle
-from pastryzoo.envs.patissier.model import cards
+from pastryzoo.envs.patissier.model import cards, state
 from pastryzoo.envs.patissier.model.cards import ALL_CARDS, KINDS, MOST_COPIES, NO_CARD
-from pastryzoo.envs.patissier.model.state import (
-    IN_SEALED,
-    REMOVING,
-    Content,
-    Table,
-    add_to,
-    has_bid,
-    removal,
-    set_removal,
-)
+from pastryzoo.envs.patissier.model.content import Content
+from pastryzoo.envs.patissier.model.state import Table, add_to, has_bid, removal, set_removal
 from pastryzoo.envs.patissier.rules import knowledge
 from pastryzoo.envs.patissier.rules.legality import offer_actions
 
@@ -62,7 +54,7 @@ def resample(table: Table, content: Content, seat: int, rng: RNG) -> None:
 
 @compiled
 def redraw_cards(table: Table, seat: int, rng: RNG) -> int:
-    """Returns the number of attempts that it took."""
+    """Redraw every hidden card, and return the number of attempts that it took."""
     unseen, counts = _new_unseen(), scratch_ints(KINDS)
     knowledge.count_unseen(table, seat, counts)
     for attempt in range(1, MOST_ATTEMPTS + 1):
@@ -84,7 +76,7 @@ def redraw_cards(table: Table, seat: int, rng: RNG) -> int:
 def _redeal(
     table: Table, seat: int, owner: int, unseen: _Unseen, rng: RNG, uses_every_clue: bool
 ) -> bool:
-    """Deal one player's hand, stack and cards removed unseen. False if the draw led nowhere."""
+    """Deal one player's hand, stack and cards removed unseen. False on a dead end."""
     deck, witnessed = _new_deck(), scratch_ints(KINDS)
     missed = knowledge.count_removals(table, seat, owner, witnessed)
     knowledge.count_seen_in_hand(table, seat, owner, deck.seen_in_hand)
@@ -214,13 +206,13 @@ def _redraw_bids(table: Table, seat: int, rng: RNG) -> None:
             continue
         if bidder == table.current_player:
             table.bids[bidder] = 0
-        elif table.phase == IN_SEALED and has_bid(table, bidder):
+        elif table.phase == state.IN_SEALED and has_bid(table, bidder):
             table.bids[bidder] = random_int(rng, table.livres[bidder] + 1)
 
 
 @compiled
 def _rebuild_other_memories(table: Table, seat: int) -> None:
-    """What the others remember gives away the true cards, so it must come from the new ones.
+    """Rebuild what the other seats remember from the new cards, or it would leak the true ones.
 
     They keep what they know of this seat's own deck, since the seat knows what they saw of it.
     """
@@ -238,7 +230,7 @@ def _rebuild_other_memories(table: Table, seat: int) -> None:
             table.ruled_out[observer, owner] = 0
         if observer != seat:
             _learn_own_deck(table, seat, observer)
-    if table.phase == REMOVING:
+    if table.phase == state.REMOVING:
         knowledge.look_at_hand(table, table.host, table.target)
 
 

@@ -5,39 +5,14 @@ from pastryzoo.envs.core.jit.compiling import compiled, compiled_once
 from pastryzoo.envs.core.jit.memory import scratch_ints
 from pastryzoo.envs.core.journal import note
 from pastryzoo.envs.core.rng import new_rng, random_int, seed_rng, shuffle
-from pastryzoo.envs.patissier.model import actions, cards
+from pastryzoo.envs.patissier.model import actions, cards, notes, state
 from pastryzoo.envs.patissier.model.cards import ALL_CARDS, NO_CARD
-from pastryzoo.envs.patissier.model.state import (
-    CASHED_IN,
-    DECK_SIZE,
-    DREW,
-    EFFECT,
-    ENDED,
-    IN_CIRCUIT,
-    IN_SEALED,
-    LOOKED,
-    OVER,
-    PLAYING,
-    REMOVING,
-    RESHUFFLED,
-    SHOWED_BID,
-    SUPPLYING,
-    TAKING,
-    TURNED_UP,
-    WON,
-    Content,
-    Table,
-    add_to,
-    discarded,
-    left_of,
-    next_to_cash,
-    set_removal,
-    take_from,
-)
+from pastryzoo.envs.patissier.model.content import Content
+from pastryzoo.envs.patissier.model.state import DECK_SIZE, Table, add_to, left_of, take_from
 from pastryzoo.envs.patissier.rules import knowledge
 from pastryzoo.envs.patissier.rules.legality import offer_actions
 
-# The deal has one stream of rng, and each seat has the one after it for its own shuffles.
+# The deal's random stream. Each seat's shuffles use one of the streams after it.
 DEAL_STREAM = 0
 
 
@@ -88,15 +63,15 @@ def deal(table: Table, content: Content) -> None:
 def apply(table: Table, content: Content, action: int) -> None:
     phase, turn_is_done = table.phase, False
     takes_another_turn = table.played == cards.AGAIN and action == actions.USE
-    if phase == TAKING:
+    if phase == state.TAKING:
         turn_is_done = take(table, action == actions.TAKE_OLD)
-    elif phase == PLAYING:
+    elif phase == state.PLAYING:
         play(table, action - actions.PLAY)
-    elif phase == IN_CIRCUIT or phase == IN_SEALED:
+    elif state.in_auction(table):
         turn_is_done = bid(table, content, action)
-    elif phase == EFFECT:
+    elif phase == state.EFFECT:
         turn_is_done = action == actions.SKIP or use_effect(table, content, action)
-    elif phase == REMOVING:
+    elif phase == state.REMOVING:
         remove(table, action - actions.REMOVE)
         turn_is_done = True
     else:
@@ -127,7 +102,7 @@ def turn_up(table: Table, content: Content) -> int:
     table.community_size -= 1
     card = table.community[table.community_size]
     table.community[table.community_size] = 0
-    note(content.journal, TURNED_UP, table.host, card, 0)
+    note(content.journal, notes.TURNED_UP, table.host, card, 0)
     return card
 
 
@@ -138,14 +113,14 @@ def offer_second_card(table: Table, content: Content) -> None:
         card = turn_up(table, content)
         if card != cards.SUPPLY:
             table.new_card = card
-            table.phase, table.current_player = TAKING, table.host
+            table.phase, table.current_player = state.TAKING, table.host
             return
         table.supplies_drawn += 1
         table.credits[table.host] += cards.SUPPLY_CREDITS
         if ask_next_supplier(table):
             return
-    table.phase, table.current_player = OVER, NOBODY
-    note(content.journal, ENDED, NOBODY, 0, 0)
+    table.phase, table.current_player = state.OVER, NOBODY
+    note(content.journal, notes.ENDED, NOBODY, 0, 0)
 
 
 @compiled
@@ -157,7 +132,7 @@ def take(table: Table, takes_old: bool) -> bool:
     else:
         discard(table, table.host, table.new_card)
     table.new_card = NO_CARD
-    table.phase = PLAYING
+    table.phase = state.PLAYING
     return table.hand_size[table.host] == 0
 
 
@@ -168,11 +143,11 @@ def play(table: Table, card: int) -> None:
     knowledge.see_play(table, table.host, card)
     table.played = card
     if card < cards.SWEET_CARDS:
-        table.phase = IN_CIRCUIT if card < cards.SEALED else IN_SEALED
+        table.phase = state.IN_CIRCUIT if card < cards.SEALED else state.IN_SEALED
         table.current_player = left_of(table, table.host, 1)
     else:
         discard(table, table.host, card)
-        table.phase = EFFECT
+        table.phase = state.EFFECT
 
 
 @compiled
@@ -187,16 +162,16 @@ def refill(table: Table, content: Content, seat: int) -> None:
         if table.stack_size[seat] == 0:
             if table.discard_size[seat] == 0:
                 break
-            # Or a dealt card drawn just now would pass for a copy from the discard pile.
+            # Note the hand first, or a dealt card just drawn would pass for a copy from the pile.
             knowledge.see_hand(table, seat, seat)
             shuffle_in_discards(table, seat)
-            note(content.journal, RESHUFFLED, seat, 0, 0)
+            note(content.journal, notes.RESHUFFLED, seat, 0, 0)
         table.stack_size[seat] -= 1
         card = table.deck[seat, table.stack_size[seat]]
         table.deck[seat, table.stack_size[seat]] = 0
         add_to(table.hand[seat], card)
         table.hand_size[seat] += 1
-        note(content.journal, DREW, seat, card, 0)
+        note(content.journal, notes.DREW, seat, card, 0)
     knowledge.see_hand(table, seat, seat)
 
 
@@ -205,7 +180,7 @@ def shuffle_in_discards(table: Table, seat: int) -> None:
     knowledge.see_discards_shuffled(table, seat)
     # Newest first, so that no card is overwritten before it has moved.
     for place in range(table.discard_size[seat] - 1, -1, -1):
-        card = discarded(table, seat, place)
+        card = state.discarded(table, seat, place)
         table.deck[seat, DECK_SIZE - 1 - place] = 0
         table.deck[seat, table.stack_size[seat]] = card
         table.stack_size[seat] += 1
@@ -240,8 +215,8 @@ def settle_auction(table: Table, content: Content) -> None:
     winner = table.host
     for seats in range(1, table.num_players + 1):
         bidder = left_of(table, table.host, seats)
-        if table.phase == IN_SEALED:
-            note(content.journal, SHOWED_BID, bidder, table.bids[bidder], 0)
+        if table.phase == state.IN_SEALED:
+            note(content.journal, notes.SHOWED_BID, bidder, table.bids[bidder], 0)
         if table.bids[bidder] > table.bids[winner]:
             winner = bidder
     price = table.bids[winner]
@@ -251,7 +226,7 @@ def settle_auction(table: Table, content: Content) -> None:
     table.sweets[winner, table.played % cards.SWEETS] += 1
     table.auctioned[table.played] += 1
     table.bids[:] = 0
-    note(content.journal, WON, winner, table.played % cards.SWEETS, price)
+    note(content.journal, notes.WON, winner, table.played % cards.SWEETS, price)
 
 
 # The other cards
@@ -278,10 +253,10 @@ def use_effect(table: Table, content: Content, action: int) -> bool:
         table.credits[host] += cards.SHUFFLE_CREDITS
     elif card == cards.ATTACK:
         table.target = left_of(table, host, action - actions.ATTACK_NEXT + 1)
-        table.phase = REMOVING
+        table.phase = state.REMOVING
         knowledge.look_at_hand(table, host, table.target)
         for place in range(table.hand_size[table.target]):
-            note(content.journal, LOOKED, table.target, table.hand[table.target, place], 0)
+            note(content.journal, notes.LOOKED, table.target, table.hand[table.target, place], 0)
         return False
     return True
 
@@ -301,7 +276,7 @@ def shuffle_everything(table: Table, seat: int) -> None:
 def remove(table: Table, card: int) -> None:
     take_from(table.hand[table.target], card)
     table.hand_size[table.target] -= 1
-    set_removal(table, table.removal_count, card, table.target, table.host)
+    state.set_removal(table, table.removal_count, card, table.target, table.host)
     table.removal_count += 1
     knowledge.see_removal(table, table.host, table.target, card)
     table.target = NOBODY
@@ -315,8 +290,8 @@ def ask_next_supplier(table: Table) -> bool:
     """Turn to the first seat from the host that still has sweets, if there is one."""
     for seats in range(table.num_players):
         seat = left_of(table, table.host, seats)
-        if next_to_cash(table, seat) >= 0:
-            table.phase, table.current_player = SUPPLYING, seat
+        if state.next_to_cash(table, seat) >= 0:
+            table.phase, table.current_player = state.SUPPLYING, seat
             return True
     return False
 
@@ -324,14 +299,14 @@ def ask_next_supplier(table: Table) -> bool:
 @compiled
 def cash_in(table: Table, content: Content, for_credits: bool) -> None:
     seat = table.current_player
-    sweet = next_to_cash(table, seat)
+    sweet = state.next_to_cash(table, seat)
     worth = table.popularity[sweet] * table.sweets[seat, sweet]
     table.sweets[seat, sweet] = 0
     if for_credits:
         table.credits[seat] += worth
     else:
         table.livres[seat] += worth
-    note(content.journal, CASHED_IN, seat, sweet, worth)
+    note(content.journal, notes.CASHED_IN, seat, sweet, worth)
 
 
 @compiled

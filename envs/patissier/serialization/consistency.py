@@ -3,23 +3,10 @@
 from collections import Counter
 
 from pastryzoo.envs.core.contract import NOBODY
-from pastryzoo.envs.patissier.model import cards
+from pastryzoo.envs.patissier.model import cards, state
 from pastryzoo.envs.patissier.model.actions import BID_STEP
 from pastryzoo.envs.patissier.model.cards import CARD_NAMES, KINDS, NO_CARD, SWEET_NAMES
-from pastryzoo.envs.patissier.model.state import (
-    DECK_SIZE,
-    EFFECT,
-    IN_CIRCUIT,
-    IN_SEALED,
-    MOST_TURNS,
-    OVER,
-    PHASE_NAMES,
-    PLAYING,
-    REMOVING,
-    SUPPLYING,
-    TAKING,
-    Table,
-)
+from pastryzoo.envs.patissier.model.state import DECK_SIZE, MOST_TURNS, Table
 from pastryzoo.envs.patissier.observation.description import removals
 from pastryzoo.envs.patissier.rules.knowledge import removals_before_look
 from pastryzoo.envs.util.checks import require
@@ -48,7 +35,7 @@ def check_cards(table: Table) -> None:
     found.update([table.old_card, table.new_card])
     found.update(dict(enumerate(table.auctioned.tolist())))
     found.update(card for card, _, _ in removals(table))
-    if table.phase in (IN_CIRCUIT, IN_SEALED):
+    if table.phase in (state.IN_CIRCUIT, state.IN_SEALED):
         found[table.played] += 1
     for seat in seats:
         found += _face_down(table, seat) + Counter(_discards(table, seat))
@@ -66,7 +53,11 @@ def check_cards(table: Table) -> None:
         require(fits, f"the players hold {held} {name}, but {sold} have been auctioned")
 
     # Each turn to come adds a card to one deck, and may remove one.
-    turns = table.community_size - (cards.SUPPLIES - table.supplies_drawn) + (table.phase == TAKING)
+    turns = (
+        table.community_size
+        - (cards.SUPPLIES - table.supplies_drawn)
+        + (table.phase == state.TAKING)
+    )
     require(
         table.removal_count + turns <= MOST_TURNS - (table.played == cards.ATTACK),
         "more cards are removed than turns were played",
@@ -78,50 +69,52 @@ def check_cards(table: Table) -> None:
 
 def check_phase(table: Table) -> None:
     phase, played = table.phase, table.played
-    during = f"in the {PHASE_NAMES[phase]} phase"
+    during = f"in the {state.PHASE_NAMES[phase]} phase"
     playable = {
-        IN_CIRCUIT: range(cards.CIRCUIT, cards.SEALED),
-        IN_SEALED: range(cards.SEALED, cards.SWEET_CARDS),
-        EFFECT: range(cards.SWEET_CARDS, KINDS),
-        REMOVING: range(cards.ATTACK, cards.ATTACK + 1),
+        state.IN_CIRCUIT: range(cards.CIRCUIT, cards.SEALED),
+        state.IN_SEALED: range(cards.SEALED, cards.SWEET_CARDS),
+        state.EFFECT: range(cards.SWEET_CARDS, KINDS),
+        state.REMOVING: range(cards.ATTACK, cards.ATTACK + 1),
     }
     require(played in playable.get(phase, [NO_CARD]), f"played does not fit {during}")
-    require((table.new_card != NO_CARD) == (phase == TAKING), f"offer.new does not fit {during}")
-    require((table.target != NOBODY) == (phase == REMOVING), f"target does not fit {during}")
-    if phase != SUPPLYING:
+    require(
+        (table.new_card != NO_CARD) == (phase == state.TAKING), f"offer.new does not fit {during}"
+    )
+    require((table.target != NOBODY) == (phase == state.REMOVING), f"target does not fit {during}")
+    if phase != state.SUPPLYING:
         is_last = table.supplies_drawn == cards.SUPPLIES
-        require(is_last == (phase == OVER), f"supplies_drawn does not fit {during}")
-    require(phase != SUPPLYING or table.supplies_drawn > 0, f"no supply is drawn {during}")
+        require(is_last == (phase == state.OVER), f"supplies_drawn does not fit {during}")
+    require(phase != state.SUPPLYING or table.supplies_drawn > 0, f"no supply is drawn {during}")
     require(
         table.current_player in _possible_movers(table),
         f"current_player cannot be {table.current_player} {during}",
     )
 
     host_cards = table.hand_size[table.host]
-    require(phase != PLAYING or host_cards > 0, f"the host has no card {during}")
+    require(phase != state.PLAYING or host_cards > 0, f"the host has no card {during}")
     require(played == NO_CARD or host_cards < cards.HAND_SIZE, f"the host's hand is full {during}")
-    if phase in (EFFECT, REMOVING):
+    if phase in (state.EFFECT, state.REMOVING):
         on_top = _discards(table, table.host)[:1]
         require(on_top == [played], "the played card is not on top of the host's discard pile")
-    if phase == REMOVING:
+    if phase == state.REMOVING:
         can_be_attacked = table.target != table.host and table.hand_size[table.target] > 0
         require(can_be_attacked, "the target must be another player, who holds a card")
-    if phase == OVER:
+    if phase == state.OVER:
         require(not any(map(any, table.sweets.tolist())), "sweets are left after the last supply")
     _check_bids(table)
 
 
 def _possible_movers(table: Table) -> list[int]:
-    if table.phase in (IN_CIRCUIT, IN_SEALED):
+    if table.phase in (state.IN_CIRCUIT, state.IN_SEALED):
         return _from_host(table)
-    if table.phase == SUPPLYING:
+    if table.phase == state.SUPPLYING:
         return [seat for seat in _from_host(table) if any(table.sweets[seat])][:1]
-    return [NOBODY if table.phase == OVER else table.host]
+    return [NOBODY if table.phase == state.OVER else table.host]
 
 
 def _check_bids(table: Table) -> None:
     bidders = [*_from_host(table)[1:], table.host]
-    is_auction = table.phase in (IN_CIRCUIT, IN_SEALED)
+    is_auction = table.phase in (state.IN_CIRCUIT, state.IN_SEALED)
     asked = bidders[: bidders.index(table.current_player) + 1] if is_auction else []
     standing = 0
     for seat in bidders:
@@ -133,7 +126,7 @@ def _check_bids(table: Table) -> None:
         if seat == table.current_player:
             can_finish = bid % BID_STEP == 0 and livres > standing
             require(can_finish, f"players[{seat}] cannot have begun a bid of {bid}")
-        elif table.phase == IN_CIRCUIT:
+        elif table.phase == state.IN_CIRCUIT:
             require(bid > standing, f"players[{seat}] bids {bid}, which does not beat {standing}")
             standing = bid
 

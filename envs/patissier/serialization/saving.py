@@ -7,37 +7,15 @@ from pydantic import Field
 
 from pastryzoo.envs.core.contract import NOBODY
 from pastryzoo.envs.core.records import Records
-from pastryzoo.envs.patissier.model import cards
-from pastryzoo.envs.patissier.model.cards import (
-    CARD_NAMES,
-    HAND_SIZE,
-    KINDS,
-    NO_CARD,
-    SWEET_NAMES,
-)
-from pastryzoo.envs.patissier.model.state import (
-    COMMUNITY_SIZE,
-    DECK_SIZE,
-    MOST_TURNS,
-    PHASE_NAMES,
-    REMOVING,
-    Content,
-    Table,
-    set_removal,
-)
-from pastryzoo.envs.patissier.observation.description import (
-    card_names,
-    counted,
-    public_position,
-    removals,
-)
+from pastryzoo.envs.patissier.model import cards, state
+from pastryzoo.envs.patissier.model.cards import CARD_NAMES, HAND_SIZE, KINDS, NO_CARD
+from pastryzoo.envs.patissier.model.content import Content
+from pastryzoo.envs.patissier.model.state import COMMUNITY_SIZE, DECK_SIZE, MOST_TURNS, Table
+from pastryzoo.envs.patissier.observation import description
+from pastryzoo.envs.patissier.observation.description import card_names, counted, removals
 from pastryzoo.envs.patissier.rules import knowledge
 from pastryzoo.envs.patissier.rules.legality import offer_actions
-from pastryzoo.envs.patissier.serialization.consistency import (
-    check_cards,
-    check_memory,
-    check_phase,
-)
+from pastryzoo.envs.patissier.serialization import consistency
 from pastryzoo.envs.util.checks import Stored, one_of, require, validated
 
 # Far above any real game, and low enough that a purse can never overflow its field.
@@ -98,7 +76,7 @@ class _DeckMemory(Stored):
 
 
 class _Position(Stored):
-    phase: Annotated[str, one_of("phase", PHASE_NAMES)]
+    phase: Annotated[str, one_of("phase", state.PHASE_NAMES)]
     host: Seat
     current_player: int = Field(ge=NOBODY, le=3)
     supplies_drawn: int = Field(ge=0, le=cards.SUPPLIES)
@@ -115,7 +93,7 @@ class _Position(Stored):
 
 
 def store(table: Table) -> dict[str, Any]:
-    position = public_position(table)
+    position = description.public_position(table)
     for seat, player in enumerate(position["players"]):
         player |= {
             "livres": int(table.livres[seat]),
@@ -167,15 +145,15 @@ def restore(data: dict[str, Any], content: Content) -> Records:
     _restore_middle(table, position)
     for seat, player in enumerate(position.players):
         _restore_player(table, seat, player)
-    check_cards(table)
-    check_phase(table)
+    consistency.check_cards(table)
+    consistency.check_phase(table)
     if position.memory is None:
         _start_memory(table)
     else:
         require(len(position.memory) == seats, f"memory needs {seats} entries, one for each deck")
         for owner, memory in enumerate(position.memory):
             _restore_memory(table, owner, memory)
-    check_memory(table)
+    consistency.check_memory(table)
     offer_actions(table.raw, content.raw)
     return tables
 
@@ -203,10 +181,10 @@ def _copies(names: list[str]) -> list[int]:
 
 def _restore_middle(table: Table, position: _Position) -> None:
     table.seed = int(position.generator, 16)
-    table.phase = PHASE_NAMES.index(position.phase)
+    table.phase = state.PHASE_NAMES.index(position.phase)
     table.host, table.current_player = position.host, position.current_player
     table.supplies_drawn = position.supplies_drawn
-    table.popularity[:] = [getattr(position.popularity, sweet) for sweet in SWEET_NAMES]
+    table.popularity[:] = [getattr(position.popularity, sweet) for sweet in cards.SWEET_NAMES]
     table.old_card, table.new_card = _number(position.offer.old), _number(position.offer.new)
     table.old_livres = position.offer.old_livres
     table.played = _number(position.played)
@@ -222,13 +200,13 @@ def _restore_middle(table: Table, position: _Position) -> None:
     for index, removal in enumerate(position.removed):
         require(removal.target != removal.attacker, f"in removed[{index}] a seat attacks itself")
         card = _number(removal.card)
-        set_removal(table.raw, index, card, removal.target, removal.attacker)
+        state.set_removal(table.raw, index, card, removal.target, removal.attacker)
 
 
 def _restore_player(table: Table, seat: int, player: _Player) -> None:
     table.livres[seat], table.credits[seat] = player.livres, player.credits
     table.bids[seat], table.shuffles[seat] = player.bid, player.shuffles
-    table.sweets[seat] = [getattr(player.sweets, sweet) for sweet in SWEET_NAMES]
+    table.sweets[seat] = [getattr(player.sweets, sweet) for sweet in cards.SWEET_NAMES]
     table.hand[seat], table.hand_size[seat] = _hand(player.hand), len(player.hand)
     stack, discard = len(player.stack), len(player.discard)
     require(stack + discard <= DECK_SIZE, f"players[{seat}] has more cards than a deck can come to")
@@ -242,7 +220,7 @@ def _start_memory(table: Table) -> None:
     for seat in range(table.num_players):
         knowledge.lose_track(table.raw, seat)
         knowledge.see_hand(table.raw, seat, seat)
-    if table.phase == REMOVING:
+    if table.phase == state.REMOVING:
         knowledge.look_at_hand(table.raw, table.host, table.target)
 
 

@@ -1,15 +1,12 @@
 """What each legal move means where it is offered. It is written from the seat's view alone."""
 
-from typing import Any
-
 from pastryzoo.envs.history import seat_name
 from pastryzoo.envs.patissier.model import cards
 from pastryzoo.envs.patissier.model.actions import ACTION_NAMES, BID, BID_MORE, BID_STEP
+from pastryzoo.envs.patissier.text.view import Known, next_supplied, sweet_on_sale
 from pastryzoo.envs.state import View
 from pastryzoo.envs.util.formatting import amount
 from pastryzoo.envs.util.moves import Move
-
-Known = dict[str, Any]
 
 _EFFECTS = {
     "earn": f"gain {cards.EARNED_LIVRES} livres",
@@ -27,10 +24,10 @@ def legal_moves(view: View) -> list[Move]:
 
 
 def _bids(view: View, known: Known) -> list[Move]:
-    """Every whole sum. The engine is asked about those that take several actions."""
+    """Every legal sum. Those that take several actions are tried out on a sampled state."""
     if known["phase"] not in ("circuit", "sealed"):
         return []
-    sweet = known["played"].partition("_")[0]
+    sweet = sweet_on_sale(known)
     meaning = f"livres for a {sweet}, whose popularity is {known['popularity'][sweet]}"
     trial, steps, bids = view.resample(seed=0), 0, []
     while True:
@@ -72,13 +69,8 @@ def _move(known: Known, action: int, options: Known) -> Move:
             meaning = seat_name((seat + int(seats)) % len(known["players"]))
             alias = f"attack {meaning}"
         case ["credits" | "livres"]:
-            held = known["players"][seat]["sweets"]
-            sweet = max((each for each in held if held[each]), key=popularity.__getitem__)
-            worth = held[sweet] * popularity[sweet]
-            meaning, alias = (
-                f"{worth} {name} for your {held[sweet]} {sweet}",
-                f"take {worth} {name}",
-            )
+            sweet, count, worth = next_supplied(known)
+            meaning, alias = f"{worth} {name} for your {count} {sweet}", f"take {worth} {name}"
     return Move(name, (action,), meaning, (alias,) if alias else ())
 
 

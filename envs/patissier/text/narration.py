@@ -3,55 +3,54 @@
 from itertools import groupby
 
 from pastryzoo.envs.history import Entry, Event, Note, seat_name
-from pastryzoo.envs.patissier.model import actions, cards
-from pastryzoo.envs.patissier.model import state as noted
+from pastryzoo.envs.patissier.model import actions, cards, notes, state
 from pastryzoo.envs.patissier.model.cards import CARD_NAMES, SWEET_NAMES
 from pastryzoo.envs.patissier.model.state import Table
 from pastryzoo.envs.util.formatting import amount
 
 
-def narrate(before: Table, action: int | None, notes: list[Note]) -> list[Entry]:
-    entries = [] if action is None else [_tell_move(before, action, notes)]
-    for _, run in groupby(notes, key=lambda note: (note.what, note.seat)):
+def narrate(before: Table, action: int | None, noted: list[Note]) -> list[Entry]:
+    entries = [] if action is None else [_tell_move(before, action, noted)]
+    for _, run in groupby(noted, key=lambda note: (note.what, note.seat)):
         entries += _tell_notes(before, list(run))
     return entries
 
 
-def _tell_move(before: Table, action: int, notes: list[Note]) -> Entry:
+def _tell_move(before: Table, action: int, noted: list[Note]) -> Entry:
     seat = before.current_player
     who = seat_name(seat)
-    event = Event(seat, actions.ACTION_NAMES[action], f"{who} {_deed(before, action, notes)}")
+    event = Event(seat, actions.ACTION_NAMES[action], f"{who} {_move_text(before, action, noted)}")
     if action == actions.BID_MORE:
         return Entry(None, event, (seat,))
-    if before.phase == noted.IN_SEALED:
+    if before.phase == state.IN_SEALED:
         return Entry(Event(seat, None, f"{who} makes a sealed bid"), event, (seat,))
-    if before.phase == noted.IN_CIRCUIT and before.bids[seat]:
+    if before.phase == state.IN_CIRCUIT and before.bids[seat]:
         # The others hear the whole sum, not the steps by which it was entered.
         return Entry(event._replace(action=None), event, (seat,))
-    if before.phase == noted.REMOVING:
+    if before.phase == state.REMOVING:
         unseen = f"{who} removes a card from the hand of {seat_name(before.target)}"
         return Entry(Event(seat, None, unseen), event, (seat, before.target))
     return Entry(event)
 
 
-def _deed(before: Table, action: int, notes: list[Note]) -> str:
+def _move_text(before: Table, action: int, noted: list[Note]) -> str:
     if action == actions.TAKE_OLD:
         return f"takes {CARD_NAMES[before.old_card]} with {amount(before.old_livres, 'livre')}"
     if action == actions.TAKE_NEW:
         return f"takes {CARD_NAMES[before.new_card]}"
-    if before.phase == noted.PLAYING:
+    if before.phase == state.PLAYING:
         return f"plays {CARD_NAMES[action - actions.PLAY]}"
     if action == actions.PASS:
         return "passes"
     if action == actions.BID_MORE:
         return f"adds {actions.BID_STEP} to the bid in the making"
-    if before.phase in (noted.IN_CIRCUIT, noted.IN_SEALED):
+    if before.phase in (state.IN_CIRCUIT, state.IN_SEALED):
         return f"bids {before.bids[before.current_player] + action - actions.BID}"
-    if before.phase == noted.REMOVING:
+    if before.phase == state.REMOVING:
         card = CARD_NAMES[action - actions.REMOVE]
         return f"removes {card} from the hand of {seat_name(before.target)}"
-    if before.phase == noted.SUPPLYING:
-        sweet, worth = notes[0].first, notes[0].second
+    if before.phase == state.SUPPLYING:
+        sweet, worth = noted[0].first, noted[0].second
         count = before.sweets[before.current_player, sweet]
         return f"supplies {count} {SWEET_NAMES[sweet]} for {worth} {actions.ACTION_NAMES[action]}"
     return "leaves the effect unused" if action == actions.SKIP else _effect(before, action)
@@ -86,25 +85,25 @@ def _tell_notes(before: Table, run: list[Note]) -> list[Entry]:
     """Notes of one kind about one seat. Draws, and the cards of a hand, make one sentence."""
     what, seat = run[0].what, run[0].seat
     who = seat_name(seat)
-    if what in (noted.DREW, noted.LOOKED):
+    if what in (notes.DREW, notes.LOOKED):
         names = ", ".join(CARD_NAMES[note.first] for note in run)
-        if what == noted.DREW:
+        if what == notes.DREW:
             public = Event(seat, None, f"{who} draws {amount(len(run), 'card')}")
             return [Entry(public, Event(seat, None, f"{who} draws {names}"), (seat,))]
         return [Entry(None, Event(seat, None, f"{who} shows {names}"), (before.host, seat))]
-    if what == noted.ENDED:
+    if what == notes.ENDED:
         return [Entry(Event(None, None, "the game is over"))]
-    if what == noted.CASHED_IN:
+    if what == notes.CASHED_IN:
         return []
-    return [Entry(Event(seat, None, f"{who} {_public_deed(before, note)}")) for note in run]
+    return [Entry(Event(seat, None, f"{who} {_note_text(before, note)}")) for note in run]
 
 
-def _public_deed(before: Table, note: Note) -> str:
-    if note.what == noted.RESHUFFLED:
+def _note_text(before: Table, note: Note) -> str:
+    if note.what == notes.RESHUFFLED:
         return "shuffles the discard pile into a new stack"
-    if note.what == noted.SHOWED_BID:
+    if note.what == notes.SHOWED_BID:
         return f"shows a bid of {note.first}"
-    if note.what == noted.WON:
+    if note.what == notes.WON:
         payee = "the bank" if note.seat == before.host else seat_name(before.host)
         return f"wins the {SWEET_NAMES[note.first]} and pays {payee} {amount(note.second, 'livre')}"
     if note.first == cards.SUPPLY:

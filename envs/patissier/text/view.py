@@ -1,10 +1,12 @@
-"""A seat's view in words. It is written from the seat's dictionary, so it cannot say more."""
+"""A seat's view in words. It is written from the seat's dictionary, so it cannot leak."""
 
 from typing import Any
 
 from pastryzoo.envs.history import seat_name
 from pastryzoo.envs.patissier.model.cards import SUPPLIES
 from pastryzoo.envs.util.formatting import amount, tally
+
+Known = dict[str, Any]
 
 _TASKS = {
     "take": "takes one of the two cards on offer",
@@ -17,14 +19,25 @@ _TASKS = {
 }
 
 
-def decision_text(known: dict[str, Any]) -> str:
+def sweet_on_sale(known: Known) -> str:
+    return str(known["played"]).partition("_")[0]
+
+
+def next_supplied(known: Known) -> tuple[str, int, int]:
+    """The sweet that the seat to move is cashing in, how many of it, and their worth."""
+    held, popularity = known["players"][known["current_player"]]["sweets"], known["popularity"]
+    sweet = max((name for name in held if held[name]), key=popularity.__getitem__)
+    return sweet, held[sweet], held[sweet] * popularity[sweet]
+
+
+def decision_text(known: Known) -> str:
     """What is being decided."""
     if known["phase"] == "over":
         return "The game is over."
     return f"{seat_name(known['current_player'])} {_TASKS[known['phase']].format(**known)}."
 
 
-def write_text(known: dict[str, Any], seat: int | None) -> str:
+def write_text(known: Known, seat: int | None) -> str:
     offer = known["offer"]
     turn = "" if known["phase"] == "over" else f"Turn of {seat_name(known['host'])}: "
     lines = [
@@ -44,9 +57,7 @@ def write_text(known: dict[str, Any], seat: int | None) -> str:
     return "\n".join(lines)
 
 
-def _player_lines(
-    known: dict[str, Any], owner: int, player: dict[str, Any], is_own: bool
-) -> list[str]:
+def _player_lines(known: Known, owner: int, player: Known, is_own: bool) -> list[str]:
     livres = "livres hidden" if player["livres"] is None else amount(player["livres"], "livre")
     sweets = [name for name, count in player["sweets"].items() for _ in range(count)]
     hand = amount(player["hand_size"], "card") if player["hand"] is None else tally(player["hand"])

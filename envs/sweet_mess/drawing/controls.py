@@ -1,13 +1,13 @@
-"""Which spot or button makes which move, and the score sheet."""
+"""The browser's controls: the clickable spot or button for each move. Also the score sheet."""
 
 from collections.abc import Sequence
 
 from pastryzoo.envs.drawing.contract import Control, Known, ScoreSheet
 from pastryzoo.envs.history import seat_name
 from pastryzoo.envs.sweet_mess.drawing.pieces import current_task
-from pastryzoo.envs.sweet_mess.model.components import ODDMENTS_PER_POINT, TOP_SHELF_POINTS
+from pastryzoo.envs.sweet_mess.model.components import SPARES_PER_POINT, TOP_SHELF_POINTS
+from pastryzoo.envs.sweet_mess.text.view import PLACES
 
-_PLACES = {"single": "a single", "quad": "the quad", "pair 1": "pair 1", "pair 2": "pair 2"}
 _BUTTONS = {
     "reserve": "Reserve a recipe",
     "advance": "Advance the bench",
@@ -28,18 +28,15 @@ def _control(known: Known, name: str) -> Control:
             place = " ".join(place_words)
             source = "take" if task in ("empty bowl", "empty display") else "supply"
             spots = (f"{source} {token}", f"room {place}")
-            return Control(actions, f"Store {token} in {_PLACES[place]}", spots)
+            return Control(actions, f"Store {token} in {PLACES[place]}", spots)
         case ["pay", token, _, *place_words]:
             place = " ".join(place_words)
-            return Control(
-                actions, f"Pay {token} from {_PLACES[place]}", (f"{token} from {place}",)
-            )
+            return Control(actions, f"Pay {token} from {PLACES[place]}", (f"{token} from {place}",))
         case ["match", basic]:
             return Control(actions, f"Name {basic} for the group", (f"supply {basic}",))
         case ["discard", _, number]:
-            return Control(
-                actions, f"Discard {player['tools'][int(number) - 1]}", (f"tool {number}",)
-            )
+            tool = player["tools"][int(number) - 1]
+            return Control(actions, f"Discard {tool}", (f"tool {number}",))
         case ["spend", _]:
             label = f"Spend a golden token: {known['second_action']}"
             return Control(actions, label, ("golden",), has_button=True)
@@ -50,16 +47,15 @@ def _control(known: Known, name: str) -> Control:
             token = known["leftovers"][details[0]][int(space) - 1]
             return Control(actions, f"Pass over this {token}", has_button=True)
         case ["done"]:
-            return Control(
-                actions, "Pay no more" if task == "pay" else "Take no more", has_button=True
-            )
+            label = "Pay no more" if task == "pay" else "Take no more"
+            return Control(actions, label, has_button=True)
     if name in _BUTTONS:
         return Control(actions, _BUTTONS[name], has_button=True)
     return Control(actions, _label(known, player, name), (name,))
 
 
 def _label(known: Known, player: Known, name: str) -> str:
-    """For an action whose spot has its own name."""
+    """The label of an action whose spot has the same name as the action."""
     match name.split():
         case ["side", side]:
             return f"Choose side {side.upper()}"
@@ -104,11 +100,11 @@ def score_sheet(known: Known, scores: Sequence[int]) -> ScoreSheet:
                 for side in sides
             ],
             "Jars": [len(side.get("jars", ())) for side in sides],
-            "Tokens and tools": [_oddments(side) // ODDMENTS_PER_POINT for side in sides],
+            "Tokens and tools": [_spares(side) // SPARES_PER_POINT for side in sides],
         },
     )
 
 
-def _oddments(side: Known) -> int:
+def _spares(side: Known) -> int:
     counts = (side.get(key, 0) for key in ("golden", "tool_count", "waiting_count"))
     return sum(counts) + sum(map(len, side.get("storage", ())))

@@ -7,18 +7,19 @@ from pastryzoo.envs.sweet_mess.drawing.art import TINTS
 from pastryzoo.envs.sweet_mess.drawing.pieces import current_task, token
 from pastryzoo.envs.sweet_mess.model.actions import BOWL_NAMES, POINT_NAMES
 from pastryzoo.envs.sweet_mess.model.components import GRID, HAND_GRID
+from pastryzoo.envs.sweet_mess.text.view import shown_icon
 from pastryzoo.envs.util.formatting import tally
 
 _WOOD, _TRAY = "#d2ad7f", "#b58a58"
 _PITCH, _BOWL, _TOKEN = 76, 70, 23
-_HUDDLES = {
+_OFFSETS = {
     0: [],
     1: [(0, 1)],
     2: [(-12, 1), (12, 1)],
     3: [(-12, -8), (12, -8), (0, 12)],
     4: [(-12, -9), (12, -9), (-12, 14), (12, 14)],
 }
-"""Where that many things lie about a point."""
+"""By the number of things, their offsets from the centre."""
 
 
 def kitchen(canvas: Canvas, box: Box, known: Known) -> None:
@@ -53,7 +54,7 @@ def _bowl(canvas: Canvas, centre: Point, name: str, bowl: Known, is_chosen: bool
     # Squarer than the bowl, so that a frame on it leaves the tab clear, and the hands too.
     patch = around(moved(centre, 0, -1), _BOWL + 2, _PITCH)
     canvas.spot(f"bowl {name}", patch, f"{tip}{back or 'a blank'}.", 28)
-    for held, offset in zip(bowl["tokens"], _HUDDLES[len(bowl["tokens"])], strict=True):
+    for held, offset in zip(bowl["tokens"], _OFFSETS[len(bowl["tokens"])], strict=True):
         token(canvas, held, moved(centre, *offset), _TOKEN, f"take {held}" if is_chosen else None)
 
 
@@ -72,9 +73,9 @@ def _display(canvas: Canvas, grid: Box, known: Known, side: str) -> None:
     task, details = current_task(known)
     is_chosen = task == "empty display" and details[0] == side
     canvas.rect(tray, _TRAY, INK if is_chosen else "none", radius=13.5, weight=3)
-    spaces, icon = known["leftovers"][side], known["board"]["icons"][side]
+    spaces, icon = known["leftovers"][side], shown_icon(known, side)
     tip = f"The {side} leftovers: {tally(filter(None, spaces))}."
-    if icon and not spaces[icon["space"] - 1]:
+    if icon:
         tip += f" Choosing them also gains a {icon['icon']} token."
     canvas.spot(f"leftovers {side}", tray, tip, 13.5)
     offered = set()
@@ -98,7 +99,7 @@ def _hands(canvas: Canvas, grid: Box, players: list[Known]) -> None:
         centre = grid.at((column + 1) * _PITCH, (row + 1) * _PITCH)
         seats = [seat for seat, player in enumerate(players) if player["hand"] == point]
         canvas.icon("hand", centre, 22, faded=True)
-        for seat, (across, down) in zip(seats, _HUDDLES[len(seats)], strict=True):
+        for seat, (across, down) in zip(seats, _OFFSETS[len(seats)], strict=True):
             place = moved(centre, across * 0.66, (down - 2) * 0.66)
             canvas.seat_badge(seat, place, 22 if len(seats) == 1 else 16)
         canvas.spot(f"hand {point}", around(centre, 34), f"The {point} point for a hand", 17)

@@ -1,9 +1,9 @@
-"""The table, drawn from a seat's dictionary, so that it cannot show more."""
+"""The table, drawn from a seat's dictionary, so that it cannot leak."""
 
 from pastryzoo.envs.drawing.canvas import WIDTH, Canvas
 from pastryzoo.envs.drawing.contract import Known, seats_from
 from pastryzoo.envs.drawing.geometry import Box
-from pastryzoo.envs.sweet_mess.drawing import counter, players
+from pastryzoo.envs.sweet_mess.drawing import players, shared
 from pastryzoo.envs.sweet_mess.drawing.art import ART
 from pastryzoo.envs.sweet_mess.drawing.kitchen import kitchen
 from pastryzoo.envs.sweet_mess.text.view import decision_text, round_text
@@ -41,12 +41,12 @@ def _progress(known: Known) -> str:
 
 def _middle(canvas: Canvas, known: Known) -> None:
     kitchen(canvas, Box(8, 35, 364, 364), known)
-    counter.market(canvas, Box(378, 35, 482, 200), known)
-    counter.in_play(canvas, Box(864, 35, 136, 200), known)
+    shared.market(canvas, Box(378, 35, 482, 200), known)
+    shared.in_play(canvas, Box(864, 35, 136, 200), known)
     benefit = known["bench_benefit"]
-    counter.action_boxes(canvas, Box(378, 239, 482 if benefit else 622, 64), known)
+    shared.action_boxes(canvas, Box(378, 239, 482 if benefit else 622, 64), known)
     if benefit:
-        counter.bench_benefit(canvas, Box(864, 239, 136, 64), benefit)
-    counter.supply(canvas, Box(378, 307, 240, 92), known)
-    counter.award_stacks(canvas, Box(622, 307, 136, 92), known)
-    counter.toque(canvas, Box(762, 307, 238, 92), known)
+        shared.bench_benefit(canvas, Box(864, 239, 136, 64), benefit)
+    shared.supply(canvas, Box(378, 307, 240, 92), known)
+    shared.award_stacks(canvas, Box(622, 307, 136, 92), known)
+    shared.toque(canvas, Box(762, 307, 238, 92), known)

@@ -18,6 +18,11 @@ _TERSE_REWARDS = {
 }
 
 
+def spoken(text: str) -> str:
+    """A pack's names are shown as they are written."""
+    return text
+
+
 def explained(reward: str) -> str:
     """For a tooltip: a reward, and what its terse words mean."""
     meanings = [meaning for word, meaning in _TERSE_REWARDS.items() if word in reward]
@@ -99,13 +104,7 @@ def recipe(
 
 
 def tool(
-    canvas: Canvas,
-    box: Box,
-    known: Known,
-    name: str,
-    place: int | None,
-    *,
-    is_waiting: bool = False,
+    canvas: Canvas, box: Box, known: Known, name: str, place: int | None, is_waiting: bool = False
 ) -> None:
     """`place` counts from 1 in the hand. A tool that is not in the hand has none."""
     effects = known["tool_faces"][name]

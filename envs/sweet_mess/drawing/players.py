@@ -1,4 +1,4 @@
-"""Each player's place, the robot's, and the strip that only its owner sees."""
+"""Each player's row, the robot's, and the strip that only its owner sees."""
 
 from collections import Counter
 
@@ -8,6 +8,7 @@ from pastryzoo.envs.drawing.geometry import Box, around, moved
 from pastryzoo.envs.sweet_mess.drawing import pieces
 from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model.vocabulary import ICONS
+from pastryzoo.envs.sweet_mess.text.view import CHEF_POWERS
 from pastryzoo.envs.util.formatting import amount, tally
 
 _CELL = 29
@@ -22,7 +23,7 @@ _MOST_TOOLS_SHOWN = 6
 
 
 def player(canvas: Canvas, box: Box, known: Known, owner: int, seat: int | None) -> None:
-    """Only the viewer's own place has named spots, since no move is made on another's."""
+    """Only the viewer's own row has clickable spots, since no move is made on another's."""
     held, is_own = known["players"][owner], owner == seat
     canvas.seat_panel(box, owner, player_name(owner, seat), owner == known["current_player"], 118)
     _score(canvas, box, held["score"])
@@ -58,21 +59,21 @@ def _score(canvas: Canvas, box: Box, score: int) -> None:
 
 
 def _belongings(canvas: Canvas, box: Box, held: Known, is_own: bool) -> None:
-    chef, oddments, jars = box.rows(3)
+    chef, spares, jars = box.rows(3)
     canvas.icon(held["favourite"], chef.at(10, chef.height / 2), 16)
     side = f"{held['chef_side'].upper()} · " if held["chef_side"] else ""
     name = side + held["chef"]
     canvas.text(name, chef.at(23, chef.height / 2), 10, anchor="start", room=chef.width - 24)
     canvas.spot(None, chef, f"{name}, whose favourite is {held['favourite']}")
-    middle = oddments.height / 2
-    canvas.icon("golden", oddments.at(10, middle), 16)
-    canvas.text(held["golden"], oddments.at(23, middle), 12, anchor="start", bold=True)
-    golden = oddments.part(0, 0, 38, oddments.height)
+    middle = spares.height / 2
+    canvas.icon("golden", spares.at(10, middle), 16)
+    canvas.text(held["golden"], spares.at(23, middle), 12, anchor="start", bold=True)
+    golden = spares.part(0, 0, 38, spares.height)
     canvas.spot("golden" if is_own else None, golden, amount(held["golden"], "golden token"))
-    canvas.icon("tool", oddments.at(54, middle), 15)
+    canvas.icon("tool", spares.at(54, middle), 15)
     tools = f"{held['tool_count']} in hand"
     tools += f", {held['waiting_count']} waiting" if held["waiting_count"] else ""
-    canvas.text(tools, oddments.at(66, middle), 10, anchor="start", room=118)
+    canvas.text(tools, spares.at(66, middle), 10, anchor="start", room=118)
     for index, basic in enumerate(held["jars"]):
         centre = jars.at(10 + 21 * index, jars.height / 2 + 1)
         pieces.jar(canvas, basic, centre, min(jars.height + 1, 20))
@@ -157,10 +158,7 @@ def private_strip(canvas: Canvas, box: Box, known: Known, seat: int) -> None:
     """The chef's power, and the faces of one's own tools."""
     held = known["players"][seat]
     favourite = held["favourite"]
-    powers = {
-        "a": f"one {favourite} pays for anything",
-        "b": f"one super pays as two {favourite}",
-    }
+    powers = {side: power.format(favourite) for side, power in CHEF_POWERS.items()}
     sides = [held["chef_side"]] if held["chef_side"] else list(powers)
     chef = box.part(0, 0, 194 if held["chef_side"] else 388, box.height)
     for tile, side in zip(chef.columns(len(sides), 4), sides, strict=True):

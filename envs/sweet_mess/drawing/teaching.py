@@ -1,9 +1,10 @@
-"""What the browser table says to a newcomer."""
+"""The browser's help: a summary, a legend, and a prompt for each decision."""
 
 from collections.abc import Sequence
 
 from pastryzoo.envs.drawing.contract import Known, Prompt
 from pastryzoo.envs.sweet_mess.model import components as parts
+from pastryzoo.envs.sweet_mess.text.view import task_details
 from pastryzoo.envs.util.formatting import tally
 
 SUMMARY = (
@@ -136,7 +137,7 @@ def prompt(known: Known, legal: Sequence[str]) -> Prompt:
 
 
 def _step_prompt(known: Known, legal: Sequence[str]) -> Prompt:
-    """The engine's step may offer more than this player can do."""
+    """The prompt for the first step in which this player has a choice."""
     step = known["step"]
     if step == "awards" and not any(name.startswith("claim") for name in legal):
         return _NO_AWARD
@@ -153,14 +154,8 @@ def _task_prompt(known: Known, legal: Sequence[str]) -> Prompt:
     name = first["task"]
     if any(action.startswith("hand ") for action in legal):
         return _HAND_FIRST
-    details = ["any basic" if each == "choice" else each for each in first["details"]]
-    task, advice = (text.format(*details) for text in PROMPTS[name])
+    task, advice = (text.format(*task_details(first)) for text in PROMPTS[name])
     if name == "pay":
         advice += f" After your jars, it costs: {tally(known['bill']['due'])}."
         advice += " With your chef's power, you have paid enough." * ("done" in legal)
     return Prompt(task, advice)
-
-
-def spoken(text: str) -> str:
-    """A pack's names are shown as they are written."""
-    return text

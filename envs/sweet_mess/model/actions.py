@@ -1,4 +1,4 @@
-"""The action space. Each constant is the first action of its run."""
+"""The action space. Each constant is the first of a range of like actions."""
 
 from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model import vocabulary as words

@@ -34,6 +34,8 @@ class CostFeatures(Record):
 
 
 class BakingFeatures(Record):
+    """What is shown even of a rival's recipe on the bench."""
+
     level: Vector = feature("Its level; neither if there is no recipe", parts.LEVELS)
     icons: Vector = feature("Award icons", parts.ICONS, most=words.MAX_ICONS, unit=1)
 

@@ -26,6 +26,8 @@ SLOT_SIZES = (1, 1, 1, 1, 4, 2, 2)
 PLACE_NAMES = ("single", "quad", "pair 1", "pair 2")
 SINGLE, QUAD, FIRST_PAIR, SECOND_PAIR = range(4)
 PLACES = len(PLACE_NAMES)
+SLOT_OFFSET = SINGLES - 1
+"""Add it to a place other than the singles, to get that place's slot."""
 
 # The bowls, row by row from the north-west, and the leftover spaces, display by display.
 GRID = 4
@@ -84,9 +86,9 @@ ICON_SETS = tuple(
 )
 """The icons that a recipe can show. Completed recipes with the same set are interchangeable."""
 ICON_SET_COUNT = len(ICON_SETS)
-ICON_WORTH = np.array(
-    [[len(icons) + icons.count(icon) for icons in ICON_SETS] for icon in vocabulary.ICONS], np.int8
-)
+ICON_COUNTS = np.array([[icons.count(icon) for icon in vocabulary.ICONS] for icons in ICON_SETS])
+"""By icon set and icon."""
+ICON_WORTH = (ICON_COUNTS.T + ICON_COUNTS.sum(axis=1)).astype(np.int8, order="C")
 """By award and icon set, in half icons: any two icons count as one of any type."""
 
 SHELF_NAMES = ("top", "bottom")
@@ -108,8 +110,9 @@ SIDE_A, SIDE_B = range(2)
 MOST_GOLDEN = 9
 MOST_TOOLS_KEPT = 3
 HAND_SIZE = MOST_TOOLS_KEPT + 1
-"""Waiting tools join the hand one over the limit at a time, so a discard is a choice of four."""
-ODDMENTS_PER_POINT = 3
+"""Waiting tools join a full hand one at a time, so a discard is always a choice among four."""
+SPARES_PER_POINT = 3
+"""Golden tokens, stored tokens and tools score together at this rate."""
 
 ROBOT = 1
 """The robot's side in a solo game."""

@@ -2,14 +2,9 @@
 
 from pastryzoo.envs.core.contract import BaseContent
 from pastryzoo.envs.core.records import Matrix, Record, Row, Vector, flag, int8, int16, nested
+from pastryzoo.envs.sweet_mess.model import card_features as features
 from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model import vocabulary as limits
-from pastryzoo.envs.sweet_mess.model.card_features import (
-    BoardFeatures,
-    EffectFeatures,
-    RecipeFeatures,
-    ToolFeatures,
-)
 from pastryzoo.envs.sweet_mess.model.tasks import Reward, Task
 
 
@@ -20,6 +15,7 @@ class Card(Record):
     """From 0."""
     is_event: bool = flag()
     named: Vector = int8(parts.BASICS)
+    """The cost's count of each basic. `any` counts its tokens of any type."""
     groups: Vector = int8(limits.MAX_GROUPS)
     """The sizes of the matching groups, largest first; 0 for none."""
     any: int = int8()
@@ -36,11 +32,13 @@ class Tool(Record):
 
 
 class Benefit(Record):
+    """A bench benefit card: two basics on its front, and a reward on its back."""
+
     front: Vector = int8(2)
     reward: Reward = nested(Reward)
     front_design: int = int8()
     back_design: int = int8()
-    """The first card with the same front, and with the same back."""
+    """The number of the first card with the same front, and of the first with the same back."""
 
 
 class BotCard(Record):
@@ -60,6 +58,7 @@ class Content(BaseContent):
 
     tokens: Vector = int8(parts.TOKENS)
     next_in_supply: Vector = int8(parts.TOKENS)
+    """By token, the basic that a mess goes on with when it runs out."""
     bowl_faces: Matrix = int8(limits.BASIC_BOWLS, 2)
     icon_space: Vector = int8(parts.DISPLAYS)
     """Which space of each display shows its icon, if any."""
@@ -88,8 +87,12 @@ class Content(BaseContent):
     """0 unless the game is solo."""
     bot_cards: Row[BotCard] = nested(BotCard, limits.MAX_BOT_CARDS)
 
-    board_features: BoardFeatures = nested(BoardFeatures)
-    recipe_features: Row[RecipeFeatures] = nested(RecipeFeatures, parts.MOST_CARDS + 1)
-    """Blank for an event. The spare one at the end is blank too, and is what NONE picks."""
-    tool_features: Row[ToolFeatures] = nested(ToolFeatures, limits.MAX_TOOLS + 1)
-    benefit_features: Row[EffectFeatures] = nested(EffectFeatures, limits.MAX_BENCH_BENEFITS)
+    board_features: features.BoardFeatures = nested(features.BoardFeatures)
+    recipe_features: Row[features.RecipeFeatures] = nested(
+        features.RecipeFeatures, parts.MOST_CARDS + 1
+    )
+    """Blank for an event. The last is blank too, so that the index NONE reads as no card."""
+    tool_features: Row[features.ToolFeatures] = nested(features.ToolFeatures, limits.MAX_TOOLS + 1)
+    benefit_features: Row[features.EffectFeatures] = nested(
+        features.EffectFeatures, limits.MAX_BENCH_BENEFITS
+    )

@@ -1,4 +1,4 @@
-"""What the rules note in the journal, with the details. A move's first note tells the move."""
+"""The kinds of note in the journal, with their details. A move's first note is the move itself."""
 
 (
     DEALT_CHEF,  # chef

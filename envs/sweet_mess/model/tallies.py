@@ -1,14 +1,23 @@
-"""A tally: tokens counted by type in one number, a byte for each, so that a sum is one step.
+"""A tally is a count of tokens by type, packed into one integer with a byte for each type.
 
-Tallies add and subtract as plain numbers do. No count, nor their total, may pass 127.
+Tallies add and subtract as plain integers do. No count, nor their total, may pass 127.
 """
 
+from typing import Any
+
+import numpy as np
+
 from pastryzoo.envs.core.jit.compiling import compiled
-from pastryzoo.envs.core.records import Vector
+from pastryzoo.envs.core.records import Field, Vector
 from pastryzoo.envs.sweet_mess.model.components import NONE, TOKENS
 
-_ONE_OF_EACH = sum(1 << 8 * token for token in range(TOKENS))
-_HIGH_BITS = _ONE_OF_EACH << 7
+ONE_OF_EACH = sum(1 << 8 * token for token in range(TOKENS))
+_HIGH_BITS = ONE_OF_EACH << 7
+
+
+def packed() -> Any:
+    """A record field that holds a tally, or other bytes packed into one integer."""
+    return Field(np.int64, ())
 
 
 @compiled
@@ -22,7 +31,7 @@ def tally_of(counts: Vector) -> int:
 @compiled
 def one(token: int) -> int:
     """A single token, or nothing for NONE."""
-    return int(token != NONE) << 8 * max(token, 0)
+    return 1 << 8 * (token - NONE) >> 8
 
 
 @compiled
@@ -32,12 +41,12 @@ def count(tally: int, token: int) -> int:
 
 @compiled
 def total(tally: int) -> int:
-    return count(tally * _ONE_OF_EACH, TOKENS - 1)
+    return count(tally * ONE_OF_EACH, TOKENS - 1)
 
 
 @compiled
 def beyond(tally: int, other: int) -> int:
-    """What is left of `tally` when each token of `other` cancels one of its type, if it can."""
+    """`max(tally - other, 0)`, for each type."""
     differences = (tally | _HIGH_BITS) - other
     unborrowed = differences & _HIGH_BITS
     return differences & unborrowed - (unborrowed >> 7)

@@ -1,7 +1,7 @@
 """Tasks: the effects, and the parts of actions, that are waiting to be resolved.
 
 They lie on a stack, the agenda, so that effects resolve depth-first. A task that takes several
-decisions changes its own kind as it goes. Only untouched effects ever lie below the top.
+decisions changes its own kind as it goes. Below the top lie only effects that have not begun.
 """
 
 from pastryzoo.envs.core.records import Record, Row, Vector, flag, int8, nested
@@ -67,8 +67,8 @@ FIRST_STEP_KIND, FIRST_BOARD_KIND = SWAP_IN, REFILL_BOWLS
 DETAILS = vocabulary.MAX_GAIN
 
 AGENDA_SIZE = 40
-"""Each recipe taken and each one completed can leave one effect waiting. The market is not
-refilled while any waits, so that is at most 8 + 14, on top of the 8 tasks of an event."""
+"""Each recipe taken (8) and each one completed (14) can leave one effect waiting, since the market
+is not refilled while any waits. An event adds 8 tasks."""
 
 
 class Task(Record):
@@ -79,6 +79,7 @@ class Task(Record):
     is_binding: bool = flag()
     """It must be resolved in full, as a tool's effect must. A reward may be declined."""
     details: Vector = int8(DETAILS)
+    """Their meaning depends on the kind: see the list above."""
 
 
 class Reward(Record):

@@ -6,25 +6,15 @@ from typing import Any
 import numpy as np
 
 from pastryzoo.envs.sweet_mess.model import components as parts
-from pastryzoo.envs.sweet_mess.model import tasks
+from pastryzoo.envs.sweet_mess.model import state, tasks
 from pastryzoo.envs.sweet_mess.model import vocabulary as words
 from pastryzoo.envs.sweet_mess.model.actions import POINT_NAMES
 from pastryzoo.envs.sweet_mess.model.components import NONE
 from pastryzoo.envs.sweet_mess.model.content import Content
-from pastryzoo.envs.sweet_mess.model.state import (
-    DISCARDED,
-    FACE_DOWN,
-    FACE_UP,
-    GONE,
-    IN_HAND,
-    STEP_NAMES,
-    WAITING,
-    Storage,
-    Table,
-)
+from pastryzoo.envs.sweet_mess.model.state import Storage, Table
 from pastryzoo.envs.sweet_mess.model.tasks import Task
 from pastryzoo.envs.sweet_mess.observation.labels import Catalogue, detail_words, name_of
-from pastryzoo.envs.sweet_mess.pack.model import reward_text
+from pastryzoo.envs.sweet_mess.pack.values import reward_text
 from pastryzoo.envs.sweet_mess.rules import awards, bench
 
 
@@ -49,7 +39,7 @@ def public_position(table: Table, content: Content, catalogue: Catalogue) -> dic
         "last_round": table.last_round or None,
         "active_player": table.active,
         "current_player": table.current_player,
-        "step": STEP_NAMES[table.step],
+        "step": state.STEP_NAMES[table.step],
         "second_action": name_of(table.second_action, parts.BOX_ACTION_NAMES),
         "agenda": [_task(table.agenda[index]) for index in reversed(range(table.depth))],
         "bill": _bill(table, catalogue),
@@ -70,9 +60,9 @@ def public_position(table: Table, content: Content, catalogue: Catalogue) -> dic
         "jars": dict(zip(words.BASICS, table.jars.tolist(), strict=True)),
         "toque_golden": [bool(token) for token in table.toque_golden],
         "market": [market[: parts.ROW_SIZE], market[parts.ROW_SIZE :]],
-        "gone": found_at(table.fate, GONE, cards),
+        "gone": found_at(table.fate, state.GONE, cards),
         "tool_in_play": name_of(table.tool_in_play, tools),
-        "tool_discards": found_at(table.tool_place, DISCARDED, tools),
+        "tool_discards": found_at(table.tool_place, state.DISCARDED, tools),
         "players": [_player(table, content, catalogue, seat) for seat in range(table.num_players)],
         "robot": _robot(table, catalogue) if table.num_players == 1 else None,
     }
@@ -112,8 +102,8 @@ def _slots(storage: Storage) -> list[list[str]]:
 def _results(table: Table, catalogue: Catalogue, side: int) -> dict[str, Any]:
     player = table.players[side]
     return {
-        "completed": found_at(table.fate, FACE_UP + side, catalogue.cards),
-        "flipped": found_at(table.fate, FACE_DOWN + side, catalogue.cards),
+        "completed": found_at(table.fate, state.FACE_UP + side, catalogue.cards),
+        "flipped": found_at(table.fate, state.FACE_DOWN + side, catalogue.cards),
         "recipe_points": player.recipe_points,
         "awards": [
             {"type": icon, "shelf": shelf, "points": points}
@@ -153,9 +143,9 @@ def _robot(table: Table, catalogue: Catalogue) -> dict[str, Any]:
 
 def tools_of(table: Table, catalogue: Catalogue, seat: int) -> dict[str, Any]:
     labels = catalogue.tools
-    waiting = found_at(table.tool_place, WAITING + seat, labels)
+    waiting = found_at(table.tool_place, state.WAITING + seat, labels)
     return {
-        "tools": found_at(table.tool_place, IN_HAND + seat, labels),
+        "tools": found_at(table.tool_place, state.IN_HAND + seat, labels),
         "waiting_tools": sorted(waiting, key=lambda tool: table.tool_queue[labels.number(tool)]),
     }
 

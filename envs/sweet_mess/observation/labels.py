@@ -7,7 +7,8 @@ from pastryzoo.envs.sweet_mess.model import tasks
 from pastryzoo.envs.sweet_mess.model import vocabulary as words
 from pastryzoo.envs.sweet_mess.model.actions import BOWL_NAMES
 from pastryzoo.envs.sweet_mess.model.components import NONE, SHELF_NAMES, SHELF_PRICES
-from pastryzoo.envs.sweet_mess.pack.model import Event, Pack, Recipe, event_text, reward_text
+from pastryzoo.envs.sweet_mess.pack.model import Pack
+from pastryzoo.envs.sweet_mess.pack.values import Event, Recipe, event_text, reward_text
 from pastryzoo.envs.sweet_mess.rules.awards import MOST_WORTH
 from pastryzoo.envs.util.checks import unknown
 

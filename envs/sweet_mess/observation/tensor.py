@@ -6,37 +6,23 @@ from pastryzoo.envs.core.jit.compiling import compiled, compiled_once
 from pastryzoo.envs.core.jit.memory import copy_record, overlay
 from pastryzoo.envs.core.jit.rows import copy_row
 from pastryzoo.envs.core.records import Matrix, Record, Row, Vector, nested
+from pastryzoo.envs.sweet_mess.model import card_features as cards
 from pastryzoo.envs.sweet_mess.model import components as parts
-from pastryzoo.envs.sweet_mess.model import tasks
+from pastryzoo.envs.sweet_mess.model import tallies, tasks
 from pastryzoo.envs.sweet_mess.model import vocabulary as limits
-from pastryzoo.envs.sweet_mess.model.card_features import (
-    BakingFeatures,
-    BoardFeatures,
-    CostFeatures,
-    EffectFeatures,
-    RecipeFeatures,
-    ToolFeatures,
-)
-from pastryzoo.envs.sweet_mess.model.components import (
-    BASICS,
-    BOWLS,
-    ICON_SET_COUNT,
-    NONE,
-    SUPER,
-    TOKENS,
-)
+from pastryzoo.envs.sweet_mess.model.components import BASICS, ICON_SET_COUNT, NONE, SUPER, TOKENS
 from pastryzoo.envs.sweet_mess.model.content import Content
 from pastryzoo.envs.sweet_mess.model.state import STEP_NAMES, WAITING, Table
 from pastryzoo.envs.sweet_mess.model.tasks import Task
 from pastryzoo.envs.sweet_mess.rules import awards, bench
 from pastryzoo.envs.sweet_mess.rules.market import is_recipe
-from pastryzoo.envs.sweet_mess.rules.payment import shortfall
+from pastryzoo.envs.sweet_mess.rules.payment import card_shortfall, purse_of
 
 _MOST_STORED = sum(parts.SLOT_SIZES)
 _MOST_RECIPE_POINTS = parts.MOST_CARDS * (limits.MAX_POINTS + limits.MAX_ROBOT_BONUS)
 _MOST_SCORE = _MOST_RECIPE_POINTS + 5 * (limits.MAX_AWARD_POINTS + parts.TOP_SHELF_POINTS) + 50
 _WAITING_SHOWN = 3
-_BOWL_COUNTS = BOWLS * TOKENS
+_BOWL_COUNTS = parts.BOWLS * TOKENS
 _EFFECT_KINDS = len(limits.EFFECT_KINDS)
 
 
@@ -57,9 +43,9 @@ class PlayerFeatures(Record):
     golden: int = feature("Its golden tokens", most=parts.MOST_GOLDEN, unit=3)
     tool_count: int = feature("Tools in hand", most=parts.HAND_SIZE, unit=2)
     waiting_count: int = feature("Tools waiting", most=limits.MAX_TOOLS, unit=2)
-    bench: Row[BakingFeatures] = nested(BakingFeatures, parts.BENCH_SLOTS)
+    bench: Row[cards.BakingFeatures] = nested(cards.BakingFeatures, parts.BENCH_SLOTS)
     reserved_slot: Vector = feature("The slot with its reserved recipe", parts.BENCH_SLOTS)
-    reserved: CostFeatures = nested(CostFeatures)
+    reserved: cards.CostFeatures = nested(cards.CostFeatures)
     face_up: Vector = feature(
         "Completed recipes not yet flipped, by icon set, in the order of the `flip` actions",
         parts.ICON_SET_COUNT,
@@ -89,7 +75,7 @@ class TaskFeatures(Record):
     gains: Vector = feature(
         "All the tokens of the gain", len(limits.GAINS), most=limits.MAX_GAIN, unit=2
     )
-    bowl: Vector = feature("The bowl being emptied", BOWLS)
+    bowl: Vector = feature("The bowl being emptied", parts.BOWLS)
     spaces: Vector = feature("The leftover spaces being taken from", parts.SPACES)
     on_offer: Vector = feature(
         "The tokens in that bowl or those spaces", TOKENS, most=parts.BOWL_SIZE, unit=2
@@ -100,7 +86,7 @@ class TaskFeatures(Record):
     half_icons: Vector = feature(
         "Paid for it so far, and by the smallest card", 2, most=awards.MOST_WORTH
     )
-    recipe: RecipeFeatures = nested(RecipeFeatures)
+    recipe: cards.RecipeFeatures = nested(cards.RecipeFeatures)
     group: Vector = feature("The types named for the recipe's groups", BASICS)
     due: Vector = feature(
         "Its whole price after jars: each basic, any", TOKENS, most=limits.MAX_COST, unit=2
@@ -125,9 +111,9 @@ class Observation(Record):
     )
     ending: Vector = feature("This is the last round; the last but one", 2)
     task: TaskFeatures = nested(TaskFeatures)
-    bowls: Matrix = feature("Tokens, by bowl", BOWLS, TOKENS, most=parts.BOWL_SIZE, unit=2)
-    faces: Matrix = feature("Each bowl's face", BOWLS, TOKENS)
-    backs: Matrix = feature("Each bowl's back", BOWLS, TOKENS)
+    bowls: Matrix = feature("Tokens, by bowl", parts.BOWLS, TOKENS, most=parts.BOWL_SIZE, unit=2)
+    faces: Matrix = feature("Each bowl's face", parts.BOWLS, TOKENS)
+    backs: Matrix = feature("Each bowl's back", parts.BOWLS, TOKENS)
     leftovers: Matrix = feature("The token on each space", parts.SPACES, TOKENS)
     supply: Vector = feature("Tokens in the supply", TOKENS, most=limits.MAX_TOKENS, unit=10)
     golden: int = feature("Golden tokens in the supply", most=limits.MAX_GOLDEN, unit=24)
@@ -143,7 +129,7 @@ class Observation(Record):
     tiles_left: Vector = feature(
         "Tiles in each stack", parts.ICONS, most=limits.MAX_AWARD_TILES, unit=6
     )
-    market: Row[RecipeFeatures] = nested(RecipeFeatures, parts.MARKET_SIZE)
+    market: Row[cards.RecipeFeatures] = nested(cards.RecipeFeatures, parts.MARKET_SIZE)
     is_event: Vector = feature(
         "The place holds an event that is yet to be resolved", parts.MARKET_SIZE
     )
@@ -157,13 +143,13 @@ class Observation(Record):
         "Cards in each level's deck", parts.LEVELS, most=limits.MAX_LEVEL_CARDS, unit=25
     )
     tool_deck_size: int = feature("Cards in the tool deck", most=limits.MAX_TOOLS, unit=24)
-    tools: Row[ToolFeatures] = nested(ToolFeatures, parts.HAND_SIZE)
-    waiting_tools: Row[ToolFeatures] = nested(ToolFeatures, _WAITING_SHOWN)
-    bench_bonuses: Row[EffectFeatures] = nested(EffectFeatures, parts.BENCH_SLOTS)
+    tools: Row[cards.ToolFeatures] = nested(cards.ToolFeatures, parts.HAND_SIZE)
+    waiting_tools: Row[cards.ToolFeatures] = nested(cards.ToolFeatures, _WAITING_SHOWN)
+    bench_bonuses: Row[cards.EffectFeatures] = nested(cards.EffectFeatures, parts.BENCH_SLOTS)
     benefit_needs: Vector = feature(
         "The four ingredients of the bench benefit", BASICS, most=4, unit=2
     )
-    benefit: EffectFeatures = nested(EffectFeatures)
+    benefit: cards.EffectFeatures = nested(cards.EffectFeatures)
     robot_stock: int = feature("Tokens on the robot's track", most=parts.MOST_STOCK, unit=8)
     robot_has_played: int = feature("The robot has had its turn in this round")
     bot_cards: Vector = feature(
@@ -173,7 +159,7 @@ class Observation(Record):
         unit=2,
     )
     players: Row[PlayerFeatures] = nested(PlayerFeatures, MAX_SEATS)
-    board: BoardFeatures = nested(BoardFeatures)
+    board: cards.BoardFeatures = nested(cards.BoardFeatures)
 
 
 LAYOUT = Layout(Observation)
@@ -186,7 +172,7 @@ def observe(table: Table, content: Content, seat: int, out: Vector) -> None:
     copy_record(seen.board, content.board_features)
     seen.step[table.step] = 1
     mark(seen.second_action, table.second_action)
-    rounds_left = min(table.last_round or content.max_rounds, content.max_rounds) - table.round
+    rounds_left = awards.final_round(table, content) - table.round
     seen.round, seen.rounds_left = table.round, rounds_left
     if rounds_left < 2:
         seen.ending[rounds_left] = 1
@@ -238,7 +224,7 @@ def _observe_task(table: Table, content: Content, task: Task, seen: TaskFeatures
 @compiled
 def _observe_kitchen(table: Table, content: Content, seen: Observation) -> None:
     copy_row(seen.bowls, table.bowls, _BOWL_COUNTS)
-    for bowl in range(BOWLS):
+    for bowl in range(parts.BOWLS):
         mark(seen.faces[bowl], table.face[bowl])
         mark(seen.backs[bowl], table.back[bowl])
     for space in range(parts.SPACES):
@@ -249,28 +235,25 @@ def _observe_kitchen(table: Table, content: Content, seen: Observation) -> None:
     for bonus in range(parts.TOQUE_BONUSES):
         seen.toque_golden[bonus] = table.toque_golden[bonus]
     for icon in range(parts.ICONS):
-        left = content.award_tile_count[icon] - table.awards_taken[icon]
-        seen.tiles_left[icon] = left
+        taken = table.awards_taken[icon]
+        seen.tiles_left[icon] = left = content.award_tile_count[icon] - taken
         for tile in range(min(left, 2)):
-            seen.award_tiles[icon, tile] = content.award_tiles[
-                icon, table.awards_taken[icon] + tile
-            ]
+            seen.award_tiles[icon, tile] = content.award_tiles[icon, taken + tile]
 
 
 @compiled
 def _observe_cards(table: Table, content: Content, seat: int, seen: Observation) -> None:
     player = table.players[seat]
+    purse = purse_of(player)
     for place in range(parts.MARKET_SIZE):
         card = table.market[place]
         copy_record(seen.market[place], content.recipe_features[card])
         if is_recipe(content, card):
-            seen.shortfall[place] = shortfall(player, content.cards[card], NONE, NONE)
+            seen.shortfall[place] = card_shortfall(purse, content.cards[card])
         else:
             seen.is_event[place] = card != NONE
     if player.reserved != NONE:
-        seen.shortfall[parts.MARKET_SIZE] = shortfall(
-            player, content.cards[player.reserved], NONE, NONE
-        )
+        seen.shortfall[parts.MARKET_SIZE] = card_shortfall(purse, content.cards[player.reserved])
     for level in range(parts.LEVELS):
         seen.deck_sizes[level] = table.deck_size[level]
     for slot in range(content.bench_size):
@@ -288,8 +271,9 @@ def _observe_cards(table: Table, content: Content, seat: int, seen: Observation)
 @compiled
 def _observe_modules(table: Table, content: Content, seen: Observation) -> None:
     if content.benefit_count:
+        needs = bench.benefit_needs(table, content)
         for basic in range(BASICS):
-            seen.benefit_needs[basic] = bench.benefit_needs(table, content, basic)
+            seen.benefit_needs[basic] = tallies.count(needs, basic)
         bonus_card = bench.benefit_at(table, content, bench.BONUS_CARD)
         copy_record(seen.benefit, content.benefit_features[bonus_card])
     seen.robot_stock, seen.robot_has_played = table.robot_stock, table.robot_has_played
@@ -324,7 +308,7 @@ def _observe_player(table: Table, content: Content, side: int, seen: PlayerFeatu
         seen.hand[0, row] = seen.hand[1, column] = 1
     storage = player.storage
     for slot in range(parts.SLOTS):
-        place = max(slot - (parts.SINGLES - 1), parts.SINGLE)
+        place = max(slot - parts.SLOT_OFFSET, parts.SINGLE)
         seen.storage[place, max(storage.basic[slot], 0)] += storage.basics[slot]
         seen.storage[place, SUPER] += storage.supers[slot]
     copy_row(seen.stored, storage.totals, TOKENS)

@@ -8,7 +8,7 @@ from pastryzoo.envs.sweet_mess.model.tasks import Reward, Task
 
 @compiled
 def push(table: Table, kind: int, seat: int) -> Task:
-    """A new binding task. Returns it, for its details."""
+    """Push a new binding task, and return it so that its details can be set."""
     task = table.agenda[table.depth]
     table.depth += 1
     task.kind, task.seat, task.count, task.is_binding = kind, seat, 1, True
@@ -37,6 +37,6 @@ def pop(table: Table) -> None:
 
 @compiled
 def go_on(task: Task, kind: int, detail: int) -> None:
-    """Turn a task into its next step. What was begun must be finished."""
+    """Turn a task into its next step, which can no longer be declined."""
     task.kind, task.is_binding = kind, True
     task.details[0] = detail

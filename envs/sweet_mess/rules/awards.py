@@ -4,13 +4,7 @@ from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.journal import note
 from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model import notes
-from pastryzoo.envs.sweet_mess.model.components import (
-    ICON_SET_COUNT,
-    ICON_WORTH,
-    ICONS,
-    NONE,
-    SHELVES,
-)
+from pastryzoo.envs.sweet_mess.model.components import ICON_SET_COUNT, ICONS, NONE, SHELVES
 from pastryzoo.envs.sweet_mess.model.content import Content
 from pastryzoo.envs.sweet_mess.model.state import FACE_DOWN, FACE_UP, Player, Table
 from pastryzoo.envs.sweet_mess.model.tasks import Task
@@ -18,7 +12,7 @@ from pastryzoo.envs.sweet_mess.model.tasks import Task
 SHELF, ICON, PAID, LEAST_PAID = range(4)
 """The details of a `FLIP_RECIPES` task."""
 
-MOST_WORTH = int(ICON_WORTH.max())
+MOST_WORTH = int(parts.ICON_WORTH.max())
 
 
 @compiled
@@ -30,11 +24,16 @@ def awards_on(player: Player, shelf: int) -> int:
 
 
 @compiled
+def awards_held(player: Player) -> int:
+    return awards_on(player, parts.TOP_SHELF) + awards_on(player, parts.BOTTOM_SHELF)
+
+
+@compiled
 def half_icons(player: Player, icon: int) -> int:
     """What all of a player's face-up recipes could pay towards one type of award."""
     total = 0
     for icon_set in range(ICON_SET_COUNT):
-        total += player.face_up[icon_set] * ICON_WORTH[icon, icon_set]
+        total += player.face_up[icon_set] * parts.ICON_WORTH[icon, icon_set]
     return total
 
 
@@ -64,9 +63,10 @@ def claimable(table: Table, content: Content, player: Player) -> int:
 def _can_pay(player: Player, claim: Task, flipped: int, withheld: int) -> bool:
     """Whether the claim can be paid with no card to spare, after one more of the set `flipped`.
 
-    No card is spare when the payment exceeds the price by less than its smallest card.
+    The icon set `withheld` may not be used. Either may be NONE. No card is spare when the payment
+    exceeds the price by less than its smallest card.
     """
-    worths = ICON_WORTH[claim.details[ICON]]
+    worths = parts.ICON_WORTH[claim.details[ICON]]
     due = parts.SHELF_PRICES[claim.details[SHELF]] - claim.details[PAID]
     least = claim.details[LEAST_PAID]
     if flipped != NONE:
@@ -122,17 +122,20 @@ def top_tile(table: Table, content: Content, icon: int) -> int:
 
 
 @compiled
+def final_round(table: Table, content: Content) -> int:
+    """The round after which the game ends at the latest."""
+    return min(table.last_round or content.max_rounds, content.max_rounds)
+
+
+@compiled
 def claim_award(table: Table, content: Content, side: int, shelf: int, icon: int) -> None:
     player = table.players[side]
     player.awards[shelf, icon] = top_tile(table, content, icon)
     table.awards_taken[icon] += 1
     note(content.journal, notes.TOOK_AWARD, side, icon, player.awards[shelf, icon])
-    held = awards_on(player, parts.TOP_SHELF) + awards_on(player, parts.BOTTOM_SHELF)
-    if held >= parts.AWARDS_TO_END and table.last_round == 0:
+    if awards_held(player) >= parts.AWARDS_TO_END and table.last_round == 0:
         table.last_round = table.round + 1
-        note(
-            content.journal, notes.TRIGGERED_END, side, min(table.last_round, content.max_rounds), 0
-        )
+        note(content.journal, notes.TRIGGERED_END, side, final_round(table, content), 0)
 
 
 @compiled
@@ -148,12 +151,12 @@ def award_points(player: Player) -> int:
 def score(table: Table, content: Content, side: int) -> int:
     player = table.players[side]
     points = player.recipe_points + award_points(player)
-    oddments = player.golden + player.tool_count + player.waiting_count
+    spares = player.golden + player.tool_count + player.waiting_count
     for token in range(parts.TOKENS):
-        oddments += player.storage.totals[token]
+        spares += player.storage.totals[token]
     for basic in range(parts.BASICS):
         points += player.jars[basic]
-    return points + oddments // parts.ODDMENTS_PER_POINT
+    return points + spares // parts.SPARES_PER_POINT
 
 
 @compiled

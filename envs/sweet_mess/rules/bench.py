@@ -4,9 +4,10 @@ from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.jit.memory import clear_record
 from pastryzoo.envs.core.journal import note
 from pastryzoo.envs.sweet_mess.model import notes
-from pastryzoo.envs.sweet_mess.model.components import BASICS, NONE
+from pastryzoo.envs.sweet_mess.model.components import NONE
 from pastryzoo.envs.sweet_mess.model.content import Content
 from pastryzoo.envs.sweet_mess.model.state import FACE_UP, GONE, Player, Table
+from pastryzoo.envs.sweet_mess.model.tallies import beyond, one, tally_of
 from pastryzoo.envs.sweet_mess.rules.agenda import push_reward
 
 BONUS_CARD, SECOND_CARD, DECK_TOP = range(3)
@@ -52,7 +53,7 @@ def complete(table: Table, content: Content, side: int, card: int) -> None:
 
 @compiled
 def advance_one(table: Table, content: Content, seat: int, slot: int) -> None:
-    """A completion bonus only goes on the agenda, so it comes after all have moved."""
+    """A completion bonus is only put on the agenda, so it resolves after all recipes have moved."""
     player = table.players[seat]
     card = player.bench[slot]
     player.bench[slot] = NONE
@@ -82,19 +83,16 @@ def benefit_at(table: Table, content: Content, position: int) -> int:
 
 
 @compiled
-def benefit_needs(table: Table, content: Content, basic: int) -> int:
-    count = 0
+def benefit_needs(table: Table, content: Content) -> int:
+    """The tally of the four ingredients that earn the bench benefit."""
+    needs = 0
     for position in range(SECOND_CARD, DECK_TOP + 1):
         front = content.benefits[benefit_at(table, content, position)].front
-        count += int(front[0] == basic) + int(front[1] == basic)
-    return count
+        needs += one(front[0]) + one(front[1])
+    return needs
 
 
 @compiled
 def has_earned_benefit(table: Table, content: Content, player: Player) -> bool:
-    if content.benefit_count == 0:
-        return False
-    for basic in range(BASICS):
-        if player.storage.totals[basic] < benefit_needs(table, content, basic):
-            return False
-    return True
+    stored = tally_of(player.storage.totals)
+    return content.benefit_count > 0 and beyond(benefit_needs(table, content), stored) == 0

@@ -4,13 +4,7 @@ from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.journal import note
 from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model import notes, tasks
-from pastryzoo.envs.sweet_mess.model.components import (
-    BOWLS,
-    DISPLAY_SPACES,
-    HAND_GRID,
-    NONE,
-    SPACES,
-)
+from pastryzoo.envs.sweet_mess.model.components import BOWLS, DISPLAY_SPACES, HAND_GRID, NONE
 from pastryzoo.envs.sweet_mess.model.content import Content
 from pastryzoo.envs.sweet_mess.model.state import Player, Table
 from pastryzoo.envs.sweet_mess.rules.storage import present, storable, tokens_of
@@ -133,12 +127,12 @@ def make_a_mess(table: Table, content: Content, seat: int, bowl: int) -> None:
 
 
 @compiled
-def upset_board(table: Table, kind: int, basic: int) -> None:
+def apply_board_event(table: Table, kind: int, basic: int) -> None:
     """An event's effect on the bowls or the leftovers."""
     if kind == tasks.CLEAR_LEFTOVERS:
-        clear_spaces(table, 0, SPACES)
+        clear_spaces(table, 0, parts.SPACES)
     elif kind == tasks.FILL_LEFTOVERS:
-        for space in range(SPACES):
+        for space in range(parts.SPACES):
             add_to_space(table, space, basic)
     for bowl in range(BOWLS):
         if kind == tasks.SPILL and table.face[bowl] == basic:

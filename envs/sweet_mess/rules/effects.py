@@ -32,16 +32,16 @@ def resolve_at_once(table: Table, content: Content, task: Task) -> None:
     elif task.kind == tasks.REPLACE_LEVEL:
         market.bury_row(table, content, task.details[0])
     else:
-        bowls.upset_board(table, task.kind, task.details[0])
+        bowls.apply_board_event(table, task.kind, task.details[0])
     pop(table)
 
 
 @compiled
 def decide(table: Table, content: Content, task: Task, action: int) -> None:
-    """The runs of actions are tested from the last to the first."""
+    """Apply an action to the top task. The ranges of actions are tested from last to first."""
     seat, player, journal = task.seat, table.players[task.seat], content.journal
     if action >= actions.SKIP:
-        # Forced stops are not worth a line, and a run of events could fill the journal with them.
+        # Only a chosen stop is noted: several events could fill the journal with forced ones.
         if journal.count == 0:
             note(journal, notes.STOPPED, seat, task.kind, action)
         stop(table, content, task)
@@ -170,7 +170,7 @@ def take_recipe(table: Table, content: Content, task: Task, place: int) -> None:
     table.bill.card = table.market[place]
     table.market[place] = NONE
     note(content.journal, notes.TOOK_RECIPE, seat, table.bill.card, int(to_reserve))
-    if place % parts.ROW_SIZE == parts.ROW_SIZE - 1:
+    if market.gives_golden(place):
         gain_golden(table, content, seat, 1)
     if to_reserve:
         table.players[seat].reserved = table.bill.card

@@ -1,33 +1,19 @@
 """Which actions are legal. A step is offered only if what it begins can be finished."""
 
+import numpy as np
+
 from pastryzoo.envs.core.contract import NOBODY
 from pastryzoo.envs.core.jit.compiling import compiled, compiled_once
 from pastryzoo.envs.core.legal import allow, allow_set, count_legal, forbid_all, next_legal
-from pastryzoo.envs.sweet_mess.model import actions, tasks
+from pastryzoo.envs.sweet_mess.model import actions, state, tasks
 from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model.components import NONE, SUPER
 from pastryzoo.envs.sweet_mess.model.content import Content
-from pastryzoo.envs.sweet_mess.model.state import (
-    BEFORE_ACTION,
-    BEFORE_RESERVING,
-    BEFORE_SECOND_ACTION,
-    CLAIMING,
-    OVER,
-    Player,
-    Table,
-)
+from pastryzoo.envs.sweet_mess.model.state import Player, Table
 from pastryzoo.envs.sweet_mess.model.tasks import Task
-from pastryzoo.envs.sweet_mess.rules import awards, bowls, payment
+from pastryzoo.envs.sweet_mess.rules import awards, bowls, payment, storage
 from pastryzoo.envs.sweet_mess.rules.bench import empty_slots, slots_to_advance
 from pastryzoo.envs.sweet_mess.rules.market import affordable_recipes, recipes_on_offer
-from pastryzoo.envs.sweet_mess.rules.storage import (
-    anywhere,
-    finishable,
-    payable,
-    present,
-    storable,
-    tokens_of,
-)
 from pastryzoo.envs.sweet_mess.rules.supplies import golden_within_reach, tools_to_draw
 
 
@@ -38,7 +24,7 @@ def offer_actions(table: Table, content: Content) -> None:
         task = table.agenda[table.depth - 1]
         table.current_player = task.seat
         _offer_task(table, content, task)
-    elif table.step == OVER:
+    elif table.step == state.OVER:
         table.current_player = NOBODY
     else:
         table.current_player = table.active
@@ -46,14 +32,25 @@ def offer_actions(table: Table, content: Content) -> None:
 
 
 @compiled
+def legal_among(table: Table, first: int, count: int) -> int:
+    """The set of the legal ones among `count` actions from `first`, by their offsets."""
+    word, shift = first >> 6, np.uint64(first & 63)
+    bits = table.legal[word] >> shift
+    if word + 1 < len(table.legal):
+        bits |= table.legal[word + 1] << np.uint64(1) << np.uint64(63) - shift
+    return np.int64(bits) & (1 << count) - 1  # type: ignore[return-value]
+
+
+@compiled
 def forced_action(table: Table) -> int:
-    """An action that everyone at the table can see must be made, or NONE."""
+    """An action that is forced for public reasons alone, or NONE."""
     if table.current_player == NOBODY:
         return NONE
     player = table.players[table.current_player]
     if table.depth == 0:
-        # Skipping would show that the tools cannot be played. And every turn has a decision.
-        if player.tool_count or table.step == BEFORE_ACTION:
+        # Moving for a player with tools would show that none can be played. A turn's first
+        # decision is always asked for.
+        if player.tool_count or table.step == state.BEFORE_ACTION:
             return NONE
     else:
         task = table.agenda[table.depth - 1]
@@ -73,7 +70,7 @@ def can_resolve(table: Table, content: Content, seat: int, effect: Task) -> bool
     """Whether a tool's effect can be resolved in full."""
     player, kind = table.players[seat], effect.kind
     if kind == tasks.GAIN or kind == tasks.SWAP:
-        return finishable(player.storage, table.supply, effect, effect.count, True) != 0
+        return storage.finishable(player.storage, table.supply, effect, effect.count, True) != 0
     if kind == tasks.GAIN_GOLDEN:
         return golden_within_reach(table, seat) >= effect.count
     if kind == tasks.DRAW_TOOLS:
@@ -96,7 +93,7 @@ def can_resolve(table: Table, content: Content, seat: int, effect: Task) -> bool
 
 @compiled
 def can_reserve(table: Table, content: Content, player: Player) -> bool:
-    """Apart from the tool that it costs."""
+    """Whether the player could reserve, given a tool to discard."""
     return (
         player.reserved == NONE
         and empty_slots(content, player) != 0
@@ -113,30 +110,30 @@ def _can_take(table: Table, content: Content, box_action: int) -> bool:
 @compiled
 def _offer_turn(table: Table, content: Content, player: Player) -> None:
     legal = table.legal
-    # Even of two tools alike: were only the first offered, the second would show that it is alone.
+    # Two identical tools are both offered. Or playing the second would show that they differ.
     for index in range(player.tool_count):
         for side in range(2):
             effect = content.tools[player.tools[index]].effects[side]
             if can_resolve(table, content, table.active, effect):
                 allow(legal, actions.TOOL + 2 * index + side)
-    if table.step == BEFORE_ACTION:
+    if table.step == state.BEFORE_ACTION:
         for box in range(parts.BOXES):
             for half in range(2):
                 if box != player.marker and _can_take(table, content, content.boxes[box, half]):
                     allow(legal, actions.BOX + box * parts.BOX_ACTIONS + content.boxes[box, half])
         return
-    if table.step == CLAIMING:
+    if table.step == state.CLAIMING:
         allow(legal, actions.END_TURN)
         allow_set(legal, actions.CLAIM, awards.claimable(table, content, player))
         return
     allow(legal, actions.ADVANCE)
     if (
-        table.step == BEFORE_SECOND_ACTION
+        table.step == state.BEFORE_SECOND_ACTION
         and player.golden
         and _can_take(table, content, table.second_action)
     ):
         allow(legal, actions.SPEND_GOLDEN)
-    if table.step <= BEFORE_RESERVING:
+    if table.step <= state.BEFORE_RESERVING:
         if player.tool_count and can_reserve(table, content, player):
             allow(legal, actions.RESERVE)
         if player.reserved != NONE and payment.can_afford(player, content.cards[player.reserved]):
@@ -161,13 +158,15 @@ def _offer_task(table: Table, content: Content, task: Task) -> None:
 
 @compiled
 def _options_for(table: Table, content: Content, player: Player, task: Task) -> tuple[int, int]:
-    """The first action of the run that answers a task, and the set of legal ones in it."""
-    kind, storage = task.kind, player.storage
+    """The first action of the range that answers a task, and the set of legal offsets from it."""
+    kind, held = task.kind, player.storage
     if kind == tasks.EMPTY_BOWL:
-        return actions.STORE, storable(storage) & anywhere(present(table.bowls[task.details[0]]))
+        return actions.STORE, storage.storable(held) & storage.anywhere(
+            storage.present(table.bowls[task.details[0]])
+        )
     if kind == tasks.GAIN or kind == tasks.SWAP or kind == tasks.SWAP_IN:
-        options = finishable(
-            storage, table.supply, task, task.count if task.is_binding else 1, False
+        options = storage.finishable(
+            held, table.supply, task, task.count if task.is_binding else 1, False
         )
         return actions.PAY if kind == tasks.SWAP else actions.STORE, options
     if content.has_hands and (kind == tasks.TAKE_BOWL or kind == tasks.TAKE_LEFTOVERS):
@@ -182,7 +181,9 @@ def _options_for(table: Table, content: Content, player: Player, task: Task) -> 
     if kind == tasks.JAR:
         return actions.JAR, payment.jar_choices(player, table.jars)
     if kind == tasks.PAY_FOR_JAR:
-        return actions.PAY, payable(storage) & anywhere(1 << task.details[0] | 1 << SUPER)
+        return actions.PAY, storage.payable(held) & storage.anywhere(
+            1 << task.details[0] | 1 << SUPER
+        )
     if kind == tasks.ADVANCE_ONE:
         return actions.SLOT, slots_to_advance(content, player)
     if kind == tasks.ADVANCE_ALL:
@@ -212,13 +213,17 @@ def _options_for(table: Table, content: Content, player: Player, task: Task) -> 
 @compiled
 def _offer_leftovers(table: Table, player: Player, task: Task) -> None:
     """A token comes from the first space that has it. `leave` passes over that space."""
-    display, spaces_left, options = task.details[0], task.details[1], storable(player.storage)
+    display, spaces_left, options = (
+        task.details[0],
+        task.details[1],
+        storage.storable(player.storage),
+    )
     tokens = 0
     for space in range(parts.DISPLAY_SPACES):
         token = table.leftovers[display * parts.DISPLAY_SPACES + space]
         if token == NONE or spaces_left >> space & 1:
             continue
-        if tokens >> token & tokens_of(options) >> token & 1:
+        if tokens >> token & storage.tokens_of(options) >> token & 1:
             allow(table.legal, actions.LEAVE + bowls.space_with(table, display, spaces_left, token))
         tokens |= 1 << token
-    allow_set(table.legal, actions.STORE, options & anywhere(tokens))
+    allow_set(table.legal, actions.STORE, options & storage.anywhere(tokens))

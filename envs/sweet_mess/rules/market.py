@@ -9,12 +9,17 @@ from pastryzoo.envs.sweet_mess.model.content import Content
 from pastryzoo.envs.sweet_mess.model.state import GONE, Player, Table
 from pastryzoo.envs.sweet_mess.model.tallies import tally_of, total
 from pastryzoo.envs.sweet_mess.rules.agenda import push_effect
-from pastryzoo.envs.sweet_mess.rules.payment import can_afford
+from pastryzoo.envs.sweet_mess.rules.payment import card_shortfall, purse_of
 
 
 @compiled
 def is_recipe(content: Content, card: int) -> bool:
     return card != NONE and not content.cards[card].is_event
+
+
+@compiled
+def gives_golden(place: int) -> bool:
+    return place % ROW_SIZE == ROW_SIZE - 1
 
 
 @compiled
@@ -28,13 +33,13 @@ def recipes_on_offer(table: Table, content: Content) -> int:
 
 @compiled
 def affordable_recipes(table: Table, content: Content, player: Player, one_is_enough: bool) -> int:
-    # The chef's side B can stretch the tokens by one.
+    purse, places = purse_of(player), 0
+    # A cheap test that rules out many recipes. The chef's side B can stretch the tokens by one.
     most = total(tally_of(player.storage.totals) + tally_of(player.jars)) + 1
-    places = 0
     for place in range(MARKET_SIZE):
         if is_recipe(content, table.market[place]):
             card = content.cards[table.market[place]]
-            if card.total <= most and can_afford(player, card):
+            if card.total <= most and card_shortfall(purse, card) == 0:
                 places |= 1 << place
                 if one_is_enough:
                     break

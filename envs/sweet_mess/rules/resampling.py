@@ -7,16 +7,10 @@ from pastryzoo.envs.core.jit.compiling import compiled, compiled_once
 from pastryzoo.envs.core.jit.memory import scratch_ints
 from pastryzoo.envs.core.records import Vector
 from pastryzoo.envs.core.rng import RNG, random_bits, random_int, shuffle
+from pastryzoo.envs.sweet_mess.model import state
 from pastryzoo.envs.sweet_mess.model.components import LEVELS, NONE
 from pastryzoo.envs.sweet_mess.model.content import Content
-from pastryzoo.envs.sweet_mess.model.state import (
-    BEING_PLAYED,
-    DISCARDED,
-    IN_HAND,
-    IN_TOOL_DECK,
-    WAITING,
-    Table,
-)
+from pastryzoo.envs.sweet_mess.model.state import Table
 from pastryzoo.envs.sweet_mess.model.vocabulary import MAX_BENCH_BENEFITS, MAX_TOOLS
 from pastryzoo.envs.sweet_mess.rules.bench import DECK_TOP
 from pastryzoo.envs.sweet_mess.rules.legality import offer_actions
@@ -27,8 +21,8 @@ from pastryzoo.envs.sweet_mess.rules.supplies import gather_hand
 def resample(table: Table, content: Content, seat: int, rng: RNG) -> None:
     for level in range(LEVELS):
         unseen = table.decks[level][table.buried[level] :]
-        _shuffle_afresh(rng, unseen, table.deck_size[level] - table.buried[level])
-    _shuffle_afresh(rng, table.bot_deck, table.bot_deck_size)
+        _sort_and_shuffle(rng, unseen, table.deck_size[level] - table.buried[level])
+    _sort_and_shuffle(rng, table.bot_deck, table.bot_deck_size)
     _redeal_tools(table, content, seat, rng)
     while not _redeal_benefits(table, content, rng):
         pass
@@ -37,7 +31,7 @@ def resample(table: Table, content: Content, seat: int, rng: RNG) -> None:
 
 
 @compiled
-def _shuffle_afresh(rng: RNG, cards: Vector, count: int) -> None:
+def _sort_and_shuffle(rng: RNG, cards: Vector, count: int) -> None:
     for index in range(1, count):
         while index and cards[index - 1] > cards[index]:
             cards[index - 1], cards[index] = cards[index], cards[index - 1]
@@ -48,13 +42,13 @@ def _shuffle_afresh(rng: RNG, cards: Vector, count: int) -> None:
 @compiled
 def is_hidden(place: int, seat: int) -> bool:
     """Whether a tool in that place is hidden from a seat; NONE is a spectator."""
-    is_own = seat != NONE and (place == IN_HAND + seat or place == WAITING + seat)
-    return not (is_own or place == DISCARDED or place == BEING_PLAYED)
+    is_own = seat != NONE and (place == state.IN_HAND + seat or place == state.WAITING + seat)
+    return not (is_own or place == state.DISCARDED or place == state.BEING_PLAYED)
 
 
 @compiled
 def _redeal_tools(table: Table, content: Content, seat: int, rng: RNG) -> None:
-    """The hidden tools of each batch swap places among themselves."""
+    """Permute the hidden tools, among those that went into the same shuffle."""
     tools, places = scratch_ints(MAX_TOOLS), scratch_ints(MAX_TOOLS)
     last_batch = 0
     for tool in range(content.tool_count):
@@ -66,13 +60,13 @@ def _redeal_tools(table: Table, content: Content, seat: int, rng: RNG) -> None:
                 tools[count] = tool
                 places[count] = table.tool_place[tool] * MAX_TOOLS + table.tool_queue[tool]
                 count += 1
-        _shuffle_afresh(rng, places, count)
+        _sort_and_shuffle(rng, places, count)
         for index in range(count):
             tool = tools[index]
             table.tool_place[tool], table.tool_queue[tool] = divmod(places[index], MAX_TOOLS)
     count = 0
     for tool in range(content.tool_count):
-        if table.tool_place[tool] == IN_TOOL_DECK:
+        if table.tool_place[tool] == state.IN_TOOL_DECK:
             table.tool_deck[count] = tool
             count += 1
     shuffle(rng, table.tool_deck, count)
@@ -82,7 +76,7 @@ def _redeal_tools(table: Table, content: Content, seat: int, rng: RNG) -> None:
 
 @compiled
 def _redeal_benefits(table: Table, content: Content, rng: RNG) -> bool:
-    """Give each place in the ring a card with the faces seen there. False if none was left."""
+    """Give each place in the ring a card with the faces seen there. False on a dead end."""
     count, moves = content.benefit_count, table.benefit_moves
     chosen, is_used = scratch_ints(MAX_BENCH_BENEFITS), scratch_ints(MAX_BENCH_BENEFITS)
     seen = min(moves + DECK_TOP + 1, count)

@@ -5,14 +5,7 @@ from pastryzoo.envs.core.journal import note
 from pastryzoo.envs.core.rng import new_rng, seed_rng, shuffle
 from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model import notes
-from pastryzoo.envs.sweet_mess.model.components import (
-    GRID,
-    ICON_WORTH,
-    NONE,
-    ROBOT,
-    ROW_SIZE,
-    TOP_SHELF,
-)
+from pastryzoo.envs.sweet_mess.model.components import GRID, NONE, ROBOT, ROW_SIZE, TOP_SHELF
 from pastryzoo.envs.sweet_mess.model.content import Content
 from pastryzoo.envs.sweet_mess.model.state import BOT_STREAM, Table
 from pastryzoo.envs.sweet_mess.rules import awards
@@ -101,11 +94,11 @@ def _claim_best_award(table: Table, content: Content) -> None:
             best = icon
     if best == NONE:
         return
-    # The most useful cards first, which never flips one to spare.
+    # Flipping the highest cards first never flips a needless one.
     due = parts.SHELF_PRICES[TOP_SHELF]
     for worth in range(awards.MOST_WORTH, 0, -1):
         for icon_set in range(parts.ICON_SET_COUNT):
-            while due > 0 and ICON_WORTH[best, icon_set] == worth and robot.face_up[icon_set]:
+            while due > 0 and parts.ICON_WORTH[best, icon_set] == worth and robot.face_up[icon_set]:
                 awards.flip_recipe(table, content, ROBOT, icon_set)
                 due -= worth
     awards.claim_award(table, content, ROBOT, TOP_SHELF, best)

@@ -7,19 +7,11 @@ from pastryzoo.envs.core.journal import note
 from pastryzoo.envs.core.legal import allow_range
 from pastryzoo.envs.core.records import Vector
 from pastryzoo.envs.core.rng import RNG, new_rng, random_int, seed_rng, shuffle
-from pastryzoo.envs.sweet_mess.model import actions, notes, tasks
+from pastryzoo.envs.sweet_mess.model import actions, notes, state, tasks
 from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model.components import BASICS, NONE, ROW_SIZE, SUPER
 from pastryzoo.envs.sweet_mess.model.content import Content
-from pastryzoo.envs.sweet_mess.model.state import (
-    BENEFIT_STREAM,
-    BOWL_STREAM,
-    CHEF_STREAM,
-    DISCARDED,
-    MARKET_STREAM,
-    SETTING_UP,
-    Table,
-)
+from pastryzoo.envs.sweet_mess.model.state import Table
 from pastryzoo.envs.sweet_mess.model.vocabulary import BASIC_BOWLS, MAX_CHEFS
 from pastryzoo.envs.sweet_mess.rules.agenda import push
 from pastryzoo.envs.sweet_mess.rules.bench import clear_bill
@@ -30,7 +22,7 @@ from pastryzoo.envs.sweet_mess.rules.supplies import draw_tool, shuffle_tools
 
 @compiled
 def clear_table(table: Table) -> None:
-    """Mark as empty the fields for which zero means something."""
+    """Set the fields whose empty value is not zero."""
     table.second_action = table.tool_in_play = NONE
     table.leftovers[:] = NONE
     table.market[:] = NONE
@@ -59,21 +51,21 @@ def deal(table: Table, content: Content) -> None:
     # A stream for each part, so that a change to one part of a pack leaves the others' deals alone.
     rng = new_rng()
     for level in range(parts.LEVELS):
-        seed_rng(rng, table.seed, MARKET_STREAM + level, 0)
+        seed_rng(rng, table.seed, state.MARKET_STREAM + level, 0)
         _lay_out_row(table, content, level, rng)
-    seed_rng(rng, table.seed, BOWL_STREAM, 0)
+    seed_rng(rng, table.seed, state.BOWL_STREAM, 0)
     _lay_out_bowls(table, content, rng)
-    seed_rng(rng, table.seed, BENEFIT_STREAM, 0)
+    seed_rng(rng, table.seed, state.BENEFIT_STREAM, 0)
     for benefit in range(content.benefit_count):
         table.benefits[benefit] = benefit
     shuffle(rng, table.benefits, content.benefit_count)
-    seed_rng(rng, table.seed, CHEF_STREAM, 0)
+    seed_rng(rng, table.seed, state.CHEF_STREAM, 0)
     _deal_chefs_and_tools(table, content, rng)
     if table.num_players == 1:
         shuffle_bot_cards(table, content)
         table.robot_stock = content.robot_head_start
 
-    table.round, table.step = 1, SETTING_UP
+    table.round, table.step = 1, state.SETTING_UP
     push(table, tasks.CHEF_SIDE, 0)
     allow_range(table.legal, actions.SIDE + parts.SIDE_A, actions.SIDE + parts.SIDE_B)
 
@@ -98,9 +90,9 @@ def _lay_out_row(table: Table, content: Content, level: int, rng: RNG) -> None:
 
 @compiled
 def _turn_bowls(content: Content, rng: RNG, showing: Vector) -> int:
-    """A bit for each bowl's face, drawn until every basic shows two or three times.
+    """A bit for which face of each bowl is up, redrawn until every basic shows two or three times.
 
-    The pack check has proved that some turning does.
+    The pack check has proved that this is possible.
     """
     while True:
         turning = random_int(rng, 1 << BASIC_BOWLS)
@@ -138,7 +130,7 @@ def _deal_chefs_and_tools(table: Table, content: Content, rng: RNG) -> None:
     for chef in range(content.chef_count):
         chefs[chef] = chef
     shuffle(rng, chefs, content.chef_count)
-    table.tool_place[: content.tool_count] = DISCARDED
+    table.tool_place[: content.tool_count] = state.DISCARDED
     shuffle_tools(table, content)
     for seat in range(table.num_players):
         player = table.players[seat]

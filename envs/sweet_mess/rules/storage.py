@@ -9,29 +9,14 @@ from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.jit.memory import copy_record, scratch_record
 from pastryzoo.envs.core.legal import lowest_bit
 from pastryzoo.envs.core.records import Record, Row, Vector, int8, int32, nested
+from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model import tasks
-from pastryzoo.envs.sweet_mess.model.components import (
-    ANY_BASIC,
-    ANY_TOKEN,
-    CHOICE,
-    FIRST_PAIR,
-    NONE,
-    PLACES,
-    QUAD,
-    SECOND_PAIR,
-    SINGLE,
-    SINGLES,
-    SLOT_SIZES,
-    SUPER,
-    TOKENS,
-)
+from pastryzoo.envs.sweet_mess.model.components import NONE, PLACES, SLOT_OFFSET, SUPER, TOKENS
 from pastryzoo.envs.sweet_mess.model.state import Storage
 from pastryzoo.envs.sweet_mess.model.tasks import Task
 from pastryzoo.envs.sweet_mess.model.vocabulary import MAX_SWAP
 
 _IN_EVERY_PLACE = sum(1 << place * TOKENS for place in range(PLACES))
-_SLOT_OFFSET = SINGLES - 1
-"""From a place other than the singles to its slot."""
 
 
 @compiled
@@ -42,7 +27,9 @@ def anywhere(tokens: int) -> int:
 
 @compiled
 def tokens_of(options: int) -> int:
-    return (options | options >> TOKENS | options >> 2 * TOKENS | options >> 3 * TOKENS) & ANY_TOKEN
+    return (
+        options | options >> TOKENS | options >> 2 * TOKENS | options >> 3 * TOKENS
+    ) & parts.ANY_TOKEN
 
 
 @compiled
@@ -62,7 +49,7 @@ def _type_of(storage: Storage, slot: int) -> int:
 
 @compiled
 def _pairs_are_alike(storage: Storage) -> bool:
-    first, second = FIRST_PAIR + _SLOT_OFFSET, SECOND_PAIR + _SLOT_OFFSET
+    first, second = parts.FIRST_PAIR + SLOT_OFFSET, parts.SECOND_PAIR + SLOT_OFFSET
     return (
         storage.basic[first] == storage.basic[second]
         and storage.supers[first] == storage.supers[second]
@@ -73,19 +60,19 @@ def _pairs_are_alike(storage: Storage) -> bool:
 def storable(storage: Storage) -> int:
     """The options for storing a token."""
     taken, has_room = 0, False
-    for slot in range(SINGLES):
+    for slot in range(parts.SINGLES):
         taken |= _type_of(storage, slot)
         has_room |= storage.basics[slot] + storage.supers[slot] == 0
-    options = ANY_TOKEN & ~taken if has_room else 0
-    for place in range(QUAD, PLACES - _pairs_are_alike(storage)):
-        slot = place + _SLOT_OFFSET
-        if storage.basics[slot] + storage.supers[slot] == SLOT_SIZES[slot]:
+    options = parts.ANY_TOKEN & ~taken if has_room else 0
+    for place in range(parts.QUAD, PLACES - _pairs_are_alike(storage)):
+        slot = place + SLOT_OFFSET
+        if storage.basics[slot] + storage.supers[slot] == parts.SLOT_SIZES[slot]:
             continue
-        tokens = ANY_TOKEN
+        tokens = parts.ANY_TOKEN
         if storage.basic[slot] != NONE:
             tokens = _type_of(storage, slot) | 1 << SUPER
-        elif place != QUAD:
-            tokens &= ~_type_of(storage, FIRST_PAIR + SECOND_PAIR - place + _SLOT_OFFSET)
+        elif place != parts.QUAD:
+            tokens &= ~_type_of(storage, parts.FIRST_PAIR + parts.SECOND_PAIR - place + SLOT_OFFSET)
         options |= tokens << place * TOKENS
     return options
 
@@ -94,9 +81,9 @@ def storable(storage: Storage) -> int:
 def payable(storage: Storage) -> int:
     """The options for giving up a token."""
     options = 0
-    for slot in range(PLACES + _SLOT_OFFSET - _pairs_are_alike(storage)):
+    for slot in range(PLACES + SLOT_OFFSET - _pairs_are_alike(storage)):
         tokens = _type_of(storage, slot) | int(storage.supers[slot] > 0) << SUPER
-        options |= tokens << max(slot - _SLOT_OFFSET, SINGLE) * TOKENS
+        options |= tokens << max(slot - SLOT_OFFSET, parts.SINGLE) * TOKENS
     return options
 
 
@@ -104,8 +91,8 @@ def payable(storage: Storage) -> int:
 def count_at(storage: Storage, option: int) -> int:
     """How many tokens a payable option stands for."""
     place, token = divmod(option, TOKENS)
-    if place != SINGLE:
-        return (storage.supers if token == SUPER else storage.basics)[place + _SLOT_OFFSET]
+    if place != parts.SINGLE:
+        return (storage.supers if token == SUPER else storage.basics)[place + SLOT_OFFSET]
     supers = storage.supers
     return supers[0] + supers[1] + supers[2] + supers[3] if token == SUPER else 1
 
@@ -113,8 +100,8 @@ def count_at(storage: Storage, option: int) -> int:
 @compiled
 def store(storage: Storage, option: int) -> None:
     place, token = divmod(option, TOKENS)
-    slot = place + _SLOT_OFFSET
-    if place == SINGLE:
+    slot = place + SLOT_OFFSET
+    if place == parts.SINGLE:
         slot = 0
         while storage.basics[slot] + storage.supers[slot]:
             slot += 1
@@ -129,8 +116,8 @@ def store(storage: Storage, option: int) -> None:
 @compiled
 def give_back(storage: Storage, supply: Vector, option: int) -> None:
     place, token = divmod(option, TOKENS)
-    slot = place + _SLOT_OFFSET
-    if place == SINGLE:
+    slot = place + SLOT_OFFSET
+    if place == parts.SINGLE:
         slot = 0
         while (storage.supers[slot] == 0) if token == SUPER else (storage.basic[slot] != token):
             slot += 1
@@ -149,14 +136,14 @@ def give_back(storage: Storage, supply: Vector, option: int) -> None:
 
 @compiled
 def trade_options(storage: Storage, supply: Vector, task: Task) -> int:
-    """The options for the next token of a gain or a swap, whatever comes after."""
+    """The options for the next token of a gain or a swap, even if the rest cannot follow."""
     if task.kind == tasks.SWAP:
         return payable(storage)
     token = task.details[0]
     if task.kind == tasks.SWAP_IN:
-        wanted = ANY_BASIC & ~(1 << token)
+        wanted = parts.ANY_BASIC & ~(1 << token)
     else:
-        wanted = ANY_BASIC if token == CHOICE else 1 << token
+        wanted = parts.ANY_BASIC if token == parts.CHOICE else 1 << token
     return storable(storage) & anywhere(wanted & present(supply))
 
 

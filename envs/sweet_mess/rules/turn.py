@@ -3,25 +3,11 @@
 from pastryzoo.envs.core.contract import NOBODY
 from pastryzoo.envs.core.jit.compiling import compiled, compiled_once
 from pastryzoo.envs.core.journal import note
-from pastryzoo.envs.sweet_mess.model import actions, notes, tasks
+from pastryzoo.envs.sweet_mess.model import actions, notes, state, tasks
 from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model.components import NONE
 from pastryzoo.envs.sweet_mess.model.content import Content
-from pastryzoo.envs.sweet_mess.model.state import (
-    BEFORE_ACTION,
-    BEFORE_ADVANCING,
-    BEFORE_RESERVING,
-    BEFORE_SECOND_ACTION,
-    BEING_PLAYED,
-    CLAIMING,
-    CLEANING_UP,
-    DISCARDED,
-    GAINING_BENEFIT,
-    OVER,
-    RESTOCKING,
-    SETTING_UP,
-    Table,
-)
+from pastryzoo.envs.sweet_mess.model.state import Table
 from pastryzoo.envs.sweet_mess.rules import awards, bench, effects, market
 from pastryzoo.envs.sweet_mess.rules.agenda import push, push_effect, push_reward
 from pastryzoo.envs.sweet_mess.rules.legality import forced_action, offer_actions
@@ -31,7 +17,7 @@ from pastryzoo.envs.sweet_mess.rules.supplies import lay_down_tool, take_up_wait
 
 @compiled_once
 def apply(table: Table, content: Content, action: int) -> None:
-    """Make the move, and every one after it that all can see is forced."""
+    """Make the move, and then every move that is forced for public reasons."""
     while action != NONE:
         if table.depth:
             effects.decide(table, content, table.agenda[table.depth - 1], action)
@@ -44,36 +30,36 @@ def apply(table: Table, content: Content, action: int) -> None:
 
 @compiled
 def take_step(table: Table, content: Content, action: int) -> None:
-    """A move of the active player with nothing half done."""
+    """A move of the active player while the agenda is empty."""
     seat, player, journal = table.active, table.players[table.active], content.journal
     if action < actions.SPEND_GOLDEN:
         box, chosen = divmod(action - actions.BOX, parts.BOX_ACTIONS)
         note(journal, notes.MOVED_MARKER, seat, box, chosen)
-        player.marker, table.step = box, BEFORE_SECOND_ACTION
+        player.marker, table.step = box, state.BEFORE_SECOND_ACTION
         table.second_action = content.boxes[box, int(content.boxes[box, 0] == chosen)]
         push_effect(table, content.box_actions[chosen], seat, True)
     elif action == actions.SPEND_GOLDEN:
         note(journal, notes.SPENT_GOLDEN, seat, table.second_action, 0)
         player.golden -= 1
         table.golden += 1
-        table.step = BEFORE_RESERVING
+        table.step = state.BEFORE_RESERVING
         push_effect(table, content.box_actions[table.second_action], seat, True)
     elif action == actions.RESERVE:
         note(journal, notes.CHOSE_TO_RESERVE, seat, 0, 0)
-        table.step = BEFORE_ADVANCING
+        table.step = state.BEFORE_ADVANCING
         push(table, tasks.DISCARD_TO_RESERVE, seat)
     elif action == actions.PREPARE_RESERVED:
         note(journal, notes.CHOSE_TO_PAY_RESERVED, seat, player.reserved, 0)
-        table.step, table.bill.card = BEFORE_ADVANCING, player.reserved
+        table.step, table.bill.card = state.BEFORE_ADVANCING, player.reserved
         effects.go_on_to_payment(table, content, push(table, tasks.PAY, seat))
     elif action == actions.ADVANCE:
-        table.step = CLAIMING
+        table.step = state.CLAIMING
         bench.advance_all(table, content, seat)
     elif action == actions.END_TURN:
         end_turn(table, content)
     elif action < actions.DISCARD:
         index, side = divmod(action - actions.TOOL, 2)
-        table.tool_in_play = lay_down_tool(table, content, seat, index, BEING_PLAYED)
+        table.tool_in_play = lay_down_tool(table, content, seat, index, state.BEING_PLAYED)
         note(journal, notes.PLAYED_TOOL, seat, table.tool_in_play, side)
         push_effect(table, content.tools[table.tool_in_play].effects[side], seat, True)
     else:
@@ -82,18 +68,18 @@ def take_step(table: Table, content: Content, action: int) -> None:
         details = push(table, tasks.FLIP_RECIPES, seat).details
         details[awards.SHELF], details[awards.ICON] = shelf, icon
         details[awards.LEAST_PAID] = awards.MOST_WORTH
-    if table.step != BEFORE_SECOND_ACTION:
+    if table.step != state.BEFORE_SECOND_ACTION:
         table.second_action = NONE
 
 
 @compiled
 def end_turn(table: Table, content: Content) -> None:
     note(content.journal, notes.ENDED_TURN, table.active, 0, 0)
-    table.step = CLEANING_UP
+    table.step = state.CLEANING_UP
     if bench.has_earned_benefit(table, content, table.players[table.active]):
         benefit = bench.benefit_at(table, content, bench.BONUS_CARD)
         note(content.journal, notes.GAINED_BENEFIT, table.active, benefit, 0)
-        table.step = GAINING_BENEFIT
+        table.step = state.GAINING_BENEFIT
         push_reward(table, content.benefits[benefit].reward, table.active)
 
 
@@ -106,15 +92,15 @@ def run_to_decision(table: Table, content: Content) -> None:
                 return
             effects.resolve_at_once(table, content, task)
         elif table.tool_in_play != NONE:
-            table.tool_place[table.tool_in_play] = DISCARDED
+            table.tool_place[table.tool_in_play] = state.DISCARDED
             table.tool_in_play = NONE
-        elif table.step == SETTING_UP:
+        elif table.step == state.SETTING_UP:
             set_up_next_seat(table, content)
-        elif table.step == GAINING_BENEFIT:
+        elif table.step == state.GAINING_BENEFIT:
             move_benefits_along(table, content)
-        elif table.step == CLEANING_UP:
+        elif table.step == state.CLEANING_UP:
             tidy_tools(table, content)
-        elif table.step == RESTOCKING:
+        elif table.step == state.RESTOCKING:
             restock(table, content)
         else:
             return
@@ -126,7 +112,7 @@ def set_up_next_seat(table: Table, content: Content) -> None:
     if table.active:
         push(table, tasks.CHEF_SIDE, table.active)
     else:
-        table.step = BEFORE_ACTION
+        table.step = state.BEFORE_ACTION
         note(content.journal, notes.BEGAN_ROUND, NOBODY, table.round, 0)
 
 
@@ -136,7 +122,7 @@ def move_benefits_along(table: Table, content: Content) -> None:
     bonus = bench.benefit_at(table, content, bench.BONUS_CARD)
     top = bench.benefit_at(table, content, bench.DECK_TOP)
     note(content.journal, notes.SHOWED_BENEFITS, NOBODY, bonus, top)
-    table.step = CLEANING_UP
+    table.step = state.CLEANING_UP
 
 
 @compiled
@@ -146,7 +132,7 @@ def tidy_tools(table: Table, content: Content) -> None:
         push(table, tasks.DISCARD_TOOL, table.active)
     else:
         market.slide_right(table)
-        table.step = RESTOCKING
+        table.step = state.RESTOCKING
 
 
 @compiled
@@ -168,11 +154,11 @@ def restock(table: Table, content: Content) -> None:
 @compiled
 def pass_turn(table: Table, content: Content) -> None:
     table.robot_has_played = False
-    table.step = BEFORE_ACTION
+    table.step = state.BEFORE_ACTION
     if table.active < table.num_players - 1:
         table.active += 1
     elif table.round == table.last_round or table.round == content.max_rounds:
-        table.step = OVER
+        table.step = state.OVER
         table.round_limit_reached = table.round != table.last_round
         note(content.journal, notes.ENDED, NOBODY, int(table.round_limit_reached), 0)
     else:

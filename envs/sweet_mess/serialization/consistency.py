@@ -3,8 +3,7 @@
 from collections import Counter
 
 from pastryzoo.envs.sweet_mess.model import components as parts
-from pastryzoo.envs.sweet_mess.model import state as steps
-from pastryzoo.envs.sweet_mess.model import tasks
+from pastryzoo.envs.sweet_mess.model import state, tasks
 from pastryzoo.envs.sweet_mess.model import vocabulary as words
 from pastryzoo.envs.sweet_mess.model.components import NONE, SUPER
 from pastryzoo.envs.sweet_mess.model.content import Content
@@ -20,7 +19,7 @@ _MOST_COUNT = {
     tasks.GAIN_GOLDEN: words.MAX_GAIN_GOLDEN,
     tasks.DRAW_TOOLS: words.MAX_DRAW_TOOLS,
 }
-# The agenda's room beyond what the market and a bench can add: for the task at hand's own steps.
+# Room on the agenda for the top task's own steps, beyond what the market and a bench can add.
 _SPARE_TASKS = 5
 
 
@@ -86,28 +85,28 @@ def check_turn(table: Table, content: Content) -> None:
     require(
         table.last_round in (0, table.round, table.round + 1), "last_round does not fit the round"
     )
-    if step == steps.OVER:
+    if step == state.OVER:
         require(table.round in (table.last_round, content.max_rounds), "the game is over too early")
     require(
-        step != steps.GAINING_BENEFIT or content.benefit_count > 0,
+        step != state.GAINING_BENEFIT or content.benefit_count > 0,
         "the step 'bench benefit' needs the option bench_benefits",
     )
     box = content.boxes[table.players[table.active].marker].tolist()
-    possible = box if step == steps.BEFORE_SECOND_ACTION else [NONE]
+    possible = box if step == state.BEFORE_SECOND_ACTION else [NONE]
     require(table.second_action in possible, f"second_action does not fit the marker {during}")
     events = [
         card for card in table.market.tolist() if card != NONE and content.cards[card].is_event
     ]
-    is_restocking = step == steps.RESTOCKING
+    is_restocking = step == state.RESTOCKING
     require(is_restocking or not events, f"an event lies in the market {during}")
     require(is_restocking or not table.robot_has_played, f"the robot has played {during}")
 
     top = table.agenda[table.depth - 1] if table.depth else None
     if top is None:
-        require(step <= steps.CLAIMING or step == steps.OVER, f"the agenda is empty {during}")
+        require(step <= state.CLAIMING or step == state.OVER, f"the agenda is empty {during}")
         require(table.tool_in_play == NONE, "a tool is in play with an empty agenda")
     else:
-        require(step != steps.OVER, "the game is over with tasks on the agenda")
+        require(step != state.OVER, "the game is over with tasks on the agenda")
         _check_agenda(table)
         _check_top_task(table, content, top)
     is_paying = top is not None and top.kind in (tasks.NAME_GROUP, tasks.PAY, tasks.PLACE_RECIPE)
@@ -143,12 +142,8 @@ def _check_agenda(table: Table) -> None:
 
 def _check_top_task(table: Table, content: Content, task: Task) -> None:
     player, kind = table.players[task.seat], task.kind
-    may_stop = kind < tasks.FIRST_STEP_KIND or kind in (
-        tasks.SWAP_IN,
-        tasks.EMPTY_BOWL,
-        tasks.EMPTY_DISPLAY,
-    )
-    fits = task.is_binding or may_stop
+    may_stop = kind in (tasks.SWAP_IN, tasks.EMPTY_BOWL, tasks.EMPTY_DISPLAY)
+    fits = task.is_binding or may_stop or kind < tasks.FIRST_STEP_KIND
     if kind in (tasks.PICK_BOWL, tasks.PICK_DISPLAY):
         fits &= content.has_hands
     elif kind == tasks.EMPTY_DISPLAY:
@@ -157,7 +152,7 @@ def _check_top_task(table: Table, content: Content, task: Task) -> None:
         fits &= bool(table.jars[task.details[0]] and not player.jars[task.details[0]])
     elif kind in (tasks.DISCARD_TO_RESERVE, tasks.PICK_TO_RESERVE):
         has_room = len(_bench(player)) < content.bench_size and player.reserved == NONE
-        fits &= has_room and table.step == steps.BEFORE_ADVANCING and max(table.market) != NONE
+        fits &= has_room and table.step == state.BEFORE_ADVANCING and max(table.market) != NONE
     elif kind == tasks.FLIP_RECIPES:
         shelf, icon, paid, least = task.details.tolist()
         fits &= awards.is_open(table.raw, content.raw, player.raw, shelf, icon)
@@ -165,9 +160,9 @@ def _check_top_task(table: Table, content: Content, task: Task) -> None:
             0 < least <= paid or least - paid == awards.MOST_WORTH
         )
     elif kind == tasks.DISCARD_TOOL:
-        fits &= table.step == steps.CLEANING_UP and table.depth == 1 and task.seat == table.active
+        fits &= table.step == state.CLEANING_UP and table.depth == 1 and task.seat == table.active
     elif kind == tasks.CHEF_SIDE:
-        fits &= table.step == steps.SETTING_UP
+        fits &= table.step == state.SETTING_UP
     require(fits, f"the task {tasks.TASK_NAMES[kind]!r} does not fit the position")
 
 
@@ -198,7 +193,7 @@ def _check_bill(table: Table, content: Content, task: Task) -> None:
 def _check_set_up(table: Table, top: Task | None) -> None:
     to_choose = range(0)
     wanted: Counter[int] = Counter()
-    if top is not None and table.step == steps.SETTING_UP:
+    if top is not None and table.step == state.SETTING_UP:
         fits = (
             table.depth == 1
             and top.seat == table.active

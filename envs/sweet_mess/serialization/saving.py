@@ -6,8 +6,7 @@ from typing import Any
 
 from pastryzoo.envs.core.records import Records
 from pastryzoo.envs.sweet_mess.model import components as parts
-from pastryzoo.envs.sweet_mess.model import state as places
-from pastryzoo.envs.sweet_mess.model import tasks
+from pastryzoo.envs.sweet_mess.model import state, tasks
 from pastryzoo.envs.sweet_mess.model import vocabulary as words
 from pastryzoo.envs.sweet_mess.model.actions import POINT_NAMES
 from pastryzoo.envs.sweet_mess.model.components import NONE
@@ -21,13 +20,8 @@ from pastryzoo.envs.sweet_mess.rules.legality import offer_actions
 from pastryzoo.envs.sweet_mess.rules.payment import draw_up_bill
 from pastryzoo.envs.sweet_mess.rules.set_up import clear_table
 from pastryzoo.envs.sweet_mess.rules.supplies import gather_hand
-from pastryzoo.envs.sweet_mess.serialization import consistency
-from pastryzoo.envs.sweet_mess.serialization.schema import (
-    Position,
-    StoredPlayer,
-    StoredResults,
-    StoredTask,
-)
+from pastryzoo.envs.sweet_mess.serialization import consistency, schema
+from pastryzoo.envs.sweet_mess.serialization.schema import Position
 from pastryzoo.envs.util.checks import require, validated
 
 
@@ -39,11 +33,9 @@ def store(table: Table, content: Content, catalogue: Catalogue) -> dict[str, Any
     position = public_position(table, content, catalogue)
     for seat, player in enumerate(position["players"]):
         player |= tools_of(table, catalogue, seat)
-    if position["robot"]:
-        position["robot"]["deck"] = _from_top(
-            table.bot_deck, table.bot_deck_size, catalogue.bot_cards
-        )
-        position["robot"]["shuffles"] = table.bot_shuffles
+    if robot := position["robot"]:
+        robot["deck"] = _from_top(table.bot_deck, table.bot_deck_size, catalogue.bot_cards)
+        robot["shuffles"] = table.bot_shuffles
     benefits = {
         "cards": table.benefits[: content.benefit_count].tolist(),
         "moves": table.benefit_moves,
@@ -88,7 +80,7 @@ def restore(data: dict[str, Any], content: Content, catalogue: Catalogue) -> Rec
         table.current_player == position.current_player,
         f"current_player must be {table.current_player}",
     )
-    require(table.step == places.OVER or table.legal.any(), "what was begun cannot be finished")
+    require(table.step == state.OVER or table.legal.any(), "what was begun cannot be finished")
     return tables
 
 
@@ -115,7 +107,7 @@ def _check_same_game(position: Position, content: Content, catalogue: Catalogue)
     require(named < seats, f"it names seat {named} in a game of {seats} players")
 
 
-def _sides(position: Position) -> list[StoredResults]:
+def _sides(position: Position) -> list[schema.StoredResults]:
     return [*position.players, *([position.robot] if position.robot else [])]
 
 
@@ -139,7 +131,7 @@ def _restore_turn(table: Table, position: Position, catalogue: Catalogue) -> Non
     table.seed = int(position.generator, 16)
     table.round, table.last_round = position.round, position.last_round or 0
     table.active, table.step = position.active_player, STEP_NAMES.index(position.step)
-    table.round_limit_reached = table.step == places.OVER and table.round != table.last_round
+    table.round_limit_reached = table.step == state.OVER and table.round != table.last_round
     table.second_action = number_of(position.second_action, parts.BOX_ACTION_NAMES)
     table.depth = len(position.agenda)
     for index, task in enumerate(reversed(position.agenda)):
@@ -150,7 +142,7 @@ def _restore_turn(table: Table, position: Position, catalogue: Catalogue) -> Non
         table.bill.paid[:] = _counts(bill.paid, words.TOKENS)
 
 
-def _restore_task(task: Task, stored: StoredTask) -> None:
+def _restore_task(task: Task, stored: schema.StoredTask) -> None:
     task.kind, task.seat = tasks.TASK_NAMES.index(stored.task), stored.seat
     task.count, task.is_binding = stored.count, stored.binding
     choices = detail_words(task.kind, task.count)
@@ -165,10 +157,8 @@ def _restore_kitchen(table: Table, position: Position) -> None:
     for index, bowl in enumerate(position.bowls):
         table.face[index] = number_of(bowl.face, words.TOKENS)
         table.back[index] = number_of(bowl.back, words.TOKENS)
-        table.bowls[index], table.bowl_size[index] = (
-            _counts(bowl.tokens, words.TOKENS),
-            len(bowl.tokens),
-        )
+        table.bowls[index] = _counts(bowl.tokens, words.TOKENS)
+        table.bowl_size[index] = len(bowl.tokens)
     spaces = [token for side in words.SIDES for token in getattr(position.leftovers, side)]
     table.leftovers[:] = [number_of(token, words.TOKENS) for token in spaces]
     table.supply[:] = [position.supply[token] for token in words.TOKENS]
@@ -177,7 +167,7 @@ def _restore_kitchen(table: Table, position: Position) -> None:
 
 
 def _restore_player(
-    table: Table, content: Content, catalogue: Catalogue, seat: int, stored: StoredPlayer
+    table: Table, content: Content, catalogue: Catalogue, seat: int, stored: schema.StoredPlayer
 ) -> None:
     player = table.players[seat]
     player.chef = catalogue.chefs.number(stored.chef)
@@ -214,11 +204,8 @@ def _restore_cards(
     labels = catalogue.cards
     owned = [card for player in position.players for card in player.bench]
     # A reserved recipe stays on the bench while it is paid for.
-    if position.bill and not (
-        position.bill.recipe in owned
-        and position.agenda
-        and position.agenda[0].task != "place recipe"
-    ):
+    is_paying = position.agenda and position.agenda[0].task != "place recipe"
+    if position.bill and not (is_paying and position.bill.recipe in owned):
         owned.append(position.bill.recipe)
     for results in _sides(position):
         owned += results.completed + results.flipped
@@ -238,7 +225,7 @@ def _restore_cards(
     table.buried[:] = position.buried
     table.market[:] = [labels.number(card) for row in position.market for card in row]
     for card in position.gone:
-        table.fate[labels.number(card)] = places.GONE
+        table.fate[labels.number(card)] = state.GONE
 
 
 def _restore_tools(
@@ -246,15 +233,13 @@ def _restore_tools(
 ) -> None:
     labels = catalogue.tools
     by_place = {
-        places.IN_TOOL_DECK: position.tool_deck,
-        places.DISCARDED: position.tool_discards,
-        places.BEING_PLAYED: [] if position.tool_in_play is None else [position.tool_in_play],
+        state.IN_TOOL_DECK: position.tool_deck,
+        state.DISCARDED: position.tool_discards,
+        state.BEING_PLAYED: [] if position.tool_in_play is None else [position.tool_in_play],
     }
     for seat, player in enumerate(position.players):
-        by_place |= {
-            places.IN_HAND + seat: player.tools,
-            places.WAITING + seat: player.waiting_tools,
-        }
+        by_place[state.IN_HAND + seat] = player.tools
+        by_place[state.WAITING + seat] = player.waiting_tools
     _require_each_once((tool for tools in by_place.values() for tool in tools), labels)
     require(len(position.tool_batches) == len(labels), "tool_batches needs a number for each tool")
     for place, tools in by_place.items():
@@ -262,10 +247,8 @@ def _restore_tools(
             table.tool_place[labels.number(tool)] = place
     table.tool_batch[: len(labels)] = position.tool_batches
     table.tool_deck_size = _stack(table.tool_deck, position.tool_deck, labels)
-    table.tool_in_play, table.tool_shuffles = (
-        labels.number(position.tool_in_play),
-        position.tool_shuffles,
-    )
+    table.tool_in_play = labels.number(position.tool_in_play)
+    table.tool_shuffles = position.tool_shuffles
     for seat, player in enumerate(position.players):
         for ahead, tool in enumerate(player.waiting_tools):
             table.tool_queue[labels.number(tool)] = ahead
@@ -280,10 +263,8 @@ def _restore_modules(
             sorted(benefits.cards) == list(range(content.benefit_count)),
             "bench_benefits must list each card once",
         )
-        table.benefits[: content.benefit_count], table.benefit_moves = (
-            benefits.cards,
-            benefits.moves,
-        )
+        table.benefits[: content.benefit_count] = benefits.cards
+        table.benefit_moves = benefits.moves
     if robot := position.robot:
         _require_each_once(robot.turned_up + robot.deck, catalogue.bot_cards)
         _stack(table.bot_deck, robot.turned_up[::-1] + robot.deck, catalogue.bot_cards)
@@ -292,7 +273,7 @@ def _restore_modules(
 
 
 def _restore_results(
-    table: Table, content: Content, catalogue: Catalogue, side: int, stored: StoredResults
+    table: Table, content: Content, catalogue: Catalogue, side: int, stored: schema.StoredResults
 ) -> None:
     player, is_robot = table.players[side], side == table.num_players
     who = "the robot" if is_robot else f"players[{side}]"
@@ -303,10 +284,10 @@ def _restore_results(
         player.reserved in [NONE, *prepared], f"the reserved recipe of {who} is not on its bench"
     )
     prepared = [card for card in prepared if card != player.reserved]
-    for fate, names in ((places.FACE_UP, stored.completed), (places.FACE_DOWN, stored.flipped)):
+    for fate, names in ((state.FACE_UP, stored.completed), (state.FACE_DOWN, stored.flipped)):
         for card in map(catalogue.cards.number, names):
             table.fate[card] = fate + side
-            player.face_up[content.cards[card].icon_set] += fate == places.FACE_UP
+            player.face_up[content.cards[card].icon_set] += fate == state.FACE_UP
             player.completed[content.cards[card].level] += 1
             prepared.append(card)
     points = sum(content.cards[card].points + content.robot_bonus * is_robot for card in prepared)

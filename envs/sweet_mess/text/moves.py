@@ -3,7 +3,7 @@
 from pastryzoo.envs.state import View
 from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model.actions import ACTION_NAMES, BOWL_NAMES, POINT_NAMES
-from pastryzoo.envs.sweet_mess.text.view import Known, card_text
+from pastryzoo.envs.sweet_mess.text.view import CHEF_POWERS, Known, card_text, shown_icon
 from pastryzoo.envs.util.formatting import amount, tally
 from pastryzoo.envs.util.moves import Move
 
@@ -49,25 +49,21 @@ def _move(known: Known, player: Known, action: int) -> Move:
 
 
 def _leftovers(known: Known, side: str) -> str:
-    spaces, icon = known["leftovers"][side], known["board"]["icons"][side]
+    spaces, icon = known["leftovers"][side], shown_icon(known, side)
     tokens = tally(filter(None, spaces)) if any(spaces) else "no tokens"
-    is_visible = icon and not spaces[icon["space"] - 1]
-    return f"{tokens}; the icon gives a {icon['icon']} token" if is_visible else tokens
+    return f"{tokens}; the icon gives a {icon['icon']} token" if icon else tokens
 
 
 def _meaning(known: Known, player: Known, name: str) -> str:
     board = known["board"]
     task: Known = known["agenda"][0] if known["agenda"] else {"task": None}
     match name.split():
-        case ["side", "a"]:
-            return f"once a recipe, one {player['favourite']} pays for anything"
-        case ["side", "b"]:
-            return f"once a recipe, one super pays as two {player['favourite']}"
+        case ["side", side]:
+            return f"once a recipe, {CHEF_POWERS[side].format(player['favourite'])}"
         case [box, chosen] if box in board["boxes"]:
             other = next(each for each in board["boxes"][box] if each != chosen)
-            return _BOX_ACTIONS[chosen] + f"; a golden token could add {other}" * bool(
-                player["golden"]
-            )
+            extra = f"; a golden token could add {other}" if player["golden"] else ""
+            return _BOX_ACTIONS[chosen] + extra
         case ["spend", _]:
             return f"also {_BOX_ACTIONS[known['second_action']]}"
         case ["reserve"]:

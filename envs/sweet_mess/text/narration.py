@@ -6,11 +6,11 @@ from pastryzoo.envs.sweet_mess.model import actions, notes, tasks
 from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model import vocabulary as words
 from pastryzoo.envs.sweet_mess.observation.labels import Catalogue
-from pastryzoo.envs.sweet_mess.pack.model import reward_text
+from pastryzoo.envs.sweet_mess.pack.values import reward_text
+from pastryzoo.envs.sweet_mess.text.view import PLACES
 from pastryzoo.envs.util.formatting import amount
 
-_BOX_DEEDS = ("take from a bowl", "take leftovers", "draw a tool", "prepare", "advance")
-_PLACES = ("a single", "the quad", "pair 1", "pair 2")
+_BOX_ACTIONS = ("take from a bowl", "take leftovers", "draw a tool", "prepare", "advance")
 
 
 def narrate(
@@ -28,10 +28,10 @@ def narrate(
 
 def _entry(catalogue: Catalogue, num_players: int, note: Note, action: str | None) -> Entry:
     if note.seat == NOBODY:
-        return Entry(Event(None, None, _happening(catalogue, note)))
+        return Entry(Event(None, None, _table_text(catalogue, note)))
     seat = note.seat if note.seat < num_players else None
     who = "the robot" if seat is None else seat_name(seat)
-    event = Event(seat, action, f"{who} {_deed(catalogue, note)}")
+    event = Event(seat, action, f"{who} {_seat_text(catalogue, note)}")
     if note.what == notes.DREW_TOOL:
         return Entry(event._replace(text=f"{who} draws a tool"), event, (note.seat,))
     if action and note.what in (notes.PLAYED_TOOL, notes.DISCARDED_TOOL):
@@ -40,7 +40,7 @@ def _entry(catalogue: Catalogue, num_players: int, note: Note, action: str | Non
     return Entry(event)
 
 
-def _happening(catalogue: Catalogue, note: Note) -> str:
+def _table_text(catalogue: Catalogue, note: Note) -> str:
     first = note.first
     match note.what:
         case notes.BEGAN_ROUND:
@@ -60,7 +60,7 @@ def _happening(catalogue: Catalogue, note: Note) -> str:
     return "the game is over" + (", at the round limit" if first else "")
 
 
-def _deed(catalogue: Catalogue, note: Note) -> str:
+def _seat_text(catalogue: Catalogue, note: Note) -> str:
     first, second, cards, tools = note.first, note.second, catalogue.cards, catalogue.tools
     match note.what:
         case notes.DEALT_CHEF:
@@ -69,9 +69,9 @@ def _deed(catalogue: Catalogue, note: Note) -> str:
         case notes.CHOSE_SIDE:
             return f"chooses side {parts.CHEF_SIDE_NAMES[first].upper()}"
         case notes.MOVED_MARKER:
-            return f"moves the marker to the {words.BOXES[first]} box, to {_BOX_DEEDS[second]}"
+            return f"moves the marker to the {words.BOXES[first]} box, to {_BOX_ACTIONS[second]}"
         case notes.SPENT_GOLDEN:
-            return f"spends a golden token to {_BOX_DEEDS[first]}"
+            return f"spends a golden token to {_BOX_ACTIONS[first]}"
         case notes.CHOSE_TO_RESERVE:
             return "chooses to reserve a recipe"
         case notes.CHOSE_TO_PAY_RESERVED:
@@ -91,9 +91,9 @@ def _deed(catalogue: Catalogue, note: Note) -> str:
         case notes.LEFT_SPACE:
             return f"leaves the token on space {first + 1}"
         case notes.STORED:
-            return f"stores {words.TOKENS[first]} in {_PLACES[second]}"
+            return f"stores {words.TOKENS[first]} in {PLACES[parts.PLACE_NAMES[second]]}"
         case notes.PAID:
-            return f"pays {words.TOKENS[first]} from {_PLACES[second]}"
+            return f"pays {words.TOKENS[first]} from {PLACES[parts.PLACE_NAMES[second]]}"
         case notes.MADE_MESS if second == parts.NONE:
             return f"flips the blank bowl {actions.BOWL_NAMES[first]}"
         case notes.MADE_MESS:

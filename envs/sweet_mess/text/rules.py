@@ -5,7 +5,8 @@ Of a pack, only numbers and the fixed vocabulary appear here, never the names of
 
 from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model import vocabulary as words
-from pastryzoo.envs.sweet_mess.pack.model import Board, BoardEffect, Pack, reward_text
+from pastryzoo.envs.sweet_mess.pack.model import Pack
+from pastryzoo.envs.sweet_mess.pack.values import Board, BoardEffect, reward_text
 from pastryzoo.envs.util.formatting import amount
 
 _STORAGE = f"""\
@@ -235,7 +236,7 @@ after round {max_rounds}. You score:
 - the points of every prepared recipe, completed or not;
 - your award tiles, plus {parts.TOP_SHELF_POINTS} for each on the top shelf;
 - 1 for each jar;
-- 1 for every {parts.ODDMENTS_PER_POINT} of golden tokens, stored tokens and tools together.
+- 1 for every {parts.SPARES_PER_POINT} of golden tokens, stored tokens and tools together.
 
 A tie goes to the most completed recipes of level 2, then of level 1, then the most prepared \
 recipes, and is otherwise shared."""

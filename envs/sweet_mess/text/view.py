@@ -1,4 +1,4 @@
-"""A seat's view in words. It is written from the seat's dictionary, so it cannot say more."""
+"""A seat's view in words. It is written from the seat's dictionary, so it cannot leak."""
 
 from typing import Any
 
@@ -41,6 +41,18 @@ _TASKS = {
     "discard tool": "discards a tool",
     "chef side": "chooses a side of the chef",
 }
+PLACES = {"single": "a single", "quad": "the quad", "pair 1": "pair 1", "pair 2": "pair 2"}
+CHEF_POWERS = {"a": "one {} pays for anything", "b": "one super pays as two {}"}
+
+
+def task_details(task: Known) -> list[Any]:
+    return ["any basic" if detail == "choice" else detail for detail in task["details"]]
+
+
+def shown_icon(known: Known, side: str) -> Known | None:
+    """A leftover display's icon, unless a token covers it."""
+    icon: Known | None = known["board"]["icons"][side]
+    return icon if icon and not known["leftovers"][side][icon["space"] - 1] else None
 
 
 def decision_text(known: Known) -> str:
@@ -51,7 +63,7 @@ def decision_text(known: Known) -> str:
     if not known["agenda"]:
         return f"{who} {_STEPS[known['step']].format(**known)}."
     task = known["agenda"][0]
-    details = ["any basic" if detail == "choice" else detail for detail in task["details"]]
+    details = task_details(task)
     text = f"{who} {_TASKS[task['task']].format(*details)}"
     if task["task"] == "gain" and details[1:]:
         text += f", then {', '.join(details[1:])}"
@@ -90,9 +102,8 @@ def _unfinished(known: Known) -> list[str]:
         elif bill["groups"]:
             lines.append(f"  named: {tally(bill['groups'])}")
     if known["agenda"] and known["agenda"][0]["task"] == "empty display":
-        left = [
-            str(space + 1) for space in range(2) if known["agenda"][0]["details"][1] >> space & 1
-        ]
+        spaces = known["agenda"][0]["details"][1]
+        left = [str(space + 1) for space in range(2) if spaces >> space & 1]
         lines += [f"Spaces being left: {tally(left)}"] if left else []
     if known["tool_in_play"]:
         lines.append(f"Tool in play: {known['tool_in_play']}")
@@ -111,7 +122,7 @@ def _kitchen(known: Known) -> list[str]:
     displays = []
     for side, spaces in known["leftovers"].items():
         shown = [token or "-" for token in spaces]
-        if (icon := board["icons"][side]) and not spaces[icon["space"] - 1]:
+        if icon := shown_icon(known, side):
             shown[icon["space"] - 1] = f"({icon['icon']} icon)"
         displays.append(f"{side} [{' '.join(shown)}]")
     supply = ", ".join(

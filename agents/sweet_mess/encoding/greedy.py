@@ -1,25 +1,29 @@
-"""Plain habits of storing and paying, which carry a move through so that it can be described.
+"""Greedy storing and paying, to predict the storage that a move will lead to.
 
-They only have to be a fair guess. The network makes each of these choices itself when it comes.
+It need only be a fair guess: the network makes each of these choices itself when it comes.
 """
 
+from pastryzoo.agents.sweet_mess.estimates import likely_basics
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.jit.memory import scratch_ints, scratch_record
 from pastryzoo.envs.core.legal import lowest_bit
-from pastryzoo.envs.core.records import Record, Row, Vector, flag, int32
+from pastryzoo.envs.core.records import Record, Row, flag, int32
 from pastryzoo.envs.sweet_mess.model import components as parts
+from pastryzoo.envs.sweet_mess.model import tallies
 from pastryzoo.envs.sweet_mess.model.components import BASICS, NONE, QUAD, SINGLE, SUPER, TOKENS
 from pastryzoo.envs.sweet_mess.model.content import Card
 from pastryzoo.envs.sweet_mess.model.state import Player, Storage
+from pastryzoo.envs.sweet_mess.model.tallies import one, packed, tally_of
 from pastryzoo.envs.sweet_mess.model.vocabulary import MAX_COST
+from pastryzoo.envs.sweet_mess.rules.payment import after_jars
 from pastryzoo.envs.sweet_mess.rules.storage import anywhere, give_back, payable, storable, store
-
-SLOT_OFFSET = parts.SINGLES - 1
-"""From a place other than the singles to its slot."""
 
 
 class Debt(Record):
-    named: Vector = int32(BASICS)
+    """What is left to pay for a recipe."""
+
+    named: int = packed()
+    """A tally."""
     any: int = int32()
     has_used_chef: bool = flag()
 
@@ -28,15 +32,15 @@ new_debt = scratch_record(Debt)
 
 
 @compiled
-def stow(storage: Storage, token: int, count: int) -> int:
+def store_all(storage: Storage, token: int, count: int) -> int:
     """Store up to `count` tokens of a type, filling begun slots first. Returns how many fit."""
     for stored in range(count):
         options, best, best_fit = storable(storage) >> token, NONE, 0
         for place in range(parts.PLACES):
             if options >> place * TOKENS & 1:
-                size = parts.SLOT_SIZES[place + SLOT_OFFSET]
+                size = parts.SLOT_SIZES[place + parts.SLOT_OFFSET]
                 fit = 20 - 2 * abs(size - (count - stored)) + (size > count - stored)
-                if place != SINGLE and storage.basic[place + SLOT_OFFSET] != NONE:
+                if place != SINGLE and storage.basic[place + parts.SLOT_OFFSET] != NONE:
                     fit = 30
                 if fit > best_fit:
                     best, best_fit = place, fit
@@ -62,23 +66,10 @@ def spend(storage: Storage, token: int) -> None:
 
 @compiled
 def owe(debt: Debt, player: Player, card: Card, first_group: int, second_group: int) -> None:
-    """A recipe's price. A group that is not named yet takes the most plentiful type."""
-    debt.any = card.any
-    for basic in range(BASICS):
-        debt.named[basic] = card.named[basic]
-    for group in range(len(card.groups)):
-        chosen, most = first_group if group == 0 else second_group, -1
-        if chosen == NONE:
-            for basic in range(BASICS):
-                held = player.storage.totals[basic] + player.jars[basic]
-                if debt.named[basic] == 0 and held > most:
-                    chosen, most = basic, held
-        debt.named[max(chosen, 0)] += card.groups[group]
-    for basic in range(BASICS):
-        if debt.named[basic]:
-            debt.named[basic] -= player.jars[basic]
-        elif debt.any:
-            debt.any -= player.jars[basic]
+    """Set the debt to a recipe's price. A group whose type is NONE takes the most plentiful."""
+    jars = tally_of(player.jars)
+    named = likely_basics(card, tally_of(player.storage.totals) + jars, first_group, second_group)
+    debt.named, debt.any = after_jars(named, card.any, jars)
 
 
 @compiled
@@ -86,27 +77,28 @@ def _scarcest(debt: Debt, player: Player) -> tuple[int, int]:
     """The named basic that the player is shortest of, and by how much."""
     scarcest, lack = NONE, -MAX_COST
     for basic in range(BASICS):
-        if debt.named[basic] and debt.named[basic] - player.storage.totals[basic] > lack:
-            scarcest, lack = basic, debt.named[basic] - player.storage.totals[basic]
+        due = tallies.count(debt.named, basic)
+        if due and due - player.storage.totals[basic] > lack:
+            scarcest, lack = basic, due - player.storage.totals[basic]
     return scarcest, lack
 
 
 @compiled
 def credit(debt: Debt, player: Player, token: int) -> None:
     """Take a token that was paid off the debt, where it does most good."""
-    if token != SUPER and debt.named[token]:
-        debt.named[token] -= 1
+    if tallies.count(debt.named, token):
+        debt.named -= one(token)
         return
     scarcest, lack = _scarcest(debt, player)
     if token == SUPER and player.chef_side == parts.SIDE_B and not debt.has_used_chef:
-        named = min(debt.named[player.favourite], 2)
+        named = min(tallies.count(debt.named, player.favourite), 2)
         if named + debt.any >= 2 and (lack <= 0 or scarcest == player.favourite):
-            debt.named[player.favourite] -= named
+            debt.named -= named * one(player.favourite)
             debt.any -= 2 - named
             debt.has_used_chef = True
             return
     if scarcest != NONE and (debt.any == 0 or (lack > 0 and _is_wild(debt, player, token))):
-        debt.named[scarcest] -= 1
+        debt.named -= one(scarcest)
         debt.has_used_chef |= token != SUPER
     else:
         debt.any = max(debt.any - 1, 0)
@@ -123,12 +115,11 @@ def pay_off(debt: Debt, player: Player, needed: Row[float]) -> None:
     """Pay named tokens in kind, the gaps with wild ones, and the rest with the least `needed`."""
     totals = player.storage.totals
     for _ in range(MAX_COST):
-        token, is_short = NONE, False
+        token = NONE
         for basic in range(BASICS):
-            if debt.named[basic] and totals[basic]:
+            if tallies.count(debt.named, basic) and totals[basic]:
                 token = basic
-            is_short |= debt.named[basic] > 0
-        if token == NONE and is_short:
+        if token == NONE and debt.named:
             can_use_chef = totals[player.favourite] and _is_wild(debt, player, player.favourite)
             token = player.favourite if can_use_chef else SUPER
         elif token == NONE and debt.any:

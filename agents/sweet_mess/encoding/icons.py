@@ -1,18 +1,10 @@
-"""What a player's icons promise in awards."""
-
-import numpy as np
+"""A player's icons, and the award points to expect from them."""
 
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.records import Record, Vector, int32
 from pastryzoo.envs.sweet_mess.model import components as parts
-from pastryzoo.envs.sweet_mess.model import vocabulary
-from pastryzoo.envs.sweet_mess.model.components import BOTTOM_SHELF, ICONS, TOP_SHELF
+from pastryzoo.envs.sweet_mess.model.components import BOTTOM_SHELF, ICON_COUNTS, ICONS, TOP_SHELF
 from pastryzoo.envs.sweet_mess.observation.tensor import Observation, PlayerFeatures
-
-ICON_COUNTS = np.array(
-    [[icons.count(icon) for icon in vocabulary.ICONS] for icons in parts.ICON_SETS]
-)
-"""By icon set and icon."""
 
 _TOWARDS_TOP = (0.0, 0.2, 0.5, 1.0)
 _TOWARDS_BOTTOM = (0.0, 0.35, 0.9)
@@ -47,8 +39,8 @@ def is_open(seen: Observation, player: PlayerFeatures, shelf: int, icon: int) ->
 
 
 @compiled
-def promise_of(seen: Observation, player: PlayerFeatures, icon: int, count: int) -> float:
-    """Roughly, in points, for `count` icons of one type."""
+def expected_points(seen: Observation, player: PlayerFeatures, icon: int, count: int) -> float:
+    """A rough estimate of the award points that `count` icons of one type will bring."""
     count, points, tile = max(count, 0), 0.0, 0
     if is_open(seen, player, TOP_SHELF, icon):
         points = (seen.award_tiles[icon, 0] + parts.TOP_SHELF_POINTS) * _TOWARDS_TOP[min(count, 3)]
@@ -61,10 +53,10 @@ def promise_of(seen: Observation, player: PlayerFeatures, icon: int, count: int)
 
 @compiled
 def gain_from(seen: Observation, icons: Icons, more: Vector, sign: int) -> float:
-    """What the observer's promise gains if it has these icons more, or with a sign of -1, less."""
+    """The change in the observer's expected points with these icons added (1) or removed (-1)."""
     gain, own = 0.0, seen.players[0]
     for icon in range(ICONS):
         if more[icon]:
-            gain += promise_of(seen, own, icon, icons.coming[icon] + sign * more[icon])
-            gain -= promise_of(seen, own, icon, icons.coming[icon])
+            gain += expected_points(seen, own, icon, icons.coming[icon] + sign * more[icon])
+            gain -= expected_points(seen, own, icon, icons.coming[icon])
     return gain
