@@ -1,13 +1,21 @@
 """What networks are shown. Released weights rely on every bit of it."""
 
+import hashlib
+
 import numpy as np
 import pytest
 
 from pastryzoo.agents.network.decisions import Decisions
 from pastryzoo.agents.network.terms import MOST_TERMS
+from pastryzoo.agents.patissier import encoding as patissier
+from pastryzoo.agents.sweet_mess.encoding import Inputs, decoding, moves
 from pastryzoo.envs import load
 from pastryzoo.envs.batch import tables_of
-from tests.support.networks import own_encoding
+from pastryzoo.envs.patissier.model.cards import CARD_NAMES
+from pastryzoo.envs.sweet_mess.model.components import BOX_ACTION_NAMES
+from tests.envs.patissier import scenes as patissier_scenes
+from tests.envs.sweet_mess.scenes import Scene, recipe
+from tests.support.networks import encoded, own_encoding
 
 MODULES = {"hands": True, "super_leftovers": True, "bench_benefits": True}
 GAMES = {
@@ -16,12 +24,13 @@ GAMES = {
     "sweet_mess 1": ("sweet_mess", {"num_players": 1}),
     "sweet_mess 4": ("sweet_mess", MODULES),
 }
-SUMS = {
-    "patissier 2": (-5616.606, -3422.809),
-    "patissier 4": (2951.043, -3868.455),
-    "sweet_mess 1": (11184.571, 450.877),
-    "sweet_mess 4": (-8315.915, -140.639),
+HASHES = {
+    "patissier 2": ("7a3818c1627e5abb", "df4f57e837001799"),
+    "patissier 4": ("e04b6c80dfb63a0a", "c2e4d34ac80bddf3"),
+    "sweet_mess 1": ("8805e574c0e1e83f", "f426c370409b95a8"),
+    "sweet_mess 4": ("cf6b110ece2a8c80", "17b3fd365d799b01"),
 }
+"""Of the inputs and of the terms, as release 0.1.0 gives them."""
 
 
 def contents(decisions):
@@ -36,7 +45,7 @@ def played(label):
     direct, observed = (Decisions(game, own_encoding(game)) for _ in range(2))
     batch, masks = game.batch(16, seed=0), []
     step = batch.reset()
-    for _ in range(400):
+    for _ in range(1200):
         direct.add_tables(tables_of(batch), np.arange(16))
         observed.add_observations(step.observation, step.action_mask)
         masks.append(step.action_mask)
@@ -44,10 +53,8 @@ def played(label):
     return contents(direct), contents(observed), np.concatenate(masks)
 
 
-def sums(inputs, terms):
-    weights = np.cos(np.arange(inputs.shape[1]))
-    facts = terms["value"] * np.cos(terms["output"] * 1.0) * np.cos(terms["action"] * 1.0)
-    return float((inputs @ weights).sum()), float(facts.sum())
+def digest(*arrays):
+    return hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()[:16]
 
 
 @pytest.mark.parametrize("label", GAMES)
@@ -58,7 +65,85 @@ def test_an_encoding_is_of_the_observation_alone_and_never_changes(label):
     inputs, _, first_terms, terms = direct
     rows = np.repeat(np.arange(len(masks)), np.diff(first_terms))
     assert masks[rows, terms["action"]].all()
-    assert sums(inputs, terms) == pytest.approx(SUMS[label], abs=0.01)
+    assert (digest(inputs), digest(first_terms, terms)) == HASHES[label]
+
+
+def inputs_of(scene, kind):
+    view = scene.state.view(scene.state.current_player)
+    return encoded(view, own_encoding(scene.game))[0].view(kind.dtype)[0]
+
+
+def terms_of(scene, move):
+    """The values of one move's terms, by output."""
+    _, terms = encoded(scene.state.view(scene.state.current_player), own_encoding(scene.game))
+    own = terms[terms["action"] == scene.game.parse_action(move)]
+    return dict(zip(own["output"].tolist(), own["value"].tolist(), strict=True))
+
+
+def auction_scene():
+    return patissier_scenes.Scene(
+        "gateau_circuit earn earn", popularity=(5, 9, 7), livres=(12, 30, 20), sweets={1: (0, 2, 0)}
+    )
+
+
+def test_patissier_sorts_the_sweets_by_popularity():
+    inputs = inputs_of(auction_scene(), patissier._Inputs)
+    assert inputs["popularity"].tolist() == [1, 0, -1]
+    # The least popular sweet's cards are numbered as the madeleine's.
+    hand = {CARD_NAMES[card]: inputs["hand"][card] for card in np.flatnonzero(inputs["hand"])}
+    assert hand == {"madeleine_circuit": 1, "earn": 2}
+    seats = inputs["seats"]
+    assert seats["present"].tolist() == [1, 1, 1, 0]
+    assert seats["sweets"][1].tolist() == [2 / 2, 0, 0]
+    assert seats["lead"] == pytest.approx([0, 2 * 9 / 20, 0, 0])
+    assert seats["livres"][:3] == pytest.approx([(12 - 25) / 20, (30 - 25) / 20, (20 - 25) / 20])
+
+
+def test_patissier_scores_a_bid_between_two_knots_and_against_the_rivals_purses():
+    scene, knot = auction_scene().play("play gateau_circuit"), patissier._KNOT
+    size = patissier._BID_SIZE
+    lowest = {knot + 1: 1, size: -1.8, patissier._LEAST_RAISE: 1}
+    assert terms_of(scene, "bid 1") == pytest.approx(lowest)
+    assert terms_of(scene, "bid 5") == {knot + 4: 0.5, knot + 5: 0.5, size: -1}
+    # The richest rival has 20 livres, which lie between the knots at 18 and 21.
+    sure = {knot + 11: 1 / 3, knot + 12: 2 / 3, size: 2, patissier._SURE: 1, patissier._OUTBIDS: 1}
+    assert terms_of(scene, "bid 20") == pytest.approx(sure)
+
+
+def kitchen_scene(first="candy", second="jelly"):
+    market = {"1.4": recipe(f"1 {first} + 2 {second}", points=6), "1.1": recipe("3 matching")}
+    return Scene(storage=f"{first} | {second} {second}", market=market, bowls={"a1": second})
+
+
+def test_sweet_mess_ranks_the_recipes_by_the_tokens_that_they_lack():
+    inputs = inputs_of(kitchen_scene(), Inputs)
+    # The first cake icon counts as a fifth of a top-shelf award of 9 + 5 points.
+    fit = 14 / 5
+    assert inputs["offers"]["worth"][:2] == pytest.approx([(6 + fit) / 10 - 1, fit / 10 - 1])
+    assert inputs["offers"]["cost"][:3].tolist() == [3 / 3 - 2, 3 / 3 - 2, 12 / 3 - 2]
+    assert inputs["storage"][decoding.NEAR :][:3] == pytest.approx([1, 0.6, 0])
+    assert inputs["storage"][decoding.AFFORDABLE :][:3].tolist() == [0.5, 0, 0]
+    assert inputs["sides"]["stored"] == pytest.approx([3 / 5, 0, 0, 0])
+
+
+def test_sweet_mess_describes_a_box_by_the_recipe_or_the_bowl_that_it_leads_to():
+    scene, change = kitchen_scene(), moves._CHANGE
+    terms = terms_of(scene, "centre prepare")
+    assert terms[moves._BOX_ACTION + BOX_ACTION_NAMES.index("prepare")] == 1
+    assert (terms[moves._POINTS], terms[moves._COST], terms[moves._GOLDEN]) == (6 / 4, 3 / 4, 1)
+    assert terms[change + decoding.STORED] == -3 / 3
+
+    # The bowl's one jelly completes the matching group, and taking it makes a mess.
+    terms = terms_of(scene, "right bowl")
+    assert terms[change + decoding.STORED] == pytest.approx(1 / 3)
+    assert terms[change + decoding.AFFORDABLE + 1] == terms[moves._MESS] == 1
+    assert moves._POINTS not in terms
+
+
+def test_sweet_mess_treats_the_basics_as_interchangeable():
+    scenes = kitchen_scene(), kitchen_scene("cherry", "cream")
+    assert inputs_of(scenes[0], Inputs) == inputs_of(scenes[1], Inputs)
+    assert terms_of(scenes[0], "centre prepare") == terms_of(scenes[1], "centre prepare")
 
 
 @pytest.mark.bounds
