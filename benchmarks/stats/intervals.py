@@ -42,8 +42,8 @@ def rate(
     residuals = (successes - value * trials) / trials.mean()
     squares = _sum_of_squares(residuals, None if strata is None else strata[used])
     total = deals + 2 * added
-    # A strong agent lies far above a small even share. Shrunk in full, its interval would miss the
-    # truth in up to 40% of runs.
+    # A strong agent lies far above a small even share. Shrunk in full, its interval would often
+    # lie wholly below the truth.
     strength = 2 * neutral if value > neutral else 1
     centre = value + strength * (neutral - value) * 2 * added / total
     squares += deals * (value - centre) ** 2 + added * (centre**2 + (1 - centre) ** 2)
