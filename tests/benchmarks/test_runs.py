@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,7 @@ from pastryzoo.benchmarks import (
 )
 from pastryzoo.benchmarks.arena.store import Store
 from pastryzoo.benchmarks.balance import run as balance
+from pastryzoo.benchmarks.reporting import plots
 from pastryzoo.benchmarks.suite import SuiteResult, run, run_suite, suite_table, verify_suite
 from pastryzoo.benchmarks.suite.protocol import FROZEN
 from pastryzoo.envs import load
@@ -47,6 +49,12 @@ def duel():
 @pytest.fixture(autouse=True)
 def in_a_new_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def without_plots(monkeypatch):
+    """They take most of a small arena's time, and test_arena.py checks them."""
+    monkeypatch.setattr(plots, "plots_of", lambda result: defaultdict(str))
 
 
 def command(name, agent="random", out="out", more=""):
