@@ -11,7 +11,7 @@ import numpy as np
 import pydantic
 from numpy.typing import NDArray
 
-from pastryzoo.envs.batch import Batch
+from pastryzoo.envs.batch import Batch, batch_from
 from pastryzoo.envs.core.engine import Engine
 from pastryzoo.envs.core.features import Section
 from pastryzoo.envs.core.parts import Parts
@@ -152,6 +152,15 @@ class Game(abc.ABC):
         :param copy: If false, each step overwrites the arrays of the one before.
         """
         return Batch(self, num_games, seed, threads=threads, auto_reset=auto_reset, copy=copy)
+
+    def batch_from(self, states: Iterable[State], *, threads: int = 1, copy: bool = True) -> Batch:
+        """A batch with copies of these games. It needs no reset, and never restarts a game.
+
+        :param states: States of this game, with the same options.
+        :param threads: As for `batch`.
+        :param copy: As for `batch`.
+        """
+        return batch_from(self, states, threads, copy)
 
     def state_from_dict(self, data: Mapping[str, Any]) -> State:
         """Load a state. A damaged or impossible one is refused.

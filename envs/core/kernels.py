@@ -42,11 +42,15 @@ def list_legal(tables: Records, out: Any) -> int:
 
 
 @compiled
-def first_illegal(tables: Records, actions: Any) -> int:
-    """The first game in play whose action is not legal, or -1."""
+def first_illegal(tables: Records, actions: Any, where: Any) -> int:
+    """The first game that is to move and whose action is not legal, or -1."""
     for row in range(len(tables)):
         table = tables[row]
-        if table.current_player != NOBODY and not is_legal(table.legal, actions[row]):
+        if (
+            where[row]
+            and table.current_player != NOBODY
+            and not is_legal(table.legal, actions[row])
+        ):
             return row
     return -1
 
@@ -169,10 +173,28 @@ class Kernels:
                 show(table, contents[0], seats[place], observations[place], masks[place])
 
         @compiled
+        def observe_rows(tables: Records, contents: Records, seats: Any, observations: Any) -> None:
+            """For each game, the observation of each of `seats[row]`; zeros for `NOBODY`."""
+            for row in range(len(tables)):
+                for place in range(seats.shape[1]):
+                    if seats[row, place] == NOBODY:
+                        observations[row, place, :] = np.float32(0)
+                    else:
+                        observe(
+                            tables[row], contents[0], seats[row, place], observations[row, place]
+                        )
+
+        @compiled
         def resample_one(tables: Records, contents: Records, seat: int, seed: Any) -> None:
             rng = new_rng()
             seed_rng(rng, seed, RESAMPLE_STREAM, 0)
             rules.resample(tables[0], contents[0], seat, rng)
+
+        @compiled
+        def resample_rows(tables: Records, contents: Records, seats: Any, seeds: Any) -> None:
+            for row in range(len(tables)):
+                if seats[row] != NOBODY:
+                    resample_one(tables[row:], contents, seats[row], seeds[row])
 
         @compiled
         def outcomes(
@@ -202,6 +224,7 @@ class Kernels:
             contents: Records,
             seeds: Any,
             actions: Any,
+            where: Any,
             reward: int,
             auto_reset: bool,
             is_streamed: bool,
@@ -212,7 +235,7 @@ class Kernels:
             done: Any,
             final_scores: Any,
         ) -> None:
-            """One move in each of the games `first` to `stop` - 1. All must be legal."""
+            """One move in each of the games `first` to `stop` - 1 that `where` names."""
             content = contents[0]
             seats = content.num_players
             before = scratch_floats(MAX_SEATS)
@@ -225,7 +248,7 @@ class Kernels:
                 for seat in range(seats):
                     rewards[row, seat] = 0
                     final_scores[row, seat] = 0
-                if table.current_player != NOBODY:
+                if where[row] and table.current_player != NOBODY:
                     if reward == MARGIN:
                         for seat in range(seats):
                             before[seat] = total_reward(table, content, reward, seat)
@@ -238,7 +261,7 @@ class Kernels:
                 if done[row]:
                     for seat in range(seats):
                         final_scores[row, seat] = rules.score(table, content, seat)
-                    if auto_reset:
+                    if auto_reset and where[row]:
                         seeds[row] = next_deal(seeds[row])
                         deal(table, content, seeds[row])
                 players[row] = table.current_player
@@ -257,7 +280,8 @@ class Kernels:
         self.deal_all, self.step, self.outcomes = deal_all, step, outcomes
         self.apply_one, self.apply_rows = apply_one, apply_rows
         self.show_one, self.show_rows = show_one, show_rows
-        self.resample_one = resample_one
+        self.resample_one, self.resample_rows = resample_one, resample_rows
+        self.observe_rows = observe_rows
 
 
 @functools.cache

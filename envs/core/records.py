@@ -188,3 +188,8 @@ def nested(kind: type[Record], *shape: int) -> Any:
 def duplicate(records: Records, times: int = 1) -> Records:
     """A copy, made as bytes: NumPy copies a structured array field by field, far more slowly."""
     return np.frombuffer(bytearray(records.tobytes() * times), records.dtype)
+
+
+def as_bytes(records: Records) -> NDArray[np.uint8]:
+    """The same memory with a row of bytes for each record, which NumPy can index quickly."""
+    return records.view(np.uint8).reshape(len(records), records.itemsize)

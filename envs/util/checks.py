@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 import numpy as np
 import pydantic
+from numpy.typing import NDArray
 
 Model = TypeVar("Model", bound=pydantic.BaseModel)
 
@@ -47,6 +48,25 @@ def in_range(value: Any, what: str, lowest: int, highest: int | None = None) -> 
         allowed = f"at least {lowest}" if highest is None else f"from {lowest} to {highest}"
         raise ValueError(f"{what} must be {allowed}, not {number}")
     return number
+
+
+def as_indices(values: Any, what: str, lowest: int, highest: int) -> NDArray[np.int64]:
+    """One integer or a row of them, each in range. A negative one does not count from the end."""
+    array = np.asarray(values)
+    if array.ndim > 1 or (array.size and array.dtype.kind not in "iu"):
+        raise WrongTypeError(f"{what} must be a row of integers, not {reprlib.repr(values)}")
+    for extreme in (array.min(), array.max()) if array.size else ():
+        in_range(extreme, f"each of {what}", lowest, highest)
+    return array.astype(np.int64)
+
+
+def as_flags(values: Any, what: str, count: int) -> NDArray[np.bool_]:
+    """Integers are refused, since they could be meant as rows."""
+    array = np.array(values)
+    if array.dtype != np.bool_ or array.shape != (count,):
+        found = f"an array of {array.dtype} with shape {array.shape}"
+        raise WrongTypeError(f"{what} must have a bool for each of {count} games, not {found}")
+    return array
 
 
 def _not_bool(value: Any) -> Any:

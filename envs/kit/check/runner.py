@@ -17,6 +17,7 @@ from loky.backend import get_context
 
 from pastryzoo.envs.game import Game
 from pastryzoo.envs.kit.check import (
+    batches,
     information,
     interfaces,
     repeatability,
@@ -54,6 +55,7 @@ def stages_for(game: Game) -> Stages:
             *rules.CHECKS,
             *hidden,
             *interfaces.CHECKS,
+            *batches.CHECKS,
             *repeatability.CHECKS,
             storage.stored_states_come_back,
         ],

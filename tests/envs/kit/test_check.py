@@ -17,6 +17,7 @@ from pastryzoo.envs import load
 from pastryzoo.envs.history import Entry, Event
 from pastryzoo.envs.kit import BaseGame, Parts, compiled
 from pastryzoo.envs.kit.check import (
+    batches,
     harness,
     information,
     interfaces,
@@ -268,6 +269,21 @@ def the_batch_pays_extra(step, *args):
 def a_game_writes_into_the_next(step, first, stop, tables, *args):
     step(first, stop, tables, *args)
     tables["seed"][1:] = tables["seed"][0]
+
+
+@kernel("observe_rows", batches.a_batch_shows_what_its_states_do, "observe")
+def every_seat_gets_the_first_ones_observation(observe, tables, contents, seats, observations):
+    observe(tables, contents, seats * 0, observations)
+
+
+@kernel("step", batches.a_batch_moves_and_copies_only_the_games_named, "step.where=. on a clone")
+def every_game_moves(step, first, stop, tables, contents, seeds, actions, where, *args):
+    step(first, stop, tables, contents, seeds, actions, where | True, *args)
+
+
+@kernel("resample_rows", batches.a_batch_resamples_as_its_states_do, "resample.. differs")
+def a_batchs_samples_keep_the_cards(*args):
+    keeping("cards", *args)
 
 
 COUNTER = itertools.count()
