@@ -2,6 +2,7 @@
 
 import abc
 import copy
+import inspect
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -21,8 +22,9 @@ class Agent(Protocol):
     """A player. Your own class is built as `Class(game, seed)`, and needs `act` or `act_batch`.
 
     `act_batch(observations, action_masks)` returns an action for each row. It lets matches and
-    training ask about many games at once, so the agent must keep no memory of a game. With `act`
-    alone, each seat has an instance of its own. `reset()`, if it exists, is called before play.
+    training ask about many games at once, and an agent with memory adds the keyword-only
+    parameters `game_ids`, `seats` and `episode_starts` to tell them apart. With `act` alone,
+    each seat has an instance of its own. `reset()`, if it exists, is called before play.
     """
 
     def act(self, view: View) -> int:
@@ -32,17 +34,43 @@ class Agent(Protocol):
         """
 
 
+BATCH_KEYWORDS = ("game_ids", "seats", "episode_starts")
+
+
+def batch_keywords(agent: Any) -> tuple[str, ...]:
+    """Only keyword-only parameters count, so that no older class is given what it did not mean."""
+    try:
+        parameters = inspect.signature(agent.act_batch).parameters.values()
+    except (AttributeError, TypeError, ValueError):
+        return ()
+    named = {each.name for each in parameters if each.kind is each.KEYWORD_ONLY}
+    return tuple(name for name in BATCH_KEYWORDS if name in named)
+
+
 class _OneAtATime:
     """Gives `act` to an agent that has only `act_batch`."""
 
     def __init__(self, agent: Any) -> None:
-        self.agent = agent
+        self.agent, self._keywords = agent, batch_keywords(agent)
+        self._seats_seen: set[int] = set()
 
     def __getattr__(self, name: str) -> Any:
         return getattr(vars(self).get("agent"), name)
 
+    def reset(self) -> None:
+        self._seats_seen = set()
+        if callable(reset := getattr(self.agent, "reset", None)):
+            reset()
+
     def act(self, view: View) -> Any:
-        (action,) = self.agent.act_batch(view.observation[None], view.action_mask[None])
+        facts = {
+            "game_ids": 0,
+            "seats": view.seat,
+            "episode_starts": view.seat not in self._seats_seen,
+        }
+        told = {name: np.array([facts[name]]) for name in self._keywords}
+        self._seats_seen.add(view.seat)
+        (action,) = self.agent.act_batch(view.observation[None], view.action_mask[None], **told)
         return action
 
 

@@ -4,12 +4,13 @@ import dataclasses
 import functools
 import importlib
 import inspect
+import json
 import os
 import re
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import pydantic
 
@@ -27,7 +28,7 @@ from pastryzoo.envs.util.seeds import as_seed
 Factory = Callable[..., Agent]
 """`factory(game, seed, *, setting=…)`. The settings' annotations say how their text is read."""
 
-_USER_CLASS = re.compile(r"(?P<module>\w+(\.\w+)*):(?P<name>\w+)")
+_USER_CLASS = re.compile(r"(?P<module>\w+(\.\w+)*):(?P<name>\w+)(:(?P<settings>.*))?")
 _FILE = re.compile(r".*\.(safetensors|zip|pt|pth|ckpt)")
 _FROM_OUTSIDE: dict[str, Factory] = {"weights": weights_agent, "sb3": sb3_agent, "llm": llm_agent}
 """These open files or URLs. The built-in agents' names are safe to take from a stranger."""
@@ -93,32 +94,44 @@ def factory_for(spec: str, game: Game) -> Factory:
     factories = built_in_agents(game) | _FROM_OUTSIDE
     name, _, settings = spec.partition(":")
     # A setting has an equals sign, so `ppo:Mine` can only mean a module of the user's.
-    is_users = settings.isidentifier() and (
+    is_users = settings.partition(":")[0].isidentifier() and (
         os.path.isfile(f"{name}.py") or os.path.isfile(f"{name}/__init__.py")
     )
     if name in factories and not is_users:
         if name == "sb3":
             import_from_here()  # A model may hold classes of the user's.
         return functools.partial(factories[name], **_read_settings(name, factories[name], settings))
-    if name.endswith(".py") and settings.isidentifier():
+    if name.endswith(".py") and settings.partition(":")[0].isidentifier():
         raise ValueError(
             f"name the module and not its file, as in {Path(name).stem}:{settings}, "
             "and run in the folder that holds it"
         )
     if match := _USER_CLASS.fullmatch(spec):
-        return UserClass.find(match["module"], match["name"])
+        return UserClass.find(match["module"], match["name"], match["settings"] or "")
     if _FILE.fullmatch(spec) or os.sep in name or os.path.isfile(spec):
         return functools.partial(weights_agent, path=Path(spec))
     raise unknown(f"{game.name} agent", name, factories)
 
 
-def _read_settings(name: str, factory: Factory, text: str) -> dict[str, Any]:
-    parameters = inspect.signature(factory, eval_str=True).parameters.values()
+def _read_settings(
+    name: str, factory: Factory, text: str, is_users: bool = False
+) -> dict[str, Any]:
+    """The settings that the text gives, each read as its parameter's annotation says."""
+    try:
+        parameters = list(inspect.signature(factory, eval_str=True).parameters.values())
+    except NameError:
+        # A user's annotations may name types that are imported only for a type checker.
+        parameters = [
+            each.replace(annotation=each.empty)
+            for each in inspect.signature(factory).parameters.values()
+        ]
     fields: dict[str, Any] = {
-        each.name: (each.annotation, ... if each.default is each.empty else each.default)
-        for each in parameters
+        each.name: (_type_of(each), ... if each.default is each.empty else each.default)
+        for place, each in enumerate(parameters)
         if each.kind is each.KEYWORD_ONLY
+        or (is_users and place > 1 and each.kind is each.POSITIONAL_OR_KEYWORD)
     }
+    takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters)
     given: dict[str, str] = {}
     # A mistyped setting of llm may be a key, or part of a URL's password, so none is quoted.
     is_private = factory is llm_agent
@@ -131,15 +144,40 @@ def _read_settings(name: str, factory: Factory, text: str) -> dict[str, Any]:
             )
         if not equals:
             raise ValueError(f"the setting {item!r} of {name} must be written key=value")
-        if key not in fields:
+        if key not in fields and not (takes_any and key.isidentifier()):
             raise unknown(f"{name} setting", key, fields)
         if key in given:
             raise ValueError(f"the setting {key} of {name} is given twice")
         given[key] = value
-    if not fields:
+    if not fields and not given:
         return {}
-    model = pydantic.create_model(name, **fields)
-    return dict(validated(model, given, f"bad setting for {name}", quoting=not is_private))
+    # Numbered, since pydantic keeps names such as `model_config` and `copy` for itself.
+    fields |= dict.fromkeys(given.keys() - fields, (_Literal, ...))
+    numbered: dict[str, Any] = {
+        f"setting_{place}": (kind, pydantic.Field(default, alias=key))
+        for place, (key, (kind, default)) in enumerate(fields.items())
+    }
+    config = pydantic.ConfigDict(arbitrary_types_allowed=True)
+    model = pydantic.create_model("Settings", __config__=config, **numbered)
+    values = validated(model, given, f"bad setting for {name}", quoting=not is_private)
+    return {key: value for key, (_, value) in zip(fields, values, strict=True) if key in given}
+
+
+def _literal(text: str) -> Any:
+    try:
+        return json.loads(text.lower() if text in ("True", "False") else text)
+    except (ValueError, RecursionError):
+        return None if text == "None" else text
+
+
+_Literal = Annotated[Any, pydantic.BeforeValidator(_literal)]
+"""A setting with no annotation: a number, a bool or None where it reads as one, or else text."""
+
+
+def _type_of(parameter: inspect.Parameter) -> Any:
+    if parameter.annotation not in (parameter.empty, Any):
+        return parameter.annotation
+    return str if isinstance(parameter.default, str) else _Literal
 
 
 @dataclasses.dataclass(frozen=True)
@@ -149,9 +187,10 @@ class UserClass:
     spec: str
     module: str
     name: str
+    settings: dict[str, Any]
 
     @classmethod
-    def find(cls, module_name: str, name: str) -> "UserClass":
+    def find(cls, module_name: str, name: str, text: str) -> "UserClass":
         spec = f"{module_name}:{name}"
         try:
             module = import_user_module(module_name)
@@ -164,11 +203,13 @@ class UserClass:
                 if hasattr(each, "act") or hasattr(each, "act_batch")
             ]
             raise unknown(f"class in {module_name}", name, known)
-        return cls(spec, module.__name__, name)
+        settings = _read_settings(spec, getattr(module, name), text, is_users=True) if text else {}
+        return cls(spec, module.__name__, name, settings)
 
     @property
     def target(self) -> Any:
-        return getattr(importlib.import_module(self.module), self.name)
+        found = getattr(importlib.import_module(self.module), self.name)
+        return functools.partial(found, **self.settings) if self.settings else found
 
     def __call__(self, game: Game, seed: int) -> Agent:
         try:

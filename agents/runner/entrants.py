@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from pastryzoo.agents.base import Agent, BuiltInAgent, as_agent
+from pastryzoo.agents.base import Agent, BuiltInAgent, as_agent, batch_keywords
 from pastryzoo.agents.runner.identity import Identity, fingerprint_0_1, identify, short_hash, stamp
 from pastryzoo.agents.runner.monitor import running, start_monitor
 from pastryzoo.agents.specs import UserClass, factory_for, warn_of
@@ -45,6 +45,8 @@ class Entrant:
     """As the user gave it."""
     identity: Identity = Identity(None)  # noqa: RUF009 (a tuple)
     warnings: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    """Those of `BATCH_KEYWORDS` that its `act_batch` takes."""
 
     @classmethod
     def of(cls, name: str, agent: Any) -> "Entrant":
@@ -169,7 +171,15 @@ def _entrant(game: Game, name: str, source: AgentSource, is_run: bool) -> Entran
         # Or a script with no main guard would end the run in silence, and with success.
         raise ValueError(f"the agent {name} called exit({error.code!r}) as it was loaded") from None
     factory, identity = _pinned(source, factory, agent, is_run)
-    return Entrant(name, factory, _interface_of(agent), source, identity, warn_of(agent, name))
+    return Entrant(
+        name,
+        factory,
+        _interface_of(agent),
+        source,
+        identity,
+        warn_of(agent, name),
+        batch_keywords(agent),
+    )
 
 
 def _pinned(source: Any, factory: Any, agent: Any, is_run: bool) -> tuple[AgentSource, Identity]:

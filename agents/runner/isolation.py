@@ -42,16 +42,16 @@ class AgentProcess:
             self._entrant, factory=lambda game, seed: _Remote(self, next(self._keys), seed)
         )
 
-    def call(self, key: int, seed: int, method: str, *arguments: Any) -> Any:
+    def call(self, key: int, seed: int, method: str, arguments: Any, keywords: Any) -> Any:
         """Call a method of an instance, which is first built and reset if the process lacks it."""
         if key not in self._alive:
             if method == "counts":
                 return {}
-            self._ask((key, "build", seed), self._move_seconds + SECONDS_TO_BUILD, "to start")
+            self._ask((key, "build", [seed], {}), self._move_seconds + SECONDS_TO_BUILD, "to start")
             self._alive.add(key)
         if method == "reset":
             return None
-        return self._ask((key, method, *arguments), self._move_seconds, "for a move")
+        return self._ask((key, method, arguments, keywords), self._move_seconds, "for a move")
 
     def drop(self, key: int) -> None:
         self._alive.discard(key)
@@ -119,7 +119,9 @@ class _Remote:
         self._process, self._key, self._seed = process, key, seed
 
     def __getattr__(self, method: str) -> Any:
-        return lambda *arguments: self._process.call(self._key, self._seed, method, *arguments)
+        return lambda *given, **named: self._process.call(
+            self._key, self._seed, method, given, named
+        )
 
     def __del__(self) -> None:
         self._process.drop(self._key)
@@ -153,14 +155,14 @@ def _serve(connection: Any, parent: int, sources: Sources, packed: bytes) -> Non
         while True:
             receiver = _Receiver(io.BytesIO(connection.recv_bytes()))
             receiver.game = game
-            dropped, (key, method, *arguments) = receiver.load()
+            dropped, (key, method, arguments, keywords) = receiver.load()
             for each in dropped:
                 agents.pop(each, None)
             try:
                 if method == "build":
                     agents[key] = entrant.build(game, *arguments)
                     method, arguments = "reset", []
-                answer = getattr(agents[key], method, dict)(*arguments)
+                answer = getattr(agents[key], method, dict)(*arguments, **keywords)
                 # The process is killed in the end, with whatever it has not yet printed.
                 sys.stdout.flush()
                 reply = cloudpickle.dumps((None if method == "reset" else answer,))

@@ -113,8 +113,12 @@ class BatchPlayer(Player):
         self._is_shared, self._is_slow = is_shared, False
         self._keys: Rows | None = None
         """By row and seat: which instance plays there."""
+        self._has_moved = np.zeros((0, 0), np.bool_)
 
     def begin(self, games: Games, rows: Rows, seats: Rows, seeds: Sequence[int] | None) -> None:
+        if self._has_moved.shape != games.lineups.shape:
+            self._has_moved = np.zeros(games.lineups.shape, np.bool_)
+        self._has_moved[rows, seats] = False
         if not seeds:
             return
         keys = np.zeros(len(rows), np.int64)
@@ -141,14 +145,17 @@ class BatchPlayer(Player):
 
     def _move(self, games: Games, rows: Rows, seats: Rows, key: int) -> None:
         def ask() -> tuple[Any, Any]:
-            answers = self.agents[key].act_batch(*shown)
+            answers = self.agents[key].act_batch(*shown, **told)
             actions = np.asarray(answers)
             return answers if isinstance(answers, list | tuple) else actions, actions.shape
 
         if len(rows) == 1 or not self._is_slow:
             shown = games.game.engine.show_rows(games.tables, rows, seats)
+            told = self._told(rows, seats) if self.entrant.keywords else {}
             answer, error = self._ask(games, rows, ask)
             if error is None and answer[1] == rows.shape:
+                if told:
+                    self._has_moved[rows, seats] = True
                 self._apply(games, rows, answer[0])
                 return
             if len(rows) == 1:
@@ -162,6 +169,11 @@ class BatchPlayer(Player):
         # Asked one by one, so that only the games at fault are lost.
         for place in range(len(rows)):
             self._move(games, rows[place : place + 1], seats[place : place + 1], key)
+
+    def _told(self, rows: Rows, seats: Rows) -> dict[str, Any]:
+        """What an agent with memory asks for, by naming it in its `act_batch`."""
+        facts = {"game_ids": rows, "seats": seats, "episode_starts": ~self._has_moved[rows, seats]}
+        return {name: facts[name].copy() for name in self.entrant.keywords}
 
     def _apply(self, games: Games, rows: Rows, answers: Any) -> None:
         if isinstance(answers, np.ndarray) and answers.dtype.kind in "iu":
@@ -208,5 +220,5 @@ def player_for(entrant: Entrant, *, is_one_game: bool = False, is_shared: bool =
     """A lone game gains nothing from `act_batch`, so there the agent gets views."""
     if entrant.interface is Interface.TABLES:
         return TablePlayer(entrant)
-    is_batched = entrant.interface is Interface.BATCH and not is_one_game
+    is_batched = entrant.interface is Interface.BATCH and (entrant.keywords or not is_one_game)
     return BatchPlayer(entrant, is_shared) if is_batched else ViewPlayer(entrant)

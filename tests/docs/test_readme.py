@@ -135,3 +135,19 @@ def test_the_api_page_names_all_that_is_public_in_envs():
     classes = (envs.Game, envs.State, envs.View, envs.Batch, envs.Step, envs.Event, envs.Replay)
     members = {name for each in classes for name in vars(each) if not name.startswith("_")}
     assert {*envs.__all__, *members} - named == set()
+
+
+def test_the_agents_pages_memory_example_plays_as_its_docstring_says(run_page):
+    made, _ = run_page("agents")
+    agent, masks = made.Counting(None, 0), made.np.ones((2, 3), bool)
+    told = {"game_ids": [0, 0], "seats": [0, 1]}
+    starts = [[True, True], [False, False], [False, True]]
+    moves = [agent.act_batch(None, masks, episode_starts=each, **told) for each in starts]
+    assert moves == [[0, 0], [1, 1], [2, 0]]
+
+
+def test_the_search_page_beats_the_agent_that_it_rolls_out_with(run_page):
+    made, printed = run_page("search")
+    assert made.result.agents[0].forfeits == 0
+    assert made.result.agents[0].ci[0] > 0.5
+    assert printed == [f"{made.result.agents[0].win_rate:.0%}"]
