@@ -27,7 +27,9 @@ def source_digest(scope: dict[str, Any]) -> str | None:
     try:
         paths, digest = _dependencies(scope["__name__"], file, scope.get("__package__"))
         # Python may hold the old code of a file that was edited since, or may have reloaded it.
-        is_edited = any(_STARTED <= os.stat(path).st_mtime <= time.time() for path in paths)
+        # `cp -p`, `rsync -a` and `mv` keep a file's mtime, but not its ctime.
+        times = [at for each in map(os.stat, paths) for at in (each.st_mtime, each.st_ctime)]
+        is_edited = any(_STARTED <= at <= time.time() for at in times)
     except OSError:
         return None
     return None if is_edited else digest

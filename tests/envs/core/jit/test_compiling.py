@@ -154,6 +154,19 @@ print(importlib.reload(game).cost())
     assert run("import game; print(game.cost())") == ("8", 1)
 
 
+def test_a_file_that_is_replaced_by_an_older_one_leaves_no_stale_code(run, tmp_path):
+    (tmp_path / "game.py").write_text(GAME)
+    (tmp_path / "helper.py").write_text("PRICE = 7")
+    script = """
+import os, pathlib, game
+pathlib.Path("helper.py").write_text("PRICE = 80")
+os.utime("helper.py", (1e9, 1e9))
+print(game.cost())
+"""
+    assert run(script)[0] == "7"
+    assert run("import game; print(game.cost())") == ("80", 1)
+
+
 def test_code_with_no_file_runs_and_is_not_kept(run, tmp_path):
     (tmp_path / "helper.py").write_text("PRICE = 7")
     cell = "print(cost()); helper.PRICE = 8"
