@@ -46,7 +46,11 @@ class Options(BaseOptions):
     def _as_plain_data(cls, pack: Any) -> Any:
         if isinstance(pack, Pack):
             return pack.to_dict()
-        return os.fspath(pack) if isinstance(pack, os.PathLike) else pack
+        if not isinstance(pack, os.PathLike):
+            return pack
+        # `Path` drops a leading "./", which would turn a folder called house into the word.
+        is_own_house = os.fspath(pack) == HOUSE and os.path.isdir(pack)
+        return f"./{HOUSE}" if is_own_house else os.fspath(pack)
 
 
 class SweetMess(Game):

@@ -1,13 +1,15 @@
 """Bad options and impossible state dictionaries are refused, with the cause."""
 
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 
 from pastryzoo.envs import load
 from tests.envs.patissier.test_saving import edited
 from tests.envs.sweet_mess.scenes import Scene, event, recipe
-from tests.support.frozen import FROZEN_PACK
+from tests.support.frozen import FROZEN_FOLDER, FROZEN_PACK
 
 pytestmark = pytest.mark.bounds
 
@@ -109,3 +111,15 @@ def test_what_is_impossible_in_a_state_is_named(moves, changes, cause):
     ).play(*moves)
     with pytest.raises(ValueError, match=re.escape(cause)):
         scene.game.state_from_dict(edited(scene.data, changes))
+
+
+def test_a_path_to_a_folder_called_house_is_that_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    built_in = load("sweet_mess").pack_hash
+    assert load("sweet_mess", pack=Path("house")).pack_hash == built_in
+    shutil.copytree(FROZEN_FOLDER, "house")
+    tools = Path("house", "tools.csv")
+    tools.write_text("".join(tools.read_text().splitlines(keepends=True)[:-1]))
+    own = load("sweet_mess", pack="./house").pack_hash
+    assert load("sweet_mess", pack=Path("./house")).pack_hash == own != built_in
+    assert load("sweet_mess", pack="house").pack_hash == built_in
