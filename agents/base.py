@@ -83,6 +83,11 @@ def as_agent(made: Any, name: str) -> Agent:
     raise ValueError(f"the agent {name} has no act(view) method, and no act_batch")
 
 
+def unwrapped(agent: Agent) -> Any:
+    """The user's own object, from what `as_agent` gave."""
+    return agent.agent if isinstance(agent, _OneAtATime) else agent
+
+
 def check_view(view: View, game: Game) -> None:
     """Refuse what an agent for `game` cannot act on."""
     if not isinstance(view, View):

@@ -79,7 +79,12 @@ def _report(error: BaseException) -> int:
     ):
         return OUTPUT_CLOSED
     if not isinstance(error, ValueError | OSError | MemoryError):
-        raise error
+        from pastryzoo.agents.runner.forfeits import outside_failure
+
+        # PyTorch runs out of memory with a RuntimeError.
+        if not (failure := outside_failure(error)):
+            raise error
+        error = failure
     print_error("; ".join([cause_of(error), *notes]))
     return FAILED
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from pastryzoo.agents.network.shipped import find_weights
 from pastryzoo.agents.network.weights import Weights
+from pastryzoo.agents.runner.digests import short_hash
 from pastryzoo.agents.runner.entrants import Entrant, Interface, enter
-from pastryzoo.agents.runner.identity import short_hash
 from pastryzoo.envs import Game
 from pastryzoo.training.config import PAST, SELF, Config
 
@@ -36,6 +36,11 @@ def read_inputs(config: Config) -> Inputs:
         raise ValueError(f"the teacher must be a built-in agent or weights, not {config.teacher}")
 
     notes = [f"{spec}: {note}" for spec, each in entered.items() for note in each.warnings]
+    notes += [
+        f"{spec} cannot be identified, so a change to it goes unnoticed when the run resumes"
+        for spec, each in entered.items()
+        if each.fingerprint is None
+    ]
     weights = {spec: found for spec, each in entered.items() if (found := _weights_of(each, game))}
     if config.start is not None and config.start not in weights:
         weights[config.start] = find_weights(config.start, game)

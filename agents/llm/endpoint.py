@@ -81,7 +81,11 @@ class Endpoint:
         padding = " word" * min(written, _USUAL_CONTEXTS[-1])
         padded = [system, question | {"content": question["content"] + padding}, *later]
         # Hosted reasoning models refuse so low a limit.
-        probe = self._complete(padded, counts, **({"max_tokens": 1} if is_ollama else {}))
+        limits = {"max_tokens": 1} if is_ollama else {}
+        # A server may check that the prompt and the limit fit together.
+        for name in {"max_tokens", "max_completion_tokens"} & self._settings.keys() - limits.keys():
+            limits[name] = max(self._settings[name] - written, 1)
+        probe = self._complete(padded, counts, **limits)
         read_again = probe.tokens.prompt_tokens
         return read_again is not None and read_again - read < padding.count(" ")
 

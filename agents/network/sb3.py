@@ -80,6 +80,11 @@ class Sb3Agent:
             self._policy = _load_model(model).policy
             self._statistics = None if statistics is None else _load_statistics(statistics)
 
+    @property
+    def classes(self) -> list[type]:
+        """Those of the policy's parts. A user's own are in the model only by name."""
+        return list(dict.fromkeys(type(each) for each in self._policy.modules()))
+
     def reset(self) -> None:
         self._lstm_states = None
 

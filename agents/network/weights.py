@@ -65,7 +65,13 @@ class Weights:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The encoding is compiled code, so the receiver looks it up again.
-        return self._laid_out, (self.label, self.tensors, self.game, self.digest)
+        # Sorted, since safetensors loads them in an order that differs between processes.
+        return self._laid_out, (
+            self.label,
+            dict(sorted(self.tensors.items())),
+            self.game,
+            self.digest,
+        )
 
     @classmethod
     def for_game(

@@ -4,19 +4,20 @@ import contextlib
 import copy
 import enum
 import functools
-import hashlib
 import os
-import pickle
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from pastryzoo.agents.base import Agent, BuiltInAgent, as_agent, batch_keywords
-from pastryzoo.agents.runner.identity import Identity, fingerprint_0_1, identify, short_hash, stamp
+from pastryzoo.agents.base import Agent, BuiltInAgent, as_agent, batch_keywords, unwrapped
+from pastryzoo.agents.runner.digests import Digester, NumberDigester, short_hash
+from pastryzoo.agents.runner.identity import INSTANCE, Identity, fingerprint_0_1, identify, stamp
 from pastryzoo.agents.runner.monitor import running, start_monitor
+from pastryzoo.agents.runner.opened import files_read
 from pastryzoo.agents.specs import UserClass, factory_for, warn_of
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.checks import WrongTypeError
@@ -25,6 +26,12 @@ AgentSource = str | Callable[[Game, int], Agent]
 """A spec, or a class or function that is called as `source(game, seed)`."""
 Agents = Sequence["AgentSource | Entrant"] | Mapping[str, "AgentSource | Entrant"]
 """A list, or a dictionary that gives each agent a name."""
+
+
+_ONE_OBJECT = (
+    "it is one object in every seat and game, so it sees both sides of each deal; "
+    "build a new one at each call, unless it remembers nothing"
+)
 
 
 class Interface(enum.Enum):
@@ -80,21 +87,34 @@ class Entrant:
         state.apply(state.legal_actions()[0])
         state.view(0).observation, state.returns()
         if self.identity.modules and self.identity.process != os.getpid():
-            found = identify(_target(self.factory)).modules
-            for name in sorted(found.keys() & self.identity.modules):
-                if found[name] != self.identity.modules[name]:
-                    raise ChangedAgentError(
-                        f"another process would play another {self.name}, because the module "
-                        f"{name} is not in memory as it is in its file: it was edited since it was "
-                        "imported, was assigned to, or draws a network's weights without a seed"
-                    )
+            self._check_same(game)
+
+    def _check_same(self, game: Game) -> None:
+        def difference() -> str | None:
+            known = self.identity.modules
+            found = identify(_target(self.factory), self.build(game, 0)).modules
+            return next(
+                (name for name in known if found.get(name, known[name]) != known[name]), None
+            )
+
+        if difference():
+            # It may load its model at its first move, which the other process has made before.
+            with contextlib.suppress(Exception):
+                state = game.new_state(0)
+                self.build(game, 0).act(state.view(state.current_player))
+            if name := difference():
+                what = name if name == INSTANCE else f"the module {name}"
+                raise ChangedAgentError(
+                    f"another process would play another {self.name}: {what} differs there, "
+                    "because a file was edited or something was changed in memory"
+                )
 
     def check_files(self) -> None:
-        """The models that a user's agent opens by itself cannot be read once for it."""
+        """The files that a user's agent opens by itself cannot be read once for it."""
         for file, before in self.identity.files.items():
             if stamp(file) != before:
                 raise OSError(
-                    f"the agent {self.name} names the file {file}, which changed during the run; "
+                    f"the agent {self.name} uses the file {file}, which changed during the run; "
                     "give it a copy that stays as it is"
                 )
 
@@ -160,43 +180,49 @@ def _entrant(game: Game, name: str, source: AgentSource, is_run: bool) -> Entran
         raise WrongTypeError(
             f"an agent must be a spec, or a class to build as Class(game, seed), not {source!r}"
         )
-    if is_run and not (isinstance(source, str) and source.isidentifier()):
+    is_watched = is_run and not (isinstance(source, str) and source.isidentifier())
+    if is_watched:
         start_monitor()
+    watching: Any = files_read() if is_watched else contextlib.nullcontext([])
     try:
         # An agent's `os.chdir` must not move the next one's files, nor the run's.
-        with contextlib.chdir(os.getcwd()), running(name, "as it was loaded"):
+        with contextlib.chdir(os.getcwd()), running(name, "as it was loaded"), watching as opened:
             factory: Any = factory_for(source, game) if isinstance(source, str) else source
-            agent = as_agent(factory(game, 0), spec_of(source))
+            agent: Any = as_agent(factory(game, 0), spec_of(source))
+            is_built_in = isinstance(agent, BuiltInAgent)
+            is_users = not isinstance(source, str) or isinstance(factory, UserClass)
+            second = factory(game, 0) if is_run and is_users and not is_built_in else None
     except SystemExit as error:
         # Or a script with no main guard would end the run in silence, and with success.
         raise ValueError(f"the agent {name} called exit({error.code!r}) as it was loaded") from None
-    factory, identity = _pinned(source, factory, agent, is_run)
-    return Entrant(
-        name,
-        factory,
-        _interface_of(agent),
-        source,
-        identity,
-        warn_of(agent, name),
-        batch_keywords(agent),
-    )
-
-
-def _pinned(source: Any, factory: Any, agent: Any, is_run: bool) -> tuple[AgentSource, Identity]:
-    """A factory that reads no file again, and what it builds, as of now."""
-    kind = source.partition(":")[0] if isinstance(source, str) else None
-    is_spec = kind is not None and not isinstance(factory, UserClass)
-    has_weights = isinstance(agent, BuiltInAgent) and hasattr(agent, "weights")
-    if is_spec and kind != "sb3":
-        # As in release 0.1.0, whose folders hold such fingerprints.
-        digests = [agent.weights.digest] if has_weights and kind not in ("ppo", "champion") else []
-        return Copies(agent) if has_weights else source, Identity(short_hash([source, *digests]))
-    if is_spec or has_weights:
-        return Copies(agent), Identity(hashlib.sha256(pickle.dumps(agent)).hexdigest()[:16])
-    if kind == "__main__":
+    notes = warn_of(agent, name) + (_ONE_OBJECT,) * (second is unwrapped(agent))
+    if isinstance(factory, UserClass) and factory.module == "__main__":
         # A worker cannot import the script or notebook, but it can be sent the class.
         factory = factory.target
-    return factory, identify(_target(factory)) if is_run else Identity(None)
+    if not is_users or (is_built_in and hasattr(agent, "weights")):
+        factory, identity = _pinned(None if is_users else str(source), agent)
+    else:
+        identity = _identity(factory, agent, second, opened) if is_run else Identity(None)
+    interface, keywords = _interface_of(agent), batch_keywords(agent)
+    return Entrant(name, factory, interface, source, identity, notes, keywords)
+
+
+def _pinned(spec: str | None, agent: Any) -> tuple[AgentSource, Identity]:
+    """For one of our own agents: a factory that reads no file again, and what it builds."""
+    kind, has_weights = (spec or "").partition(":")[0], hasattr(agent, "weights")
+    if spec and kind != "sb3":
+        # As in release 0.1.0, whose folders hold such fingerprints.
+        digests = [agent.weights.digest] if has_weights and kind not in ("ppo", "champion") else []
+        return Copies(agent) if has_weights else spec, Identity(short_hash([spec, *digests]))
+    code = identify([] if has_weights else agent.classes)
+    fingerprint = short_hash([Digester().digest(agent), code.fingerprint])
+    return Copies(agent), Identity(fingerprint, sources=code.sources)
+
+
+def _identity(factory: Any, agent: Any, second: Any, opened: list[Path]) -> Identity:
+    """An instance counts only if a second one is like it, so not if it holds the time, say."""
+    first, again = (NumberDigester().digest(each) for each in (unwrapped(agent), second))
+    return identify(_target(factory), agent if first == again else None, opened)
 
 
 def _target(factory: Any) -> Any:

@@ -1,6 +1,7 @@
 """Whose fault a failure is, and a forfeit's cause in words that are the same on every machine."""
 
 import errno
+import http.client
 import re
 import socket
 import traceback
@@ -11,15 +12,17 @@ _LONGEST_CAUSE = 300
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 _OUTSIDE_ERRORS = (
     *(MemoryError, ConnectionError, TimeoutError, ChildProcessError),
-    *(socket.gaierror, urllib.error.URLError),
+    *(socket.gaierror, urllib.error.URLError, http.client.HTTPException),
 )
 _OUTSIDE_CODES = (
     *(errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EROFS, errno.ESTALE),
     *(errno.ENOMEM, errno.EMFILE, errno.ENFILE, errno.EAGAIN),
     *(errno.ENETDOWN, errno.ENETUNREACH, errno.EHOSTUNREACH),
 )
-# PyTorch and JAX raise plain errors when they run out of memory.
-_OUT_OF_MEMORY = re.compile("CUDA out of memory|can't allocate memory|RESOURCE_EXHAUSTED")
+# PyTorch, JAX and `threading` raise a plain RuntimeError when the machine runs short.
+_EXHAUSTED = re.compile(
+    "out of memory|can't allocate memory|_ALLOC_FAILED|RESOURCE_EXHAUSTED|can't start new thread"
+)
 _KINDS = {
     r"action -?\d+ .*is illegal": "made an illegal move",
     r"action -?\d+ is out of range": "named an action that is out of range",
@@ -38,18 +41,21 @@ class ForfeitError(Exception):
 
 def outside_failure(error: BaseException) -> OSError | None:
     """The failure of the machine or of a service that led to `error`, if one did."""
-    chain: list[BaseException] = []
-    link: BaseException | None = error
-    while link is not None and link not in chain and not isinstance(link, ForfeitError):
-        chain.append(link)
-        link = link.__cause__ or link.__context__
+    chain = [error]
     for link in chain:
+        if isinstance(link, ForfeitError):
+            continue
+        earlier = [
+            link.__cause__ or link.__context__,
+            *(link.exceptions if isinstance(link, BaseExceptionGroup) else ()),
+        ]
+        chain += [each for each in earlier if each is not None and each not in chain]
         # The errors of requests, httpx and openai hold the server's response.
         is_refusal = hasattr(getattr(link, "response", None), "status_code")
         if (
             isinstance(link, _OUTSIDE_ERRORS)
             or (isinstance(link, OSError) and link.errno in _OUTSIDE_CODES)
-            or (isinstance(link, RuntimeError) and _OUT_OF_MEMORY.search(str(link)))
+            or (isinstance(link, RuntimeError) and _EXHAUSTED.search(str(link)))
             or is_refusal
         ):
             is_plain = type(link) in (ConnectionError, ChildProcessError)

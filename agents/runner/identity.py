@@ -1,43 +1,39 @@
 """Identifying a user's agent, so that a run cannot mix two versions of it.
 
-What lives in a module is known by the module's source. What lives only in memory, such as a
-notebook's class or the model in a `functools.partial`, is known by its code and its data.
+What lives in a module is known by the module's source, and by what the module holds in memory.
+What lives only in memory, such as a notebook's class or the model in a `functools.partial`, is
+known by its code and its data. Weights are known by the instance that has loaded them.
 """
 
 import ast
 import contextlib
-import copyreg
 import dis
 import functools
 import hashlib
 import importlib.util
 import inspect
-import io
-import logging
 import os
-import random
 import re
 import sys
-import threading
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from importlib.machinery import SourceFileLoader
 from pathlib import Path, PurePath
-from types import CodeType, FunctionType, MappingProxyType, ModuleType
+from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
-import numpy as np
-
+from pastryzoo.agents.runner.digests import Digester, NumberDigester, short_hash
 from pastryzoo.agents.runner.forfeits import without_addresses
+from pastryzoo.agents.runner.opened import is_installed
 from pastryzoo.agents.user_modules import Sources
 
 _MODEL_FILE = re.compile(
     r".{1,1000}\.(pt|pth|ckpt|safetensors|zip|np[yz]|pkl|pickle|joblib|onnx|h5|keras|msgpack|gguf)"
 )
 """Only these count, since an agent may also name a log that it writes."""
-_CONSTANTS = (type(None), bool, int, float, complex, str, bytes, type(...))
-# These differ from one process to the next, and are no part of what an agent is.
-_PLUMBING = (io.IOBase, logging.Logger, random.Random, np.random.Generator, np.random.RandomState)
-_LOCKS = (type(threading.Lock()), type(threading.RLock()))
+_MUTATORS = {"append", "appendleft", "extend", "add", "update", "setdefault", "pop", "clear"}
+_IS_HEAP_TYPE = 1 << 9
+INSTANCE = "the instance that it builds"
 _MADE_BY_PYTHON = re.compile(
     r"__(dict|weakref|doc|module|slotnames|firstlineno|annotat.*)__|_abc_impl"
 )
@@ -48,27 +44,27 @@ class Identity(NamedTuple):
     fingerprint: str | None
     """None if the agent holds something that cannot be read."""
     modules: Mapping[str, str] = _EMPTY
-    """A hash of each of the user's modules, as it is in this process."""
+    """A hash of each of the user's modules as it is in this process, and one of `INSTANCE`."""
     sources: Sources = _EMPTY
     files: Mapping[Path, tuple[int, int] | None] = _EMPTY
-    """The models that its code names, each with its `stamp`."""
+    """The models that its code names and the files that it has read, each with its `stamp`."""
     process: int = 0
     """Where all this was read."""
 
 
-def identify(factory: Any) -> Identity:
+def identify(factory: Any, instance: Any = None, opened: Iterable[Path] = ()) -> Identity:
     reader = _Reader(factory)
+    reader.files |= {file: stamp(file) for file in opened}
+    if instance is not None:
+        reader.modules[INSTANCE] = NumberDigester().digest(instance)
     try:
-        parts = [reader.digest(factory), sorted(reader.modules.items()), sorted(reader.contents)]
-        fingerprint = short_hash(parts)
+        digest = reader.digest(factory)
+        modules = sorted(each for each in reader.modules.items() if each[0] not in reader.lazy)
+        fingerprint = short_hash([digest, modules, sorted(reader.contents)])
     except Exception:
         # Reading a user's object runs its own code, which can raise anything.
         fingerprint = None
     return Identity(fingerprint, reader.modules, reader.sources, reader.files, os.getpid())
-
-
-def short_hash(parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
 def stamp(file: Path) -> tuple[int, int] | None:
@@ -78,71 +74,32 @@ def stamp(file: Path) -> tuple[int, int] | None:
     return None
 
 
-def is_installed(path: str) -> bool:
-    return not {"site-packages", "dist-packages"}.isdisjoint(Path(path).parts)
-
-
-class _Reader:
+class _Reader(Digester):
     def __init__(self, factory: Any) -> None:
+        super().__init__()
         while isinstance(factory, functools.partial):
             factory = factory.func
         self._package = (getattr(factory, "__module__", None) or "").partition(".")[0]
-        self._seen: dict[int, tuple[Any, str]] = {}
+        self._named: set[Path] = set()
         self._folder = Path.cwd()
         self.modules: dict[str, str] = {}
         self.sources: dict[str, tuple[str, bytes]] = {}
         self.files: dict[Path, tuple[int, int] | None] = {}
         self.contents: set[str] = set()
+        self.lazy: set[str] = set()
+        """Modules that a function imports. They are in memory only once it has been called."""
 
     def digest(self, value: Any) -> str:
         if isinstance(value, str | PurePath):
             self._note_file(str(value))
-        if type(value) in _CONSTANTS:
-            return repr(value)
-        if id(value) not in self._seen:
-            # The value is kept, so that no other takes its id.
-            self._seen[id(value)] = value, "a reference to itself"
-            parts = [type(value).__name__, *map(self.digest, self._parts(value))]
-            is_unordered = isinstance(value, set | frozenset)
-            self._seen[id(value)] = value, short_hash(sorted(parts) if is_unordered else parts)
-        return self._seen[id(value)][1]
-
-    def _parts(self, value: Any) -> Iterable[Any]:
-        if type(value) in (list, tuple, set, frozenset):
-            return value  # type: ignore[no-any-return]
-        if type(value) is dict or isinstance(value, MappingProxyType):
-            return value.items()
-        if isinstance(value, ModuleType):
-            self._read_module(value.__name__)
-            return [value.__name__]
-        if isinstance(value, type | FunctionType):
-            return self._definition(value)
-        if isinstance(value, CodeType):
-            return value.co_code, value.co_consts, value.co_names
-        if isinstance(value, _PLUMBING + _LOCKS):
-            return ()
-        if isinstance(value, property):
-            return value.fget, value.fset
-        if isinstance(value, functools.cached_property):
-            return [value.func]
-        if wrapped := inspect.getattr_static(value, "__wrapped__", None) and value.__wrapped__:
-            return [wrapped]
-        if hasattr(type(value), "detach") and hasattr(type(value), "cpu"):
-            # A PyTorch tensor's pickle holds an address.
-            return [value.detach().cpu().double().numpy()]
-        if isinstance(value, np.ndarray) and not value.dtype.hasobject:
-            return str(value.dtype), value.shape, hashlib.sha256(value.tobytes()).digest()
-        reducer = copyreg.dispatch_table.get(type(value))
-        reduced = reducer(value) if reducer else value.__reduce_ex__(4)
-        return [list(each) if isinstance(each, Iterator) else each for each in reduced]
+        return super().digest(value)
 
     def _definition(self, value: Any) -> Iterator[Any]:
-        """A class or a function: its name, and all that it holds unless a module defines it."""
-        module = value.__module__ or ""
+        """Its name, and all that it holds unless a module defines it."""
+        module = value.__name__ if isinstance(value, ModuleType) else value.__module__ or ""
         yield module, value.__name__
         self._read_module(module)
-        is_local = "<" in value.__qualname__
-        if module != "__main__" and module in sys.modules and not is_local:
+        if isinstance(value, ModuleType) or _is_importable(value):
             return
         if isinstance(value, type):
             yield value.__bases__
@@ -152,8 +109,7 @@ class _Reader:
         yield [cell.cell_contents for cell in value.__closure__ or ()]
         if value.__globals__.get("__name__") not in sys.modules.keys() - {"__main__"}:
             steps = list(_instructions(value.__code__))
-            for name in _named(steps, "IMPORT_NAME"):
-                self._read_module(name)
+            self._read_lazily(sorted(_named(steps, "IMPORT_NAME")))
             names = _named(steps, "LOAD_GLOBAL") - _named(steps, "STORE_GLOBAL")
             yield [(name, value.__globals__.get(name)) for name in sorted(names)]
 
@@ -177,19 +133,38 @@ class _Reader:
         for node in ast.walk(tree):
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 self._note_file(node.value, Path(file).parent)
-        for imported in _imports(tree, spec.parent):
+        functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+        lazy = Counter(name for each in functions for name in _imports(each, spec.parent))
+        for imported in Counter(_imports(tree, spec.parent)) - lazy:
             self._read_module(imported)
+        self._read_lazily(lazy)
         # A test runner's loader rewrites the code that it imports.
         if module and isinstance(spec.loader, SourceFileLoader):
-            self.modules[name] = self.digest(list(_in_memory(module, tree)))
+            self.modules[name] = self.digest(list(_in_memory(module, tree, _changed_by(tree))))
+
+    def _read_lazily(self, names: Iterable[str]) -> None:
+        before = set(self.sources)
+        for name in names:
+            self._read_module(name)
+        self.lazy |= self.sources.keys() - before
 
     def _note_file(self, text: str, *folders: Path) -> None:
         if _MODEL_FILE.fullmatch(text):
             for file in (folder / os.path.expanduser(text) for folder in (self._folder, *folders)):
-                if file not in self.files and os.path.isfile(file):
+                if file not in self._named and os.path.isfile(file):
+                    self._named.add(file)
                     self.files[file] = stamp(file)
                     with file.open("rb") as opened:
                         self.contents.add(hashlib.file_digest(opened, "sha256").hexdigest())
+
+
+def _is_importable(value: Any) -> bool:
+    if isinstance(value, type) and not value.__flags__ & _IS_HEAP_TYPE:
+        return True
+    found = None if value.__module__ == "__main__" else sys.modules.get(value.__module__)
+    for name in value.__qualname__.split("."):
+        found = getattr(found, name, None)
+    return found is value
 
 
 def _find(name: str) -> Any:
@@ -213,33 +188,52 @@ def _imports(tree: ast.AST, package: str) -> Iterator[str]:
             )
 
 
-def _in_memory(owner: Any, tree: ast.AST, assigned: set[str] | None = None) -> Iterator[Any]:
+def _changed_by(tree: ast.AST) -> set[str]:
+    """The names that a module's own functions keep changing, such as counters, logs and memos."""
+    changed: list[ast.AST] = []
+    for function in ast.walk(tree):
+        for node in ast.walk(function) if isinstance(function, ast.FunctionDef) else ():
+            if isinstance(node, ast.AugAssign):
+                changed.append(node.target)
+            elif isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
+                changed.append(node.value)
+            elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+                changed += [node, node.value]
+            elif isinstance(node, ast.Attribute) and node.attr in _MUTATORS:
+                changed.append(node.value)
+    return {getattr(node, "id", None) or getattr(node, "attr", "") for node in changed}
+
+
+def _in_memory(owner: Any, tree: ast.AST, changed: set[str]) -> Iterator[Any]:
     """What a module or class holds now, which an edit or an assignment may have parted from its
-    source: its functions, its constants and its PyTorch models."""
-    if assigned is None:
-        assigned = {
-            name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names
-        }
-        assigned |= {
-            node.attr
-            for node in ast.walk(tree)
-            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
-        }
+    source."""
+    held = getattr(owner, "__dict__", {})
+    declared = {
+        name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names
+    }
+    for name in sorted(declared - changed if isinstance(owner, ModuleType) else ()):
+        yield name, NumberDigester().digest(held.get(name))
     for node in getattr(tree, "body", ()):
-        targets = getattr(node, "targets", None) or [getattr(node, "target", node)]
-        name = getattr(targets[0], "id", None) or getattr(node, "name", None)
-        if name in assigned or name not in getattr(owner, "__dict__", ()):
-            continue
-        value = vars(owner)[name]
+        target = (getattr(node, "targets", None) or [getattr(node, "target", node)])[0]
+        name = getattr(target, "id", None) or getattr(node, "name", "")
+        value, is_data = held.get(name), name in held and name not in changed | declared
         if isinstance(node, ast.ClassDef):
-            yield from _in_memory(value, node, assigned)
+            yield from _in_memory(value, node, changed)
         elif isinstance(node, ast.FunctionDef):
-            function = inspect.unwrap(value)
-            yield name, getattr(function, "__code__", None)
-        elif isinstance(getattr(node, "value", None), ast.Constant | ast.UnaryOp):
+            yield name, getattr(inspect.unwrap(value), "__code__", None)  # type: ignore[arg-type]
+        elif is_data and _is_literal(getattr(node, "value", node)):
             yield name, value
-        elif hasattr(type(value), "state_dict") and hasattr(type(value), "forward"):
-            yield name, dict(value.state_dict())
+        # A computed number, such as the time, may differ between processes.
+        elif is_data and not isinstance(value, int | float):
+            yield name, NumberDigester().digest(value)
+
+
+def _is_literal(node: Any) -> bool:
+    try:
+        ast.literal_eval(node)
+    except (ValueError, TypeError):
+        return False
+    return True
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:

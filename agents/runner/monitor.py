@@ -20,12 +20,12 @@ _PATIENCE_SECONDS = 60.0
 _ADVICE = "with --move-seconds it would forfeit, and the run would go on"
 
 _calls = itertools.count()
-_memories: dict[int, mmap.mmap] = {}
+_monitors: dict[int, tuple[mmap.mmap, subprocess.Popen[bytes]]] = {}
 """By process, since a forked child inherits its parent's."""
 
 
 def start_monitor() -> None:
-    if os.getpid() in _memories:
+    if os.getpid() in _monitors:
         return
     # A run can do without, as where no temporary file or process is to be had.
     with contextlib.suppress(OSError), tempfile.TemporaryFile() as file:
@@ -37,14 +37,21 @@ def start_monitor() -> None:
             stdout=file,
             start_new_session=True,
         )
-        atexit.register(process.__exit__, None, None, None)
-        _memories[os.getpid()] = mmap.mmap(file.fileno(), _BYTES)
+        _monitors[os.getpid()] = mmap.mmap(file.fileno(), _BYTES), process
+
+
+@atexit.register
+def stop_monitor() -> None:
+    if monitor := _monitors.pop(os.getpid(), None):
+        # Closing its input would not do, since a forked child may hold that open too.
+        monitor[1].kill()
+        monitor[1].communicate()
 
 
 @contextlib.contextmanager
 def running(agent: str, where: str) -> Iterator[None]:
     """Mark a call to a user's code. It does nothing before `start_monitor`."""
-    memory = _memories.get(os.getpid()) or bytearray(_BYTES)
+    memory = _monitors.get(os.getpid(), [bytearray(_BYTES)])[0]
     line = f"{next(_calls)} the agent {agent[:200]} {where}\0".encode(errors="replace")
     memory[: len(line)] = line
     try:

@@ -51,7 +51,7 @@ def arena(
     assume_unchanged: Annotated[
         bool,
         typer.Option(
-            "--assume-unchanged", help="Reuse the games of an agent that cannot be identified."
+            "--assume-unchanged", help="Reuse the games of an agent that seems to differ."
         ),
     ] = False,
     workers: arguments.Workers = None,

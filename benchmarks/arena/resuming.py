@@ -10,7 +10,7 @@ from pastryzoo.benchmarks.arena.store import Store, describe
 from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.contest import Contest
 
-_ASSUME = "if it has not changed, add --assume-unchanged (assume_unchanged=True)"
+_ASSUME = "if it plays as before, add --assume-unchanged (assume_unchanged=True)"
 _OLD_FINGERPRINTS = "0.1.0"
 
 
@@ -42,19 +42,21 @@ def open_run(
     run, folder, release = _description(contest, fresh), store.path.parent, stored["pastryzoo"]
     is_old = release == _OLD_FINGERPRINTS
     now = [each.fingerprint_0_1 if is_old else each.fingerprint for each in contest.entrants]
-    if difference := _difference(stored, run | {"fingerprints": now}):
+    if difference := _difference(stored, run):
         raise ValueError(
             f"{folder} holds a different run: {difference}; "
             "repeat that run to resume it, or choose another folder"
         )
     assumed = []
     for entrant, *both in zip(contest.entrants, stored["fingerprints"], now, strict=True):
-        if None in both and not assume_unchanged:
-            raise ValueError(
-                f"{folder} holds games of {entrant.name}, which cannot be identified, so they may "
-                f"be another agent's; {_ASSUME}, or else choose another folder"
-            )
-        if None in both:
+        is_doubtful = None in both or both[0] != both[1]
+        if is_doubtful and not assume_unchanged:
+            if None in both:
+                doubt = f"holds games of {entrant.name}, which cannot be identified"
+            else:
+                doubt = f"holds a different run: the agent {entrant.name} has changed"
+            raise ValueError(f"{folder} {doubt}; choose another folder, or {_ASSUME}")
+        if is_doubtful:
             assumed.append(f"{entrant.name} is assumed to be the agent of the stored games")
         elif is_old and played == run["games"] and not _is_importable(entrant.source):
             warnings.append(
@@ -67,9 +69,9 @@ def open_run(
         elif (game := _first_to_differ(store.blocks(), play(contest))) is not None:
             raise ValueError(
                 f"{folder} was begun by pastryzoo {release}, and its agents now play game {game} "
-                f"differently; finish it with {release}, or choose another folder"
+                f"differently; finish it with {release}, choose another folder, or {_ASSUME}"
             )
-        stored = run
+        stored = run | {"warnings": stored.get("warnings", [])}
     # What was assumed about games that are now mixed stays with them.
     kept = list(dict.fromkeys([*stored.get("warnings", ()), *assumed]))
     if played < run["games"]:
@@ -100,11 +102,6 @@ def _difference(stored: dict[str, Any], run: dict[str, Any]) -> str | None:
     for key, before, now in pairs:
         if before != now:
             return f"it has {key} {shown.repr(before)}, not {shown.repr(now)}"
-    for name, before, now in zip(
-        run["agents"], stored["fingerprints"], run["fingerprints"], strict=True
-    ):
-        if before and now and before != now:
-            return f"the agent {name} has changed"
     return None if stored["schedule"] == run["schedule"] else "its seating differs"
 
 

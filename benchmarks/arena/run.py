@@ -60,7 +60,7 @@ def run_arena(
     :param progress: Called with the games played and the games in all.
     :param fresh: Draw a secret seed, which no agent can guess. The result records it.
     :param move_seconds: A user's agent that takes longer for a move, or crashes, forfeits.
-    :param assume_unchanged: Reuse the stored games of an agent that cannot be identified.
+    :param assume_unchanged: Reuse the stored games of a changed or unidentified agent.
     """
     folder, workers = user_path(out), checked_workers(workers, ray)
     store, fresh = Store(folder), bool(fresh or seed is None)

@@ -47,7 +47,8 @@ class BlockExecutor:
 
     def _prepared(self, entrant: Entrant, contest: Contest) -> Entrant:
         entrant.warm_up(contest.game)
-        if entrant.interface is Interface.TABLES:
+        # Built-in agents are not timed. The time of `llm` is a service's, and has its own limit.
+        if entrant.interface is Interface.TABLES or isinstance(entrant.factory, str):
             return entrant
         if contest.move_seconds is None:
             start_monitor()

@@ -88,13 +88,11 @@ def play_contests(
 
 @contextlib.contextmanager
 def process_pool(
-    processes: int, contests: Sequence[Contest] = (), entrants: Sequence[Entrant] = ()
+    processes: int, entrants: Sequence[Entrant] = (), contests: bytes | None = None
 ) -> Iterator[Executor]:
-    """Its workers import the modules of these contests' agents and these entrants as pinned."""
-    entrants = [*entrants, *(entrant for contest in contests for entrant in contest.entrants)]
+    """Its workers import the entrants' modules as they were read. `contests` is a pickle."""
     sources = {name: source for each in entrants for name, source in each.identity.sources.items()}
-    # Pickled apart, since unpickling imports users' modules, which must come from `sources`.
-    arguments = os.getpid(), sources, cloudpickle.dumps(contests)
+    arguments = os.getpid(), sources, contests
     pool = loky.ProcessPoolExecutor(processes, initializer=_start_worker, initargs=arguments)
     try:
         with starting_processes():
@@ -144,7 +142,7 @@ def _here(
     contests: Sequence[Contest], sizers: list[_BlockSizer], workers: int | None
 ) -> Generator[Placed]:
     processes = workers or loky.cpu_count()
-    if processes > 1 and not _can_be_sent(contests):
+    if processes > 1 and not (pickled := _pickled(contests)):
         if workers:
             raise ValueError("an agent cannot be pickled for the workers: name it as module:Class")
         processes = 1
@@ -162,20 +160,19 @@ def _here(
                 is_long = sizer.seconds_left + later > _SECONDS_WORTH_WORKERS
                 if processes > 1 and (workers or is_long) and sizers[-1].has_more:
                     executor.close()
-                    yield from _in_workers(contests, sizers, processes, is_optional=not workers)
+                    yield from _in_workers(contests, sizers, processes, pickled)
                     processes = 1
 
 
 def _in_workers(
-    contests: Sequence[Contest], sizers: list[_BlockSizer], processes: int, is_optional: bool
+    contests: Sequence[Contest], sizers: list[_BlockSizer], processes: int, pickled: bytes | None
 ) -> Iterator[Placed]:
     processes = min(processes, sum(sizer.blocks_left for sizer in sizers))
-    with process_pool(processes, contests) as pool:
+    entrants = [entrant for contest in contests for entrant in contest.entrants]
+    with process_pool(processes, entrants, pickled) as pool:
         try:
             pool.submit(_check_agents).result()
         except ChangedAgentError as error:
-            if not is_optional:
-                raise ValueError(f"{error}; reload it, or use one worker") from None
             logging.getLogger("pastryzoo").warning("pastryzoo uses one process: %s.", error)
             return
         yield from _in_order(functools.partial(_begin_in, pool), lambda: processes, sizers)
@@ -213,12 +210,12 @@ def _in_order(
         yield oldest()
 
 
-def _can_be_sent(contests: Sequence[Contest]) -> bool:
+def _pickled(contests: Sequence[Contest]) -> bytes | None:
+    """As they are before any game, which might change what an agent holds."""
     try:
-        cloudpickle.dumps(contests)
+        return bytes(cloudpickle.dumps(contests))
     except (pickle.PicklingError, TypeError, ValueError):
-        return False
-    return True
+        return None
 
 
 def _begin_in(pool: Executor, place: int, first: int, stop: int) -> Callable[[], Timed]:
@@ -239,6 +236,7 @@ def _play_in_worker(place: int, first: int, stop: int) -> Timed:
     return timed
 
 
-def _start_worker(parent: int, sources: Sources, contests: bytes) -> None:
+def _start_worker(parent: int, sources: Sources, contests: bytes | None) -> None:
     begin_child(parent, sources)
-    _workers_executor.contests = pickle.loads(contests)
+    # Only now, since unpickling imports users' modules.
+    _workers_executor.contests = pickle.loads(contests) if contests else ()

@@ -24,13 +24,16 @@ class Checkpoint:
     def __init__(self, result_file: Path) -> None:
         self.folder = result_file.with_name(f"{result_file.name}.unfinished")
         self._seed_file = self.folder / "seed"
+        self._own: set[Path] = set()
         check_writable(self._seed_file)
 
     def fresh_seed(self) -> int | None:
         """That of a fresh run that was stopped."""
+        self._own.add(self._seed_file)
         return int(self._seed_file.read_text()) if self._seed_file.exists() else None
 
     def keep_fresh_seed(self, seed: int) -> None:
+        self._own.add(self._seed_file)
         with replacing(self._seed_file) as file:
             file.write(str(seed))
 
@@ -41,13 +44,20 @@ class Checkpoint:
         self._store(contest).add(block)
 
     def remove(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
+        """Another run to the same file may have left games too, and those stay."""
+        for path in self._own - {self._seed_file}:
+            shutil.rmtree(path, ignore_errors=True)
+        with contextlib.suppress(OSError):
+            if self._seed_file in self._own:
+                self._seed_file.unlink(missing_ok=True)
+            self.folder.rmdir()
 
     def _path(self, contest: Contest) -> Path:
         return self.folder / hashlib.sha256(json.dumps(describe(contest)).encode()).hexdigest()[:16]
 
     def _store(self, contest: Contest) -> Store:
-        store = Store(self._path(contest))
+        self._own.add(path := self._path(contest))
+        store = Store(path)
         store.create(describe(contest))
         return store
 

@@ -74,7 +74,11 @@ def check_writable(path: str | os.PathLike[str]) -> None:
     nearest = next(place for place in (target, *target.parents) if place.exists())
     if nearest.is_dir() == (nearest == target):
         code = errno.EISDIR if nearest.is_dir() else errno.ENOTDIR
-    elif not os.access(nearest, os.W_OK):
+    # A file is replaced and not written into, so its folder must allow that too.
+    elif not all(
+        os.access(each, os.W_OK)
+        for each in (nearest, *[nearest.resolve().parent] * nearest.is_file())
+    ):
         code = errno.EACCES
     else:
         return

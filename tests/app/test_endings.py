@@ -114,3 +114,8 @@ def test_a_bug_keeps_its_traceback():
     assert status == 1
     assert "Traceback" in errors
     assert errors.endswith("ZeroDivisionError: division by zero\n")
+
+
+def test_pytorch_running_out_of_memory_is_one_line():
+    code = "def work(): raise RuntimeError('CUDA out of memory.')"
+    assert run(code) == (1, "pastryzoo: RuntimeError: CUDA out of memory.\n")

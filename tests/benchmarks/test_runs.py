@@ -358,6 +358,17 @@ def test_a_suite_run_reuses_no_game_of_a_changed_or_unidentified_agent():
     assert "cannot be identified" in result.warnings[0]
 
 
+def test_a_suite_run_leaves_another_runs_stored_games():
+    agents = [functools.partial(fixed_choice, {"place": place}) for place in (0, -1)]
+    with pytest.raises(KeyboardInterrupt):
+        run_suite(agents[0], **TRACK, out="out.json", progress=stopping_at(1))
+    run_suite(agents[1], **TRACK, out="out.json")
+    counts = []
+    run_suite(agents[0], **TRACK, out="out.json", progress=lambda done, _: counts.append(done))
+    assert counts[0] > 0
+    assert not Path("out.json.unfinished").exists()
+
+
 def test_a_fresh_suite_run_resumes_on_its_deals(monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         run_suite("random", **TRACK, fresh=True, out="out.json", progress=stopping_at(30))

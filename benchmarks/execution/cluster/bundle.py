@@ -18,7 +18,7 @@ from typing import Any
 import cloudpickle
 
 from pastryzoo.agents.runner.entrants import Copies, Entrant
-from pastryzoo.agents.runner.identity import is_installed
+from pastryzoo.agents.runner.opened import is_installed
 from pastryzoo.agents.specs import UserClass
 from pastryzoo.benchmarks.execution.cluster.release import files_under
 from pastryzoo.envs.util.limits import BUNDLE_BYTES
@@ -52,6 +52,8 @@ class Bundle:
             self._add_module(entrant.factory.module)
         elif not isinstance(entrant.factory, str | Copies):
             self.add_factory(entrant.factory)
+        for name in entrant.identity.sources:
+            self._add_module(name)
         read = {Path(file): source for file, source in entrant.identity.sources.values()}
         self.files |= {name: read[each] for name, each in self.files.items() if each in read}
         # A node has the modules in its working folder, and none of this machine's paths.

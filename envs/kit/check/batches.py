@@ -55,7 +55,8 @@ def a_batch_resamples_as_its_states_do(harness: Harness) -> None:
     seeds, seats = range(len(states)), np.arange(len(states)) % len(harness.seats)
     samples = batch.resample(seeds, seats=seats)
     expected = [
-        state.resample(seat, seed) for state, seat, seed in zip(states, seats, seeds, strict=True)
+        state.resample(seat, seed)
+        for state, seat, seed in zip(states, seats.tolist(), seeds, strict=True)
     ]
     expect(_holds(samples, expected), "resample() differs from that of single states")
     # The samples differ from the true games in hidden facts alone.

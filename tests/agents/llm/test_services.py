@@ -205,3 +205,9 @@ def test_a_match_with_no_server_stops_and_a_model_with_no_move_forfeits(server, 
     server.usual = "no idea"
     result = play_match(game, [f"{server.spec},fallback=forfeit", "random"], games=2, workers=1)
     assert result.agents[0].forfeits == 2
+
+
+def test_a_time_limit_does_not_turn_a_services_pause_into_a_forfeit(server, pauses):
+    server.script = [raw(b"", 503, **{"Retry-After": "10"})]
+    result = play_match(load("petit_four"), [server.spec, "random"], games=2, move_seconds=1e-6)
+    assert (result.agents[0].forfeits, pauses) == (0, [10])

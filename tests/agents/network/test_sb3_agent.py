@@ -18,6 +18,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
 
 from pastryzoo.agents import make_agent
 from pastryzoo.agents.network.sb3 import Sb3Agent, _load_model
+from pastryzoo.agents.runner.entrants import enter
 from pastryzoo.benchmarks import play_match
 from pastryzoo.envs import load
 from pastryzoo.envs.util.limits import MODEL_BYTES
@@ -168,7 +169,10 @@ def test_a_feature_extractor_is_found_in_the_current_folder(tmp_path, monkeypatc
     with pytest.raises(ValueError, match="needs the module my_extractor"):
         make_agent(spec, GAME)
     monkeypatch.chdir(tmp_path)
-    make_agent(spec, GAME)
+    (before,) = enter(GAME, [spec])
+    assert list(before.identity.sources) == ["my_extractor"]
+    module.write_text(f"{EXTRACTOR}    forward = print")
+    assert enter(GAME, [spec])[0].fingerprint != before.fingerprint
 
     _load_model.cache_clear()
     del sys.modules["my_extractor"].Mine

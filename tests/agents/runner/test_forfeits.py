@@ -1,4 +1,5 @@
 import errno
+import http.client
 import urllib.error
 from types import SimpleNamespace
 
@@ -33,6 +34,10 @@ def wrapping(cause):
         (OSError(errno.ENOSPC, "No space left on device"), "No space left"),
         (MemoryError(), "MemoryError"),
         (RuntimeError("CUDA out of memory."), "CUDA out of memory"),
+        (RuntimeError("MPS backend out of memory"), "out of memory"),
+        (RuntimeError("can't start new thread"), "new thread"),
+        (http.client.IncompleteRead(b""), "IncompleteRead"),
+        (ExceptionGroup("tasks", [KeyError(), ConnectionResetError("reset")]), "reset"),
         (urllib.error.URLError("no route"), "no route"),
         (wrapping(ConnectionRefusedError("refused")), "refused"),
         (type("HTTPError", (Exception,), {"response": SimpleNamespace(status_code=401)})(), "HTTP"),

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from pastryzoo.agents import make_agent
 from pastryzoo.agents.runner.entrants import enter
 from pastryzoo.envs import load
 
@@ -76,11 +77,32 @@ def test_any_change_to_a_notebooks_agent_is_noticed(old, new):
 
 def test_a_notebooks_agent_is_the_same_after_other_edits_and_in_another_process():
     edited = "\n\n# A comment\n" + NOTEBOOK.replace("(), 1, None", "(), 2, None")
-    script = f"from pastryzoo.agents.runner.identity import identify\n{edited}"
-    script += "print(identify(Mine).fingerprint)"
+    script = f"""
+from pastryzoo.agents import make_agent
+from pastryzoo.agents.runner.entrants import enter
+from pastryzoo.envs import load
+{edited}
+game = load("patissier", num_players=2)
+for each in enter(game, [Mine, functools.partial(make_agent, "ppo")]):
+    print(each.fingerprint)
+"""
     environment = os.environ | {"PYTHONHASHSEED": "7"}
     printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
-    assert printed.strip() == fingerprint(defined(NOTEBOOK))
+    sources = defined(NOTEBOOK), functools.partial(make_agent, "ppo")
+    assert printed.split() == [fingerprint(source) for source in sources]
+
+
+def test_code_with_no_module_and_a_named_partial_are_told_apart():
+    def from_text(text):
+        exec(text, names := {})
+        return names["Mine"]
+
+    def named(boldness):
+        return functools.update_wrapper(functools.partial(kind, boldness=boldness), kind)
+
+    kind = defined(NOTEBOOK)
+    sources = from_text(NOTEBOOK), from_text(NOTEBOOK.replace("[1]", "[2]")), named(1), named(2)
+    assert len({None, *map(fingerprint, sources)}) == 5
 
 
 def test_the_model_in_a_partial_is_known_by_its_weights():

@@ -103,3 +103,11 @@ def test_a_copy_of_a_built_in_agent_draws_its_own_moves():
     agent, views = make_agent("random", GAME, 0), [GAME.new_state(0).view(0)] * 30
     twin = copy.copy(agent)
     assert list(map(twin.act, views)) == list(map(agent.act, views))
+
+
+@pytest.mark.parametrize("kind", [bots.First, OnlyBatches])
+def test_the_result_says_if_one_object_plays_both_sides_of_a_deal(kind):
+    only = kind(GAME, 0)
+    (warning,) = play_match(GAME, [lambda game, seed: only, "random"], games=2).warnings
+    assert "sees both sides of each deal" in warning
+    assert not play_match(GAME, [kind, "random"], games=2).warnings

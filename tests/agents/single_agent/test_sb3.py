@@ -48,9 +48,9 @@ def test_it_agrees_with_single_envs_move_for_move(name, num_players):
 
 @every_game
 def test_subprocesses_give_the_same_masks(name):
-    remote = SubprocVecEnv([functools.partial(make, name, 4)] * 2)
+    remote = SubprocVecEnv([functools.partial(make, name, 3)] * 2)
     try:
-        assert_same(run(remote, 0, 1), run(make_vec_env(name, 2).unwrapped, 0, 1))
+        assert_same(run(remote, 0, 1), run(make_vec_env(name, 2, num_players=3).unwrapped, 0, 1))
     finally:
         remote.close()
 

@@ -24,13 +24,25 @@ from tests.support.paths import ROOT
 GAME = load("patissier", num_players=2)
 PASTRYZOO = str(Path(sys.executable).with_name("pastryzoo"))
 BOT = """
-import pinned_helper
+import time, numpy as np, pinned_helper
 CHOICE = 0
+SETTINGS = {"shift": 0}
+BEGAN = time.time()
+NET = np.zeros(1, int)
+MODEL = None
+def use(model):
+    global MODEL
+    MODEL = model
 class Mine:
     def __init__(self, game, seed): pass
-    def act(self, view): return view.legal_actions()[CHOICE + pinned_helper.SHIFT]
+    def act(self, view):
+        shift = pinned_helper.SHIFT + SETTINGS["shift"] + NET[0]
+        shift += 0 if MODEL is None else MODEL[0]
+        return view.legal_actions()[CHOICE + shift]
 class Loads(Mine):
-    def __init__(self, game, seed): open("net.pt").close()
+    def __init__(self, game, seed): np.copyto(NET, np.load(f"{'net'}.npy")[:1])
+class Holds(Mine):
+    def __init__(self, game, seed): self.net = np.load(f"{'net'}.npy")
 """
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals")
 
@@ -71,19 +83,45 @@ def test_workers_play_a_module_as_it_was_when_the_run_began(folder):
     assert match("pinned_bot:Mine") == match("pinned_bot:Mine", edit, workers=2)
 
 
-def test_workers_do_not_play_a_module_that_differs_from_the_one_in_memory(folder):
-    match("pinned_bot:Mine")
-    sys.modules["pinned_bot"].CHOICE = -1
-    with pytest.raises(
-        ValueError, match="the module pinned_bot is not in memory as it is in its file"
-    ):
-        match("pinned_bot:Mine", workers=2)
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda module: setattr(module, "CHOICE", -1),
+        lambda module: module.SETTINGS.update(shift=-1),
+        lambda module: module.use(np.array([-1])),
+    ],
+)
+def test_workers_do_not_play_a_module_that_differs_from_the_one_in_memory(folder, change, caplog):
+    before = match("pinned_bot:Mine")
+    change(sys.modules["pinned_bot"])
+    assert match("pinned_bot:Mine", workers=2) == match("pinned_bot:Mine") != before
+    assert "uses one process" in caplog.text
+    assert "the module pinned_bot differs there" in caplog.text
 
 
-def test_a_model_that_an_agent_opens_by_itself_must_not_change(folder):
-    Path("net.pt").write_text("1")
-    with pytest.raises(OSError, match=r"names the file .*net\.pt, which changed during the run"):
-        match("pinned_bot:Loads", lambda: Path("net.pt").write_text("22"))
+def test_a_network_that_each_process_loads_for_itself_goes_to_workers(folder, caplog):
+    np.save("net.npy", [-1])
+    assert match("pinned_bot:Loads") == match("pinned_bot:Loads", workers=2)
+    assert "uses one process" not in caplog.text
+
+
+@pytest.mark.parametrize("change", [lambda: np.save("net.npy", [0, 0]), Path("net.npy").unlink])
+def test_a_model_that_an_agent_opens_by_itself_must_not_change(folder, change):
+    np.save("net.npy", [-1])
+    with pytest.raises(OSError, match=r"uses the file .*net\.npy, which changed during the run"):
+        match("pinned_bot:Loads", change)
+
+
+def test_an_arena_notices_weights_at_a_computed_path(folder):
+    def arena(**settings):
+        return run_arena(GAME, ["pinned_bot:Holds", "random"], "out", games=2, **settings)
+
+    np.save("net.npy", [-1])
+    assert arena() == arena()
+    np.save("net.npy", [0])
+    with pytest.raises(ValueError, match="Holds has changed"):
+        arena()
+    assert "is assumed to be the agent" in arena(assume_unchanged=True).warnings[0]
 
 
 def test_no_more_workers_start_than_there_are_blocks_to_play(monkeypatch):
@@ -189,3 +227,15 @@ def test_an_outage_a_crashed_worker_and_a_kill_change_no_game(tmp_path, monkeypa
     assert (stormy / "games.csv").read_bytes() == (calm / "games.csv").read_bytes()
     with (stormy / "games.csv").open() as file:
         assert {row["ending"] for row in csv.DictReader(file)} == {"finished"}
+
+
+@posix
+def test_a_forked_child_does_not_keep_a_script_from_ending():
+    script = """
+import multiprocessing, time
+from pastryzoo.benchmarks import play_match
+from pastryzoo.envs import load
+play_match(load("petit_four"), ["tests.benchmarks.bots:First", "random"], games=2)
+multiprocessing.get_context("fork").Process(target=time.sleep, args=[900], daemon=True).start()
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True, timeout=300)

@@ -45,3 +45,12 @@ def test_a_file_that_windows_finds_open_is_tried_again(refusals, content, tmp_pa
     except PermissionError as error:
         assert (error.filename, content) == (str(path), "old")  # noqa: PT017
     assert [each.read_text() for each in tmp_path.iterdir()] == [content]
+
+
+def test_a_file_in_a_read_only_folder_is_refused_before_any_work(tmp_path, monkeypatch):
+    """Root may write anywhere, so the folder's mode is read here as for another user."""
+    (tmp_path / "old.json").touch()
+    monkeypatch.setattr(files.os, "access", lambda path, mode: path != tmp_path.resolve())
+    for name in ("old.json", "new.json", "deeper/new.json"):
+        with pytest.raises(PermissionError):
+            files.check_writable(tmp_path.resolve() / name)

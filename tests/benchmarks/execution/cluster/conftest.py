@@ -10,6 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from pastryzoo.agents.runner.monitor import stop_monitor
 from tests.benchmarks.execution.cluster.nodes import Cluster, wait_until
 from tools import loopback_only
 
@@ -29,6 +30,7 @@ def isolated():
         patch.setenv("RAY_AUTH_MODE", "token")
         patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(32))
         yield
+    stop_monitor()
     assert "ray" not in sys.modules
     wait_until(lambda: running() <= before, 30)
 

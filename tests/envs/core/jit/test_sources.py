@@ -23,8 +23,8 @@ def key(tmp_path, monkeypatch):
             path = tmp_path / folder / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(source)
-            os.utime(path, (0, 0))
         monkeypatch.syspath_prepend(tmp_path / folder)
+        monkeypatch.setattr(sources, "_STARTED", time.time())
         sources._dependencies.cache_clear()
         sources._read.cache_clear()
         first = next(iter(files))
@@ -97,9 +97,11 @@ def test_there_is_no_key_without_files_that_match_the_running_code(key, tmp_path
     assert sources.source_digest({"__name__": "__main__", "__file__": "<stdin>"}) is None
     first = key({"game.py": "import prices", "prices.py": ""})
     scope = {"__name__": "game", "__package__": "", "__file__": str(tmp_path / "project/game.py")}
-    for changed, expected in (time.time(), None), (time.time() + 3600, first):
-        os.utime(tmp_path / "project/prices.py", (changed, changed))
-        assert sources.source_digest(scope) == expected
+    # A file from a machine whose clock is ahead has not been edited since.
+    os.utime(tmp_path / "project/prices.py", (time.time() + 3600,) * 2)
+    assert key({"game.py": "import prices"}) == first
+    os.utime(tmp_path / "project/prices.py", (time.time(),) * 2)
+    assert sources.source_digest(scope) is None
 
 
 def test_only_one_folder_imports_numba_or_llvmlite():
