@@ -57,7 +57,7 @@ def test_a_replay_shows_a_seat_or_a_spectator_no_more_than_they_saw(served, case
         for world in (state.clone(), disguised(case, state, seat, rng)):
             # A move follows, since a replay's last frame has the scores, which are shown to all.
             world.apply(world.legal_actions()[0])
-            served.games.given = Review(Replay(world))
+            served.games.file_review = Review(Replay(world))
             path = "/api/replays/file/frames/0?seat="
             seen.append([served.ask(f"{path}{who}").json for who in (seat, "spectator")])
         assert seen[0] == seen[1]
