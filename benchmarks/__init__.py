@@ -9,6 +9,7 @@ from pastryzoo.envs.util.moved import keep_old_path
 if TYPE_CHECKING:
     from pastryzoo.benchmarks.arena.run import arena_replay, run_arena
     from pastryzoo.benchmarks.balance.run import BalanceResult, measure_balance
+    from pastryzoo.benchmarks.datasets.export import export_dataset
     from pastryzoo.benchmarks.stats.standings import ArenaResult
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "BalanceResult",
     "MatchResult",
     "arena_replay",
+    "export_dataset",
     "measure_balance",
     "play_match",
     "run_arena",
@@ -28,6 +30,7 @@ _ON_DEMAND = {
     "run_arena": "arena.run",
     "BalanceResult": "balance.run",
     "measure_balance": "balance.run",
+    "export_dataset": "datasets.export",
 }
 
 keep_old_path("pastryzoo.benchmarks.outcomes", "pastryzoo.benchmarks.stats.outcomes")

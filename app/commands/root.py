@@ -9,6 +9,7 @@ from pastryzoo.app.commands import (
     balance,
     bench,
     check,
+    dataset,
     match,
     pack,
     play,
@@ -23,6 +24,7 @@ app.command()(match.match)
 app.command(cls=arena.ArenaCommand)(arena.arena)
 app.command()(play.play)
 app.command()(replay.replay)
+app.command()(dataset.dataset)
 app.command()(train.train)
 app.command(cls=train.SweepCommand)(train.sweep)
 app.command()(train.exploit)
