@@ -7,11 +7,11 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from pastryzoo.agents.opponents import seat_opponents
-from pastryzoo.agents.runner.games import Games, Rows
+from pastryzoo.agents.runner.games import CALLER, Games, Rows
 from pastryzoo.agents.runner.kernels import list_movers, rewarder_for, write_masks
 from pastryzoo.agents.runner.loop import take_turns
-from pastryzoo.agents.runner.players import TablePlayer, ViewPlayer
+from pastryzoo.agents.runner.players import ViewPlayer
+from pastryzoo.agents.seating import Seating
 from pastryzoo.envs import IllegalActionError, State, load
 from pastryzoo.envs.aec import illegal_loses
 from pastryzoo.envs.core.contract import NOBODY
@@ -20,7 +20,7 @@ from pastryzoo.envs.rendering import Renderer
 from pastryzoo.envs.state import ending_info, refusal
 from pastryzoo.envs.util.checks import ResetNeededError, in_range
 from pastryzoo.envs.util.limits import BATCH_GAMES
-from pastryzoo.envs.util.seeds import as_seed, derive_seed, derive_seeds
+from pastryzoo.envs.util.seeds import as_seed, derive_seeds
 
 Endings = dict[int, dict[str, Any]]
 """For each game that has just ended, what its `info` says of that."""
@@ -30,7 +30,8 @@ class LearnerGames:
     """Games in each of which a learner holds one seat, and opponents play the others.
 
     Between calls, every game waits for its learner or has ended. A game's seed alone decides its
-    deal, the learner's seat and the opponents' chance, so no game depends on those beside it.
+    deal, the learner's seat, its draw from the pool and the opponents' chance, so no game depends
+    on those beside it.
     """
 
     def __init__(
@@ -39,7 +40,7 @@ class LearnerGames:
         num_games: int,
         *,
         keep_history: bool = False,
-        opponents: str | Sequence[str] = "random",
+        opponents: Any = "random",
         seat: int | None = None,
         illegal: str = "lose",
         render_mode: str | None = None,
@@ -53,9 +54,9 @@ class LearnerGames:
         self._renderer = Renderer(render_mode)
         self._illegal_loses = illegal_loses(illegal)
         self._seat = None if seat is None else in_range(seat, "seat", 0, game.num_players - 1)
-        self._players, self._lineup = seat_opponents(opponents, game, count)
-        keep_history |= any(isinstance(each, ViewPlayer) for each in self._players)
-        self._games = Games(game, count, keeps_moves=keep_history)
+        self._seating = Seating(opponents, game, count)
+        self._games = Games(game, count, keeps_moves=keep_history or self._seating.needs_history)
+        self._games.lineups[:] = CALLER
 
         self.seats = np.zeros(count, np.int64)
         self.ended = np.zeros(count, np.bool_)
@@ -69,10 +70,20 @@ class LearnerGames:
         if "_opponents" in stored:
             self._upgrade(vars(self))
 
+    @property
+    def names(self) -> NDArray[Any] | None:
+        """Each game's opponents' names, if `info` is to have them."""
+        return self._seating.names
+
     def reset(self, seeds: Sequence[int | None]) -> None:
         """Start every game: from its seed, or with the deal that follows its last one."""
         checked = [None if seed is None and self._is_ready else as_seed(seed) for seed in seeds]
+        if any(seed is not None for seed in checked):
+            self._seating.forget()
         self._start(dict(enumerate(checked)))
+
+    def set_opponents(self, opponents: Any) -> None:
+        self._seating.swap(opponents, self._games)
 
     def restart(self, rows: Sequence[int]) -> None:
         """Start the next game in each of `rows`."""
@@ -113,7 +124,12 @@ class LearnerGames:
         """The observation and the usual `info` of a game that has ended."""
         seat = int(self.seats[row])
         observation, mask = self.game.engine.show(self._games.tables, seat, row)
-        return observation, {"action_mask": np.zeros_like(mask), "seat": seat}
+        return observation, self.info(row, np.zeros_like(mask))
+
+    def info(self, row: int, mask: NDArray[np.int8]) -> dict[str, Any]:
+        """What a game's `info` always has."""
+        info = {"action_mask": mask, "seat": int(self.seats[row])}
+        return info if self.names is None else info | {"opponents": self.names[row]}
 
     def snapshot(self, row: int) -> State:
         """A copy of a game, with its history if that is kept."""
@@ -149,27 +165,13 @@ class LearnerGames:
             # What the opponents' opening moves earn the learner comes with its first reward.
             self._paid[row], self.ended[row] = 0, False
         rows = np.array(list(seeds), np.int64)
-        games.lineups[rows] = self._lineup[np.arange(num_players) - self.seats[rows, None]]
         is_seeded = np.array([given is not None for given in seeds.values()], np.bool_)
-        self._begin(rows[is_seeded], is_seeded=True)
-        self._begin(rows[~is_seeded], is_seeded=False)
+        self._seating.begin(games, rows, self.seats[rows], is_seeded)
         self._play_opponents(rows)
         self._follow(rows)
 
-    def _begin(self, rows: Rows, is_seeded: bool) -> None:
-        """A seeded game gets new instances, so that nothing from earlier games can affect it."""
-        for number, player in enumerate(self._players if len(rows) else ()):
-            if isinstance(player, TablePlayer):
-                continue
-            offsets = np.flatnonzero(self._lineup == number)
-            seats = (self.seats[rows, None] + offsets).ravel() % self.game.num_players
-            keys = offsets.tolist() if isinstance(player, ViewPlayer) else [0]
-            deals = self._games.seeds[rows].tolist() if is_seeded else []
-            seeds = [derive_seed(deal, "opponent", key) for deal in deals for key in keys]
-            player.begin(self._games, rows.repeat(len(offsets)), seats, seeds or None)
-
     def _play_opponents(self, rows: Rows) -> None:
-        games, players = self._games, self._players
+        games, players = self._games, self._seating.players
         # One player at a time: what a batched agent draws depends on how its batches are cut.
         while sum(take_turns(games, {number: each}, rows) for number, each in enumerate(players)):
             if len(players) == 1:
@@ -216,13 +218,13 @@ class LearnerGames:
             for each in opponents
             if each.holds[offset]
         ]
-        self._players, self._lineup = seat_opponents(specs, game, self.count)
+        seating = self._seating = Seating(specs, game, self.count)
         games = self._games = Games(game, self.count, keeps_moves=old.pop("_keeps_history"))
         games.tables.view(np.uint8)[:] = np.frombuffer(old.pop("tables"), np.uint8)
         games.seeds, games.streams = old.pop("_seeds"), old.pop("streams")
-        games.lineups[:] = self._lineup[np.arange(game.num_players) - self.seats[:, None]]
+        seating.draw(games, self._rows, self.seats)
         games.histories = {row: (history, 0) for row, history in old.pop("_histories").items()}
-        for player, opponent in zip(self._players, opponents, strict=False):
+        for player, opponent in zip(seating.players, opponents, strict=False):
             if isinstance(player, ViewPlayer):
                 for (row, offset), agent in opponent._agents.items():
                     seat = int(self.seats[row] + offset) % game.num_players

@@ -62,6 +62,13 @@ class SingleAgentEnv(gymnasium.Env[Observation, Any]):
         mask: NDArray[np.int8] = self._games.masks()[0]
         return mask
 
+    def set_opponents(self, opponents: Any) -> None:
+        """Change the opponents of the games that start from now on.
+
+        :param opponents: as for the setting. In a pool, a name with only a weight keeps its agent.
+        """
+        self._games.set_opponents(opponents)
+
     def render(self) -> Any:
         """The game as the learner sees it."""
         return self._games.render(0)
@@ -70,4 +77,4 @@ class SingleAgentEnv(gymnasium.Env[Observation, Any]):
         self._games.close()
 
     def _info(self) -> dict[str, Any]:
-        return {"action_mask": self.action_masks(), "seat": int(self._games.seats[0])}
+        return self._games.info(0, self.action_masks())

@@ -138,6 +138,13 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
         """A row for each game, with 1 for each legal action."""
         return self._games.masks()
 
+    def set_opponents(self, opponents: Any) -> None:
+        """Change the opponents of the games that start from now on.
+
+        :param opponents: as for the setting. In a pool, a name with only a weight keeps its agent.
+        """
+        self._games.set_opponents(opponents)
+
     def render(self) -> tuple[Any, ...]:
         """Each game as its learner sees it."""
         return tuple(self._games.render(row) for row in range(self.num_envs))
@@ -147,4 +154,6 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
 
     def _infos(self) -> dict[str, Any]:
         infos = {"action_mask": self.action_masks(), "seat": self._games.seats.copy()}
+        if self._games.names is not None:
+            infos["opponents"] = self._games.names.copy()
         return infos | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in infos}

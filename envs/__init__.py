@@ -42,11 +42,10 @@ def _register_ids(listing: Listing) -> None:
     )
     # Older PettingZoo releases have no registry.
     if hasattr(pettingzoo, "register"):
+        name, game = f"pastryzoo/{listing.name}-v{listing.version}", listing.versioned_name
+        pettingzoo.register("aec", name, "pastryzoo.envs.aec:GameEnv", kwargs={"game": game})
         pettingzoo.register(
-            "aec",
-            f"pastryzoo/{listing.name}-v{listing.version}",
-            "pastryzoo.envs.aec:GameEnv",
-            kwargs={"game": listing.versioned_name},
+            "parallel", name, "pastryzoo.envs.parallel:ParallelGameEnv", kwargs={"game": game}
         )
 
 

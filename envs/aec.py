@@ -19,10 +19,11 @@ from pastryzoo.envs.history import seat_name
 from pastryzoo.envs.registry import load
 from pastryzoo.envs.rendering import RENDER_FPS, RENDER_MODES, Renderer
 from pastryzoo.envs.state import IllegalActionError, State, ending_info, table_of
-from pastryzoo.envs.util.checks import ResetNeededError, unknown
+from pastryzoo.envs.util.checks import ResetNeededError, WrongTypeError, unknown
 from pastryzoo.envs.util.seeds import as_seed
 
-Observation = dict[str, NDArray[Any]]
+Observation = Any
+"""A dictionary of the vector and the mask, or with `mask_in_info` the vector alone."""
 
 
 class _SetByReset:
@@ -41,6 +42,7 @@ class GameEnv(AECEnv[str, Any, Any]):
     :param game: The game's name, as for `load`.
     :param render_mode: "human", "ansi", "rgb_array" or None.
     :param illegal: With "lose" an illegal action ends the game; with "raise" it is an error.
+    :param mask_in_info: Give the observation as a plain `Box`, and the action mask in `info`.
     :param options: The game's options, as for `load`.
     """
 
@@ -50,11 +52,22 @@ class GameEnv(AECEnv[str, Any, Any]):
     terminations: Any = _SetByReset()
     truncations: Any = _SetByReset()
     infos: Any = _SetByReset()
+    # For pickles of release 0.1.0.
+    _mask_in_info = False
 
     def __init__(
-        self, game: str, *, render_mode: str | None = None, illegal: str = "lose", **options: Any
+        self,
+        game: str,
+        *,
+        render_mode: str | None = None,
+        illegal: str = "lose",
+        mask_in_info: bool = False,
+        **options: Any,
     ) -> None:
         self.game = load(game, **options)
+        if not isinstance(mask_in_info, bool | np.bool_):
+            raise WrongTypeError(f"mask_in_info must be True or False, not {mask_in_info!r}")
+        self._mask_in_info = bool(mask_in_info)
         self._illegal_loses = illegal_loses(illegal)
         self._renderer = Renderer(render_mode)
         self.render_mode = render_mode
@@ -68,13 +81,12 @@ class GameEnv(AECEnv[str, Any, Any]):
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         high, num_actions = self.game.observation_high, self.game.num_actions
         self.action_spaces = {agent: spaces.Discrete(num_actions) for agent in self._seats}
-        self.observation_spaces = {
-            agent: spaces.Dict(
-                observation=spaces.Box(0, high, dtype=np.float32),
-                action_mask=spaces.Box(0, 1, (num_actions,), np.int8),
-            )
-            for agent in self._seats
-        }
+        self.observation_spaces = {}
+        for agent in self._seats:
+            box = spaces.Box(0, high, dtype=np.float32)
+            mask = spaces.Box(0, 1, (num_actions,), np.int8)
+            both = spaces.Dict(observation=box, action_mask=mask)
+            self.observation_spaces[agent] = box if mask_in_info else both
         self.state_space = spaces.Box(0, np.tile(high, len(self._seats)), dtype=np.float32)
         self._state: State | None = None
         self._seeds = np.zeros(1, np.uint64)
@@ -116,11 +128,15 @@ class GameEnv(AECEnv[str, Any, Any]):
         self._paid = [0.0] * len(self.agents)
         self._has_ended = False
         self._steps += 1
+        if self._mask_in_info:
+            self._show_masks()
         self._renderer.follow(self._state)
 
     def observe(self, agent: str) -> Observation:
         table = table_of(self._state or self.game_state)
         observation, mask = self.game.engine.show(table, self._seat(agent))
+        if self._mask_in_info:
+            return observation
         if self._has_ended:
             mask[:] = 0
         return {"observation": observation, "action_mask": mask}
@@ -149,6 +165,8 @@ class GameEnv(AECEnv[str, Any, Any]):
         else:
             self._move(state, agent, action)
         self._steps += 1
+        if self._mask_in_info:
+            self._show_masks()
 
     def agent_iter(self, max_iter: int = 2**63) -> "_Turns":  # type: ignore[override]
         self.game_state  # noqa: B018 (raises before the first reset)
@@ -169,6 +187,15 @@ class GameEnv(AECEnv[str, Any, Any]):
         if agent not in self._seats:
             raise unknown("agent", agent, self._seats)
         return self._seats[agent]
+
+    def _show_masks(self) -> None:
+        """In new dictionaries, since a caller may have kept the last ones."""
+        masks = {agent: np.zeros(self.game.num_actions, np.int8) for agent in self.infos}
+        if not self._has_ended:
+            masks[self.agent_selection][self.game_state.legal_actions()] = 1
+        self.infos = {
+            agent: info | {"action_mask": masks[agent]} for agent, info in self.infos.items()
+        }
 
     def _reset_needed(self) -> ResetNeededError:
         if self._state is None:

@@ -3,6 +3,8 @@
 from functools import partial
 
 from pastryzoo.envs.aec import GameEnv
+from pastryzoo.envs.parallel import ParallelGameEnv
 
 env = partial(GameEnv, "patissier")
 raw_env = partial(GameEnv, "patissier", illegal="raise")
+parallel_env = partial(ParallelGameEnv, "patissier")

@@ -3,6 +3,8 @@
 from functools import partial
 
 from pastryzoo.envs.aec import GameEnv
+from pastryzoo.envs.parallel import ParallelGameEnv
 
 env = partial(GameEnv, "petit_four")
 raw_env = partial(GameEnv, "petit_four", illegal="raise")
+parallel_env = partial(ParallelGameEnv, "petit_four")

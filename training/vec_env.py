@@ -18,7 +18,7 @@ from pastryzoo.envs.batch import as_actions
 from pastryzoo.envs.util.checks import in_range
 from pastryzoo.envs.util.seeds import as_seed
 
-_METHODS = ("action_masks", "render")
+_METHODS = ("action_masks", "render", "set_opponents")
 _ATTRIBUTES = ("game", "metadata", "render_mode", "observation_space", "action_space")
 
 
@@ -115,6 +115,13 @@ class _GamesVecEnv(VecEnv):
     def close(self) -> None:
         self._games.close()
 
+    def set_opponents(self, opponents: Any) -> None:
+        """Change the opponents of the games that start from now on.
+
+        :param opponents: as for the setting. In a pool, a name with only a weight keeps its agent.
+        """
+        self._games.set_opponents(opponents)
+
     def get_images(self) -> Sequence[Any]:
         return self.env_method("render")
 
@@ -133,7 +140,13 @@ class _GamesVecEnv(VecEnv):
         self, method_name: str, *method_args: Any, indices: VecEnvIndices = None, **keywords: Any
     ) -> list[Any]:
         if method_name not in _METHODS:
-            raise AttributeError(f"env_method calls {' or '.join(_METHODS)}, not {method_name!r}")
+            raise AttributeError(f"env_method calls {', '.join(_METHODS)}, not {method_name!r}")
+        if method_name == "set_opponents":
+            rows = self._rows(indices)
+            if len(set(rows)) < self.num_envs:
+                raise ValueError("set_opponents is for all the games at once, so leave out indices")
+            self.set_opponents(*method_args, **keywords)
+            return [None] * len(rows)
         if method_name == "render":
             return [self._games.render(row) for row in self._rows(indices)]
         masks = self._games.masks()
@@ -154,4 +167,8 @@ class _GamesVecEnv(VecEnv):
 
     def _infos(self) -> list[dict[str, Any]]:
         rows = zip(self._games.masks(), self._games.seats.tolist(), strict=True)
-        return [{"action_mask": mask, "seat": seat} for mask, seat in rows]
+        infos = [{"action_mask": mask, "seat": seat} for mask, seat in rows]
+        if self._games.names is not None:
+            for info, names in zip(infos, self._games.names, strict=True):
+                info["opponents"] = names
+        return infos

@@ -1,6 +1,7 @@
-"""A Stable-Baselines3 `.zip` as an agent. Opening one runs pickle, so only `sb3:path=` does it."""
+"""A Stable-Baselines3 model as an agent. Opening a `.zip` runs pickle, so only `sb3:` does it."""
 
 import contextlib
+import copy
 import functools
 import io
 import json
@@ -18,6 +19,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from sb3_contrib.common.recurrent.policies import RecurrentActorCriticPolicy
+from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.policies import ActorCriticPolicy
 from stable_baselines3.common.save_util import load_from_zip_file
 from stable_baselines3.common.vec_env import VecNormalize
@@ -63,9 +65,7 @@ class Sb3Agent:
             self._files = read_bytes(path, MODEL_BYTES), statistics
             model = _load_model(self._files[0])
             self._policy = model.policy
-            _check_observations(model.policy.observation_space, game)
-            if getattr(actions := model.policy.action_space, "n", None) != game.num_actions:
-                raise ValueError(f"it acts in {actions}, not in Discrete({game.num_actions})")
+            _check_spaces(model.policy, game)
             _check_normalization(model, self._statistics)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -126,6 +126,45 @@ class Sb3Agent:
         return torch.tensor(inputs)
 
 
+class _Snapshot(Sb3Agent):
+    """Plays a copy of a policy that is in memory. Its shallow copies share that one."""
+
+    def __init__(self, policy: Any, statistics: VecNormalize | None) -> None:
+        # After an update, the last distribution is part of an autograd graph and cannot be copied.
+        left_out = (policy.optimizer, getattr(policy.action_dist, "distribution", None))
+        twin = copy.deepcopy(policy, {id(each): None for each in left_out})
+        self._policy = twin.to("cpu").requires_grad_(False)
+        self._policy.set_training_mode(False)
+        # As bytes, because an unpickled VecNormalize cannot be pickled again.
+        self._pickled = pickle.dumps(statistics)
+        self._statistics = pickle.loads(self._pickled)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_statistics": None}
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        vars(self).update(stored, _statistics=pickle.loads(stored["_pickled"]))
+
+
+def snapshot(source: Any, game: Game, name: str) -> Sb3Agent:
+    """An agent that plays as a model, a policy or an `Sb3Agent` does now, however that changes."""
+    with _opening(f"the opponent {name}"):
+        if isinstance(source, Sb3Agent):
+            _check_spaces(source._policy, game)
+            return copy.copy(source)
+        is_model = isinstance(source, BaseAlgorithm)
+        policy = source.policy if is_model else source
+        _check_class(type(policy))
+        _check_spaces(policy, game)
+        statistics = source.get_vec_normalize_env() if is_model else None
+        if is_model and statistics is None and _saw_normalized(source._last_obs):
+            raise ValueError(
+                "it was trained on normalized observations, but has no VecNormalize now; "
+                "load it with its env, or give the spec sb3:path=FILE,normalize=FILE"
+            )
+        return _Snapshot(policy, statistics)
+
+
 class _Model(NamedTuple):
     policy: Any
     had_vec_normalize: bool
@@ -152,10 +191,7 @@ def _opening(what: str) -> Iterator[None]:
 def _load_model(content: bytes) -> _Model:
     data, parameters = _unzip(content)
     policy_class = data["policy_class"]
-    if not issubclass(policy_class, MaskableActorCriticPolicy | ActorCriticPolicy):
-        raise ValueError(
-            f"its policy is a {policy_class.__name__}; use MaskablePPO, RecurrentPPO, PPO or A2C"
-        )
+    _check_class(policy_class)
     # Building a policy initialises its weights, which must not advance the caller's RNG.
     with torch.random.fork_rng(devices=[]):
         policy = policy_class(
@@ -163,11 +199,14 @@ def _load_model(content: bytes) -> _Model:
         )
     policy.load_state_dict(parameters)
     policy.set_training_mode(False)
-    last: Any = data.get("_last_obs")
+    saw_normalized = _saw_normalized(data.get("_last_obs"))
+    return _Model(policy, data.get("_last_original_obs") is not None, saw_normalized)
+
+
+def _saw_normalized(last: Any) -> bool | None:
     parts = last.values() if isinstance(last, dict) else [last]
     # No game's observation is negative, and values with their mean taken off are.
-    saw_normalized = None if last is None else any(np.any(part < 0) for part in parts)
-    return _Model(policy, data.get("_last_original_obs") is not None, saw_normalized)
+    return None if last is None else any(np.any(part < 0) for part in parts)
 
 
 def _unzip(content: bytes) -> tuple[dict[str, Any], Any]:
@@ -204,6 +243,19 @@ def _load_statistics(content: bytes) -> VecNormalize:
     if not isinstance(statistics, VecNormalize):
         raise ValueError("it is damaged, or is no file of VecNormalize.save")
     return statistics
+
+
+def _check_class(policy_class: type) -> None:
+    if not issubclass(policy_class, MaskableActorCriticPolicy | ActorCriticPolicy):
+        raise ValueError(
+            f"its policy is a {policy_class.__name__}; use MaskablePPO, RecurrentPPO, PPO or A2C"
+        )
+
+
+def _check_spaces(policy: Any, game: Game) -> None:
+    _check_observations(policy.observation_space, game)
+    if getattr(actions := policy.action_space, "n", None) != game.num_actions:
+        raise ValueError(f"it acts in {actions}, not in Discrete({game.num_actions})")
 
 
 def _check_observations(space: spaces.Space[Any], game: Game) -> None:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from pastryzoo.agents.runner.forfeits import ForfeitError, describe
 from pastryzoo.agents.runner.kernels import record_moves
 from pastryzoo.envs import Game, State
+from pastryzoo.envs.core.records import duplicate
 from pastryzoo.envs.history import History
 from pastryzoo.envs.state import history_of, refusal, table_of
 from pastryzoo.envs.util.checks import as_integer
@@ -59,6 +60,12 @@ class Games:
         self.lengths[row], self.is_forfeited[row] = 0, False
         self.forfeits.pop(row, None)
         self.histories.pop(row, None)
+
+    def keep_moves(self) -> None:
+        """Begin to keep them. The history of a game in progress starts here."""
+        self.moves = np.zeros((len(self.tables), 256), np.uint16)
+        for row in range(len(self.tables)):
+            self.histories[row] = History(duplicate(self.tables[row : row + 1])), 0
 
     def state(self, row: int) -> State:
         """A game as it stands, with nothing copied: only to be read, and only until it moves on."""

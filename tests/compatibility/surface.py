@@ -19,6 +19,8 @@ from pastryzoo.agents.learner import LearnerGames
 from pastryzoo.agents.network.agent import Assessment, NetworkAgent
 from pastryzoo.agents.network.encoding import encodings_for
 from pastryzoo.agents.network.weights import layout_digest
+from pastryzoo.agents.single_agent import SingleAgentEnv
+from pastryzoo.agents.vector import SingleAgentVectorEnv
 from pastryzoo.app.commands.root import app
 from pastryzoo.app.web.lobby import Lobby
 from pastryzoo.app.web.routes import Games, make_app
@@ -91,7 +93,7 @@ def described(name, value):
     if inspect.isclass(value):
         yield from members(name, value)
     elif inspect.ismodule(value):
-        for function in ("env", "raw_env"):
+        for function in ("env", "raw_env", "parallel_env"):
             yield from arguments(f"{name}.{function}", getattr(value, function))
     elif inspect.isfunction(value) or inspect.ismethod(value) or type(value) is functools.partial:
         yield from arguments(name, value)
@@ -112,6 +114,8 @@ def python_names():
     for each in inspect.signature(LearnerGames).parameters.values():
         if each.kind is each.KEYWORD_ONLY and each.name != "keep_history":
             yield f"single-agent setting {each.name}={each.default!r}"
+    for kind, env in (("env", SingleAgentEnv), ("vector env", SingleAgentVectorEnv)):
+        yield from arguments(f"single-agent {kind}.set_opponents", env.set_opponents)
     yield from (f"training setting {name}" for name in Config.model_fields)
     yield from (f"gymnasium id {id}" for id in gymnasium.registry if id.startswith("pastryzoo/"))
 

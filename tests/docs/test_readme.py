@@ -146,6 +146,13 @@ def test_the_agents_pages_memory_example_plays_as_its_docstring_says(run_page):
     assert moves == [[0, 0], [1, 1], [2, 0]]
 
 
+def test_the_self_play_page_swaps_opponents_and_stacks_frames(run_page):
+    made, printed = run_page("self-play")
+    assert printed == ["[('first',), ('second',)]", str(made.rewards)]
+    assert all(made.terminations.values())
+    assert made.observations["player_0"].shape == (4 * made.env.unwrapped.game.observation_size,)
+
+
 def test_the_search_page_beats_the_agent_that_it_rolls_out_with(run_page):
     made, printed = run_page("search")
     assert made.result.agents[0].forfeits == 0

@@ -33,6 +33,7 @@ def _undo_registrations(monkeypatch):
         mock.patch.dict(os.environ),
         mock.patch.dict(gymnasium.registry),
         mock.patch.dict(pettingzoo.env_registry.registration.aec_registry),
+        mock.patch.dict(pettingzoo.env_registry.registration.parallel_registry),
     ):
         yield
 
@@ -50,6 +51,13 @@ def test_a_name_gives_the_lowest_version_and_each_has_its_ids():
         assert type(pettingzoo.make("aec", f"pastryzoo/tart-v{version}").game) is kind
     with pytest.raises(ValueError, match=r"unknown game 'tart_v2'.* tart, tart_v1$"):
         load("tart_v2")
+
+
+def test_a_registered_game_has_a_parallel_env_and_takes_a_pool():
+    register_game("tart", Tart)
+    assert type(pettingzoo.make("parallel", "pastryzoo/tart-v0").game) is Tart
+    env = gymnasium.make("pastryzoo/Tart-v0", opponents={"mine": "random"})
+    assert env.reset(seed=0)[1]["opponents"] == ("mine",)
 
 
 def test_stored_files_get_the_version_that_they_name():

@@ -108,7 +108,7 @@ def test_a_refused_action_changes_nothing(name):
         ({"seat": 3}, "seat must be from 0 to 2"),
         ({"opponents": "randon"}, "did you mean 'random'"),
         ({"opponents": ["random"]}, "must have length 2, not 1"),
-        ({"opponents": bots.Picker}, "must be an agent spec"),
+        ({"opponents": 3}, "must be an agent spec"),
         ({"illegal": "ignore"}, "unknown value of illegal"),
         ({"rewards": "win"}, "did you mean 'reward'"),
     ],
