@@ -10,7 +10,7 @@ PYTEST := OMP_NUM_THREADS=1 "$(BIN)/pytest" -n $(WORKERS) --dist worksteal
 TRAINERS := $(VENV)/trainers
 FOLDERS := envs agents benchmarks training app
 
-.PHONY: demo test cluster trainers notebooks soak baselines lint style types imports
+.PHONY: demo quick test cluster trainers notebooks soak baselines lint style types imports
 .NOTPARALLEL:
 
 demo: $(VENV)/core.stamp
@@ -19,6 +19,11 @@ demo: $(VENV)/core.stamp
 	rm -rf runs/demo
 	"$(BIN)/pastryzoo" arena patissier --players 2 --agents heuristic hoarder trendsetter spender random --games 1000 --out runs/demo/patissier
 	"$(BIN)/pastryzoo" arena sweet_mess --players 2 --agents heuristic rusher preserver showstopper random --games 400 --out runs/demo/sweet_mess
+
+quick: $(VENV)/dev.stamp
+	$(PYTEST) tests/compatibility tests/envs/patissier tests/envs/sweet_mess tests/envs/test_*.py \
+		tests/envs/battery/test_check.py tests/agents/runner tests/benchmarks/test_match.py \
+		tests/benchmarks/suite tests/training/test_buffer.py
 
 test: $(VENV)/dev.stamp
 	$(PYTEST)

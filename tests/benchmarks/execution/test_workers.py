@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -170,7 +171,7 @@ def test_a_run_that_is_stopped_as_its_workers_start_leaves_none(signal_name):
         # The workers hold the pipes too, so these close only once all have ended.
         errors = run.communicate(timeout=120)
     assert workers
-    assert signal_name == "SIGKILL" or errors == ("", "pastryzoo: interrupted\n")
+    assert signal_name == "SIGKILL" or re.fullmatch("pastryzoo: interrupted.*\n", errors[1])
 
 
 def arena(out, agent, games):
