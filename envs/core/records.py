@@ -59,7 +59,9 @@ class Cube(Protocol):
 
 
 Vector = Row[int]
+"""The annotation of an integer field with one axis."""
 Matrix = Grid[int]
+"""The annotation of an integer field with two axes."""
 
 
 class Field:
