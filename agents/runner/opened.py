@@ -38,7 +38,9 @@ def is_installed(path: str | Path) -> bool:
 
 
 def _is_data(file: Path) -> bool:
-    is_foreign = is_installed(file) or str(file).startswith(_SYSTEM)
+    # Libraries keep their caches and settings in hidden folders, and rewrite them at will.
+    is_hidden = any(part.startswith(".") and part != ".." for part in file.parts)
+    is_foreign = is_hidden or is_installed(file) or str(file).startswith(_SYSTEM)
     return not is_foreign and file.suffix not in _CODE and os.path.isfile(file)
 
 
