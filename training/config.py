@@ -92,7 +92,7 @@ class Config(pydantic.BaseModel):
     entropy: Amount = Field(0.02, description="The entropy bonus; it falls to `final_entropy`")
     final_entropy: Amount = 0.003
     exploration: Amount = Field(0, description="The weight of the log barrier")
-    clip_range: Annotated[float, Field(gt=0)] = 0.2
+    clip_range: Annotated[float, Field(gt=0), _within(limits.CLIP_RANGE)] = 0.2
     gae_lambda: Share = 0.85
     value_weight: Amount = 3
 

@@ -47,6 +47,7 @@ EPOCHS = Limit("the number of epochs", 100)
 UPDATE_GAMES = Limit("the number of games for each update", 16_384)
 NETWORK_PARAMETERS = Limit("the number of a network's parameters", 30_000_000)
 LOSS_WEIGHT = Limit("the weight of a reward or of a loss", 1_000_000)
+CLIP_RANGE = Limit("clip_range", 10**18)
 SWEEP_SEEDS = Limit("the number of seeds in a sweep", 10_000)
 
 WEIGHTS_BYTES = Limit("the bytes of a weights file", 256 * _MIB)

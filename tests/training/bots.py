@@ -1,3 +1,6 @@
+import os
+
+
 class Lowest:
     def __init__(self, game, seed):
         pass
@@ -12,12 +15,12 @@ class Broken(Lowest):
 
 
 class Tiring(Lowest):
-    """Fails once it has made `MOVES_LEFT` moves in this process."""
+    """Fails once it has made TEST_MOVES moves in this process. The agent itself never changes."""
+
+    moves = 0
 
     def act(self, view):
-        if next(MOVES_LEFT, None) is None:
+        Tiring.moves += 1
+        if Tiring.moves > float(os.environ["TEST_MOVES"]):
             raise RuntimeError("out of flour")
         return super().act(view)
-
-
-MOVES_LEFT = iter(())

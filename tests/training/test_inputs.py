@@ -1,6 +1,5 @@
 """What a run reads from outside: once, from the right place, and with its warnings."""
 
-import itertools
 import json
 import shutil
 
@@ -51,11 +50,11 @@ def test_a_run_resumes_only_against_the_same_weights(release, file, tmp_path):
 
 def test_a_rival_that_fails_costs_no_finished_update(tmp_path, monkeypatch):
     settings = SMALL | {"league": {"tests.training.bots:Tiring": 1, "past": 1}, "layers": [8]}
-    monkeypatch.setattr(bots, "MOVES_LEFT", iter(range(200)))
+    monkeypatch.setenv("TEST_MOVES", str(bots.Tiring.moves + 200))
     before, after = [], []
     with pytest.raises(ValueError, match=r"Tiring failed: .*out of flour"):
         train("patissier", tmp_path, progress=lambda spent, _: before.append(spent), **settings)
-    monkeypatch.setattr(bots, "MOVES_LEFT", itertools.count())
+    monkeypatch.setenv("TEST_MOVES", "inf")
     resumed = train(
         "patissier", tmp_path, progress=lambda spent, _: after.append(spent), **settings
     )

@@ -54,3 +54,7 @@ def test_too_much_is_refused_under_a_memory_cap(tmp_path):
 def test_no_setting_takes_an_enormous_number(key):
     with pytest.raises(ValueError, match=f"bad training setting: {key}"):
         make_config("patissier", None, {key: 10**30})
+
+
+def test_a_large_clip_range_may_turn_clipping_off():
+    assert make_config("patissier", None, {"clip_range": 1e9}).clip_range == 1e9
