@@ -22,8 +22,7 @@ demo: $(VENV)/core.stamp
 
 quick: $(VENV)/dev.stamp
 	$(PYTEST) tests/compatibility tests/envs/patissier tests/envs/sweet_mess tests/envs/test_*.py \
-		tests/envs/battery/test_check.py tests/agents/runner tests/benchmarks/test_match.py \
-		tests/benchmarks/suite tests/training/test_buffer.py
+		tests/agents/runner tests/benchmarks/test_match.py tests/training/test_buffer.py
 
 test: $(VENV)/dev.stamp
 	$(PYTEST)
