@@ -10,6 +10,7 @@ from pastryzoo.app.commands import (
     bench,
     check,
     dataset,
+    exploit,
     match,
     pack,
     play,
@@ -27,7 +28,7 @@ app.command()(replay.replay)
 app.command()(dataset.dataset)
 app.command()(train.train)
 app.command(cls=train.SweepCommand)(train.sweep)
-app.command()(train.exploit)
+app.command()(exploit.exploit)
 app.command()(balance.balance)
 app.command()(bench.bench)
 app.command()(check.check)

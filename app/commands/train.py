@@ -1,4 +1,4 @@
-"""`pastryzoo train`, `pastryzoo sweep` and `pastryzoo exploit`."""
+"""`pastryzoo train` and `pastryzoo sweep`."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,7 +8,6 @@ import typer
 from pastryzoo.app.commands import arguments
 from pastryzoo.app.commands.arena import ArenaCommand
 from pastryzoo.app.commands.arguments import count_option, read_options
-from pastryzoo.app.commands.reports import save_and_show
 from pastryzoo.app.commands.terminal import budget_bar, progress_bar, say
 
 Minutes = Annotated[
@@ -49,8 +48,8 @@ def train(
 ) -> None:
     """Train an agent by self-play in a league, and write DIR/agent.safetensors."""
     flags = {"minutes": minutes, "steps": steps, "seed": seed, "threads": threads, "device": device}
-    chosen = _gather(settings, options, num_players=players, **flags)
-    training = _import_training()
+    chosen = read_settings(settings, options, num_players=players, **flags)
+    training = import_training()
     with budget_bar() as progress:
         weights = training.train(game, out, config=config, progress=progress, **chosen)
     say(f"Wrote {weights}. Its learning curve is {weights.with_name('learning.png')}")
@@ -83,8 +82,8 @@ def sweep(
 ) -> None:
     """Train an agent for each of several seeds, in DIR/seed-S. Each run has the whole budget."""
     flags = {"minutes": minutes, "steps": steps, "threads": threads, "device": device}
-    chosen = _gather(settings, options, num_players=players, **flags)
-    training = _import_training()
+    chosen = read_settings(settings, options, num_players=players, **flags)
+    training = import_training()
     with progress_bar("runs") as progress:
         paths = training.run_sweep(
             game, out, seeds, config=config, workers=workers, ray=ray, progress=progress, **chosen
@@ -93,52 +92,7 @@ def sweep(
         say(f"Wrote {weights}")
 
 
-def exploit(
-    game: arguments.GameName,
-    agent: Annotated[str, typer.Argument(metavar="AGENT", help="The frozen agent's spec.")],
-    players: arguments.Players = None,
-    minutes: Minutes = None,
-    steps: Steps = None,
-    games: Annotated[int, count_option("The games that measure the gain.")] = 2000,
-    seed: Seed = None,
-    options: arguments.Options = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Keep the response's run, and resume it.")
-    ] = None,
-    settings: Settings = None,
-    threads: Threads = None,
-    device: Device = None,
-    move_seconds: arguments.MoveSeconds = None,
-    json_file: arguments.JsonFile = None,
-) -> None:
-    """Train a best response to an agent, and report what it gains."""
-    from pastryzoo.benchmarks.reporting.formatting import headline, span, warning_notes
-
-    flags = {"minutes": minutes, "steps": steps, "seed": seed, "threads": threads, "device": device}
-    chosen = _gather(settings, options, num_players=players, **flags)
-    json_file = arguments.output_file(json_file)
-    training = _import_training()
-    with budget_bar() as progress:
-        result = training.exploit(
-            game,
-            agent,
-            out=out,
-            match_games=games,
-            move_seconds=move_seconds,
-            progress=progress,
-            **chosen,
-        )
-    report = [
-        headline(result),
-        f"The response wins {result.win_rate:.1%} ({span(result.ci)}) against {result.agent}.",
-        f"Its gain over an even share is {result.gain:+.1%} ({span(result.gain_ci, '+.1%')}).",
-        "That is a lower bound on exploitability: a better response may exist.",
-        *warning_notes(result),
-    ]
-    save_and_show(result, json_file, report)
-
-
-def _import_training() -> Any:
+def import_training() -> Any:
     try:
         from pastryzoo import training
     except ModuleNotFoundError as error:
@@ -146,7 +100,9 @@ def _import_training() -> Any:
     return training
 
 
-def _gather(settings: list[str] | None, options: list[str] | None, **flags: Any) -> dict[str, Any]:
+def read_settings(
+    settings: list[str] | None, options: list[str] | None, **flags: Any
+) -> dict[str, Any]:
     chosen = {key: _read_value(text) for key, text in read_options(settings).items()}
     for key, value in (flags | {"options": read_options(options) or None}).items():
         if value is not None and key in chosen:

@@ -1,11 +1,10 @@
-"""`pastryzoo train` and `pastryzoo exploit`."""
+"""`pastryzoo train`."""
 
 import json
 
 import pytest
 
 from pastryzoo.app.cli import main
-from pastryzoo.training import ExploitResult
 
 SMALL = ["--players", "2", "--threads", "1", "--set", "games=8", "--set", "layers=[8]"]
 
@@ -42,28 +41,5 @@ def test_a_mistake_gets_one_line(flags, text, cause, tmp_path, capsys):
     assert cause in line
 
 
-def test_exploit_reports_a_gain_as_a_lower_bound(tmp_path, capsys):
-    flags = ["--players", "3", "--steps", "1", "--set", "games=8", "--threads", "1"]
-    flags += ["--games", "90", "--json", str(tmp_path / "gain.json")]
-    assert main(["exploit", "patissier", "random", *flags]) == 0
-    assert "lower bound on exploitability" in capsys.readouterr().out
-    result = json.loads((tmp_path / "gain.json").read_text())
-    assert (result["format"], result["agent"], result["games"]) == (1, "random", 90)
-    assert result["training"]["league"] == {"random": 1}
-    assert result["gain"] == pytest.approx(result["win_rate"] - 1 / 3)
-    assert 0.4 < result["gain_ci"][0] < result["gain"] <= result["gain_ci"][1]
-
-
-def test_a_game_without_parts_trains_at_its_own_player_count(tmp_path):
-    flags = ["--steps", "2e4", "--set", "layers=[16]", "--set", "batch_size=128"]
-    flags += ["--threads", "1", "--json", str(tmp_path / "gain.json")]
-    assert main(["exploit", "petit_four_v0", "random", *flags]) == 0
-    result = ExploitResult.load(tmp_path / "gain.json")
-    assert (result.training["game"], result.training["num_players"]) == ("petit_four", 2)
-    assert result.gain_ci[0] > 0.1
+def test_a_game_without_parts_trains(tmp_path):
     assert main(["train", "petit_four", "--steps", "1", "--out", str(tmp_path / "run")]) == 0
-
-
-def test_solo_cannot_be_exploited(capsys):
-    assert main(["exploit", "sweet_mess", "heuristic", "--players", "1"]) == 1
-    assert "no rival to exploit" in capsys.readouterr().err

@@ -9,7 +9,7 @@ from tests.support.capped import refusals
 
 SETUP = """
 from functools import partial
-from pastryzoo.app.commands.train import _gather
+from pastryzoo.app.commands.train import read_settings
 from pastryzoo.training import exploit, run_sweep, train
 run = partial(train, "patissier", "run", threads=1)
 """
@@ -28,7 +28,7 @@ ATTEMPTS = {
     "run(league={'./huge': 1})": "larger than the limit of 268,435,456 bytes",
     "run(config='huge')": "larger than the limit",
     "run(config='deep.toml')": "nested too deeply",
-    "run(**_gather(['layers=' + '[' * 50_000], None))": "layers: input should be a valid list",
+    "run(**read_settings(['layers=' + '[' * 50000], None))": "layers: input should be a valid list",
     "train('patissier', 'huge-run')": "run.json is damaged",
     "train('patissier', 'deep-run')": "run.json is damaged",
     "run_sweep('patissier', 'run', range(10**12))": "seeds in a sweep must be at most 10,000",
