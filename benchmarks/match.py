@@ -6,7 +6,7 @@ from pastryzoo.agents.runner.entrants import Agents, enter
 from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.schedule import plan
 from pastryzoo.benchmarks.execution.workers import Progress, play_blocks
-from pastryzoo.benchmarks.results import Result, result_fields
+from pastryzoo.benchmarks.results import Comparison, result_fields
 from pastryzoo.benchmarks.runs import (
     NOT_KEPT,
     check_memory,
@@ -14,13 +14,14 @@ from pastryzoo.benchmarks.runs import (
     chosen_seed,
     noting_stops,
 )
+from pastryzoo.benchmarks.stats.measures import measures_for
 from pastryzoo.benchmarks.stats.outcomes import AgentResult, PlayedGames
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.formatting import amount
 
 
 @dataclass(frozen=True)
-class MatchResult(Result):
+class MatchResult(Comparison):
     """What `play_match` returns."""
 
     _kind = "a match's result"
@@ -58,9 +59,12 @@ def play_match(
             f"for {amount(len(entrants), 'agent')}"
         )
     schedule = plan("match", seed, (tuple(range(len(entrants))),), games)
-    check_memory(schedule)
+    measures = measures_for(game)
+    check_memory(schedule, measures=measures)
     contest = Contest(game, entrants, schedule, move_seconds)
     with noting_stops(progress, f"{NOT_KEPT} (an arena keeps its games)") as report:
-        outcomes = PlayedGames(schedule, len(entrants), play_blocks(contest, workers, report))
+        blocks = play_blocks(contest, workers, report)
+        outcomes = PlayedGames(schedule, len(entrants), blocks, measures)
     results = [outcomes.agent_result(*each) for each in enumerate(contest.names)]
-    return MatchResult(**result_fields(contest), agents=results)
+    fields = result_fields(contest) | outcomes.measured_fields(contest.names)
+    return MatchResult(**fields, agents=results)

@@ -108,6 +108,11 @@ class Result(StoredResult):
     """Reasons to doubt the figures, such as weights that were trained for other options."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Comparison(Result):
+    """What a match's result and an arena's share. Files of release 0.1.0 lack these fields."""
+
+
 def result_fields(contest: Contest) -> dict[str, Any]:
     """The fields of a `Result`."""
     game, schedule = contest.game, contest.schedule

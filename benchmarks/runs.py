@@ -13,6 +13,7 @@ import numpy as np
 from pastryzoo.agents.runner.entrants import Entrant, enter
 from pastryzoo.benchmarks.execution.schedule import Schedule
 from pastryzoo.benchmarks.execution.workers import Progress
+from pastryzoo.benchmarks.stats.measures import Measure
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.checks import WrongTypeError
 from pastryzoo.envs.util.limits import MOVE_SECONDS
@@ -62,9 +63,12 @@ def check_one_version(entered: Sequence[tuple[Game, Entrant]]) -> None:
                 )
 
 
-def check_memory(schedule: Schedule, more_bytes_a_game: int = 0) -> None:
+def check_memory(
+    schedule: Schedule, more_bytes_a_game: int = 0, measures: Sequence[Measure] = ()
+) -> None:
     """Refuse now a run whose statistics would fail for memory after its last game."""
-    needed = schedule.games * (schedule.seats * _BYTES_A_SEAT + more_bytes_a_game)
+    measured = sum(each.columns for each in measures) * np.float32().itemsize
+    needed = schedule.games * (schedule.seats * (_BYTES_A_SEAT + measured) + more_bytes_a_game)
     try:
         np.empty(needed, np.uint8)  # Reserved, and never touched.
     except MemoryError:

@@ -9,7 +9,7 @@ from typer.core import TyperCommand
 from pastryzoo.app.commands import arguments
 from pastryzoo.app.commands.arguments import count_option, load_game, read_options
 from pastryzoo.app.commands.reports import resuming_bar
-from pastryzoo.app.commands.terminal import say, show_table
+from pastryzoo.app.commands.terminal import say, show_report, show_table
 
 
 class ArenaCommand(TyperCommand):
@@ -84,6 +84,7 @@ def arena(
     if result.seats:
         show_table(*formatting.seats_table(result.seats))
         say()
+    show_report(formatting.measure_sections(result))
     for note in (
         *formatting.rounding(games, result, "every table plays as many deals, in every rotation"),
         *standings.cautions(result),

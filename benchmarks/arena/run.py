@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 import functools
-from collections.abc import Sized
+from collections.abc import Sequence, Sized
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from pastryzoo.benchmarks.runs import (
     chosen_seed,
     noting_stops,
 )
+from pastryzoo.benchmarks.stats.measures import Measure, measures_for
 from pastryzoo.benchmarks.stats.outcomes import PlayedGames
 from pastryzoo.benchmarks.stats.standings import ArenaResult, standings_fields
 from pastryzoo.envs import Game
@@ -72,9 +73,10 @@ def run_arena(
             )
     seed, move_seconds = chosen_seed(seed, fresh), checked_move_seconds(move_seconds)
     contest = _contest(game, agents, games, seed, move_seconds)
+    measures = measures_for(game)
     # An earlier release may have begun a run that is now past a limit.
     if not (store.path.exists() and store.path.stat().st_size and store.games_played()):
-        _check_size(contest, games)
+        _check_size(contest, games, measures)
     play = functools.partial(play_blocks, workers=workers, progress=progress, ray=ray)
     contest, warnings = open_run(
         store, contest, play, fresh=fresh, assume_unchanged=assume_unchanged
@@ -89,8 +91,8 @@ def run_arena(
     for name in OUTPUTS:
         remove_drafts(folder / name)
     write_games(folder / GAMES_FILE, contest.schedule, contest.names, store.blocks())
-    outcomes = PlayedGames(contest.schedule, len(contest.entrants), store.blocks())
-    fields = result_fields(contest)
+    outcomes = PlayedGames(contest.schedule, len(contest.entrants), store.blocks(), measures)
+    fields = result_fields(contest) | outcomes.measured_fields(contest.names)
     fields["pastryzoo"] = store.description()["pastryzoo"]
     fields["warnings"] += tuple(warnings)
     result = ArenaResult(**fields, **standings_fields(outcomes, contest.names))
@@ -144,7 +146,7 @@ def _contest(
     return Contest(game, entrants, plan("arena", seed, tables, games, reorder=True), move_seconds)
 
 
-def _check_size(contest: Contest, games_asked: int) -> None:
+def _check_size(contest: Contest, games_asked: int, measures: Sequence[Measure]) -> None:
     schedule = contest.schedule
     if schedule.games - games_asked > ADDED_GAMES.most:
         raise ValueError(
@@ -152,4 +154,4 @@ def _check_size(contest: Contest, games_asked: int) -> None:
             f"games to meet equally often, not {games_asked:,}; ask for {schedule.games} games, "
             "or use fewer agents or seats"
         )
-    check_memory(schedule)
+    check_memory(schedule, measures=measures)

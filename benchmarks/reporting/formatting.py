@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pastryzoo.benchmarks.match import MatchResult
-from pastryzoo.benchmarks.results import Result
+from pastryzoo.benchmarks.results import Comparison, Result
 from pastryzoo.benchmarks.stats.outcomes import AgentResult, Cause, SeatResult
 from pastryzoo.envs.util.formatting import amount
 
@@ -50,8 +50,15 @@ def span(ci: Sequence[float], form: str = ".1%") -> str:
 def match_report(result: MatchResult, games_asked: int) -> Iterator[str | TextTable]:
     yield headline(result)
     yield agents_table(result.agents)
+    yield from measure_sections(result)
     yield from rounding(games_asked, result, "every agent has every seat of every deal")
     yield from warning_notes(result) + agent_notes(result.agents)
+
+
+def measure_sections(result: Comparison) -> list[str | TextTable]:
+    """What the measures add to the terminal's report of a match or an arena."""
+    sections: list[str | TextTable] = []
+    return sections
 
 
 def agents_table(agents: Sequence[AgentResult]) -> TextTable:

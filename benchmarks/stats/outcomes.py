@@ -1,8 +1,9 @@
 """A contest's results without its moves, and the figures for each agent and seat."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.schedule import Schedule
 from pastryzoo.benchmarks.results import FormerModel
 from pastryzoo.benchmarks.stats.intervals import Estimate, Values, even_share, rate
+from pastryzoo.benchmarks.stats.measures import Measure
 
 _CAUSES_KEPT = 10
 
@@ -63,14 +65,25 @@ def count_cause(kinds: dict[str, Cause], new: Cause) -> None:
 class PlayedGames:
     """Arrays of (deals, rotations, seats): a few bytes for each seat of each game."""
 
-    def __init__(self, schedule: Schedule, agents: int, blocks: Iterable[Block]) -> None:
-        self.schedule = schedule
+    def __init__(
+        self,
+        schedule: Schedule,
+        agents: int,
+        blocks: Iterable[Block],
+        measures: Sequence[Measure] = (),
+    ) -> None:
+        self.schedule, self._measures = schedule, measures
+        self.tables = np.arange(schedule.deals) % len(schedule.tables)
+        """Each deal's table. The schedule fixes their sizes, so they are an interval's strata."""
         shape = (schedule.deals, schedule.rotations, schedule.seats)
         self.lineups = np.zeros(shape, np.int16)
         self.scores = np.zeros(shape, np.int32)
         self.win_shares = np.zeros(shape)
         self.places = np.zeros(shape, np.float16)
         self.forfeited = np.zeros(shape, np.bool_)
+        self.measured = {
+            each.name: np.zeros((*shape, each.columns), np.float32) for each in measures
+        }
         self.round_limits = 0
         self.decisions = np.zeros(agents, np.int64)
         self.seconds = np.zeros(agents)
@@ -84,13 +97,14 @@ class PlayedGames:
         """The games that nobody forfeited, as (deals, rotations, 1)."""
         return np.asarray(~self.forfeited.any(axis=2, keepdims=True))
 
+    def by_deal(self, values: Values) -> Values:
+        """The sum over all axes but the first."""
+        return np.asarray(values.reshape(len(self.tables), -1).sum(axis=1, dtype=float))
+
     def win_rate(self, successes: Values, trials: Values) -> Estimate:
         """A win rate and its interval, from arrays whose first axis is the deal."""
-        deals = self.schedule.deals
-        by_deal = (each.reshape(deals, -1).sum(axis=1, dtype=float) for each in (successes, trials))
-        successes, trials = by_deal
-        tables = np.arange(deals) % len(self.schedule.tables)
-        return rate(successes, trials, tables, even_share(self.schedule.seats))
+        neutral = even_share(self.schedule.seats)
+        return rate(self.by_deal(successes), self.by_deal(trials), self.tables, neutral)
 
     def seat_results(self) -> list[SeatResult]:
         """Over the games that were played to their end; empty if none was."""
@@ -115,13 +129,21 @@ class PlayedGames:
             forfeit_causes=most_frequent(self._causes[agent].values()),
             counts=dict(sorted(self._counts[agent].items())),
             win_rate_by_forfeit=float(self.win_shares[held & ~self.finished].sum() / held.sum()),
+            **_merged(each.agent_fields(self, agent) for each in self._measures),
         )
+
+    def measured_fields(self, names: Sequence[str]) -> dict[str, Any]:
+        """The fields that the measures give to a `Comparison`."""
+        return _merged(each.result_fields(self, names) for each in self._measures)
 
     def _add(self, block: Block) -> None:
         games = np.divmod(block.numbers, self.schedule.rotations)
         self.lineups[games] = self.schedule.lineups(block.numbers)
         self.scores[games], self.win_shares[games] = block.scores, block.win_shares
         self.places[games] = block.places
+        for each in self._measures:
+            seeds = self.schedule.deal_seeds(block.numbers)
+            self.measured[each.name][games] = each.per_game(seeds, block)
         self.round_limits += int(block.round_limit.sum())
         for game, seat, cause in block.forfeits:
             place = (*divmod(game, self.schedule.rotations), seat)
@@ -131,3 +153,7 @@ class PlayedGames:
             self.decisions[agent] += effort.decisions
             self.seconds[agent] += effort.seconds
             self._counts[agent].update(effort.counts)
+
+
+def _merged(fields: Iterable[dict[str, Any]]) -> dict[str, Any]:
+    return {name: value for each in fields for name, value in each.items()}

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csgraph
 
-from pastryzoo.benchmarks.results import Result
+from pastryzoo.benchmarks.results import Comparison
 from pastryzoo.benchmarks.stats.intervals import Values, rate
 from pastryzoo.benchmarks.stats.outcomes import AgentResult, PlayedGames, SeatResult
 from pastryzoo.benchmarks.stats.ratings import Ratings
@@ -40,7 +40,7 @@ class Pairing:
 
 
 @dataclass(frozen=True)
-class ArenaResult(Result):
+class ArenaResult(Comparison):
     """What `run_arena` returns, and what an arena's `results.json` holds."""
 
     _kind = "an arena's result"
