@@ -5,16 +5,18 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from pastryzoo.agents.runner.games import CALLER, Games, Rows
 from pastryzoo.agents.runner.kernels import list_movers, rewarder_for, write_masks
 from pastryzoo.agents.runner.loop import take_turns
 from pastryzoo.agents.runner.players import ViewPlayer
 from pastryzoo.agents.seating import Seating
-from pastryzoo.envs import IllegalActionError, State, load
+from pastryzoo.envs import Game, IllegalActionError, State, load
 from pastryzoo.envs.aec import illegal_loses
+from pastryzoo.envs.batch_checks import as_buffer, as_observation_dtype
 from pastryzoo.envs.core.contract import NOBODY
+from pastryzoo.envs.core.engine import as_counts
 from pastryzoo.envs.core.kernels import advance_seeds
 from pastryzoo.envs.rendering import Renderer
 from pastryzoo.envs.state import ending_info, refusal
@@ -24,6 +26,13 @@ from pastryzoo.envs.util.seeds import as_seed, derive_seeds
 
 Endings = dict[int, dict[str, Any]]
 """For each game that has just ended, what its `info` says of that."""
+
+
+def _observation_space(game: Game, dtype: np.dtype[Any]) -> spaces.Box:
+    high = game.observation_high
+    if dtype == np.uint8:
+        return spaces.Box(0, as_counts(high, game.observation_scale), dtype=np.uint8)
+    return spaces.Box(0, high, dtype=np.float32)
 
 
 class LearnerGames:
@@ -44,11 +53,12 @@ class LearnerGames:
         seat: int | None = None,
         illegal: str = "lose",
         render_mode: str | None = None,
+        dtype: DTypeLike = "float32",
         **options: Any,
     ) -> None:
         game = self.game = load(name, **options)
         count = self.count = BATCH_GAMES.count(num_games, "num_envs")
-        self.observation_space = spaces.Box(0, game.observation_high, dtype=np.float32)
+        self.observation_space = _observation_space(game, as_observation_dtype(dtype))
         self.action_space: spaces.Discrete[Any] = spaces.Discrete(game.num_actions)
         self.render_mode = render_mode
         self._renderer = Renderer(render_mode)
@@ -111,8 +121,14 @@ class LearnerGames:
         self._follow(rows)
         return rewards, endings
 
-    def observations(self) -> NDArray[np.float32]:
-        return self.game.engine.show_rows(self._games.tables, self._rows, self.seats)[0]
+    def buffer(self, out: NDArray[Any] | None = None) -> NDArray[Any]:
+        """An array for the observations: a caller's own, checked, or a new one."""
+        shape = self.count, self.game.observation_size
+        return as_buffer(out, "out", (shape, np.dtype(self.observation_space.dtype)))
+
+    def observations(self, buffer: NDArray[Any] | None = None) -> NDArray[Any]:
+        out = self.buffer() if buffer is None else buffer
+        return self.game.engine.show_rows(self._games.tables, self._rows, self.seats, out)[0]
 
     def masks(self) -> NDArray[np.int8]:
         self.require_ready()
@@ -120,10 +136,10 @@ class LearnerGames:
         write_masks(self._games.tables, self.ended, masks)
         return masks
 
-    def last_sight(self, row: int) -> tuple[NDArray[np.float32], dict[str, Any]]:
+    def last_sight(self, row: int) -> tuple[NDArray[Any], dict[str, Any]]:
         """The observation and the usual `info` of a game that has ended."""
-        seat = int(self.seats[row])
-        observation, mask = self.game.engine.show(self._games.tables, seat, row)
+        seat, dtype = int(self.seats[row]), np.dtype(self.observation_space.dtype)
+        observation, mask = self.game.engine.show(self._games.tables, seat, row, dtype)
         return observation, self.info(row, np.zeros_like(mask))
 
     def info(self, row: int, mask: NDArray[np.int8]) -> dict[str, Any]:

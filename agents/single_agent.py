@@ -13,14 +13,14 @@ from pastryzoo.envs.rendering import RENDER_FPS, RENDER_MODES
 from pastryzoo.envs.util.checks import ResetNeededError, in_range
 from pastryzoo.envs.util.seeds import as_seed
 
-Observation = NDArray[np.float32]
+Observation = NDArray[Any]
 
 
 class SingleAgentEnv(gymnasium.Env[Observation, Any]):
     """Get one from `gymnasium.make("pastryzoo/Patissier-v0", ...)`.
 
     :param game: the game's name, which the registered id supplies.
-    :param settings: `opponents`, `seat`, `illegal`, `render_mode` and the game's own options.
+    :param settings: `opponents`, `seat`, `illegal`, `dtype`, `render_mode` and the game's options.
     """
 
     metadata = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from pastryzoo.agents.learner import Endings, LearnerGames
 from pastryzoo.agents.old_gymnasium import restart_episode_statistics
 from pastryzoo.agents.single_agent import SingleAgentEnv
-from pastryzoo.envs.batch import as_actions
+from pastryzoo.envs.batch_checks import as_actions
 from pastryzoo.envs.util.checks import in_range, unknown
 from pastryzoo.envs.util.seeds import as_seed
 
@@ -91,8 +91,13 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
         *,
         seed: int | Sequence[int | None] | None = None,
         options: dict[str, Any] | None = None,
+        out: Array | None = None,
     ) -> tuple[Array, dict[str, Any]]:
-        """Start every game. One seed stands for `seed`, `seed + 1` and so on."""
+        """Start every game. One seed stands for `seed`, `seed + 1` and so on.
+
+        :param out: as for `step`.
+        """
+        buffer = self._games.buffer(out)
         if options and "reset_mask" in options:
             raise ValueError("reset_mask is not supported: finished games restart by themselves")
         seeds: list[int | None] = [None] * self.num_envs
@@ -106,12 +111,17 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
             seeds = [(first + row) % 2**64 for row in range(self.num_envs)]
         self._games.reset(seeds)
         self._limit.steps[:] = 0
-        return self._games.observations(), self._infos()
+        return self._games.observations(buffer), self._infos()
 
-    def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
-        """Make a move in every game. If that raises for one action, no move is made."""
+    def step(
+        self, actions: ArrayLike, *, out: Array | None = None
+    ) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
+        """Make a move in every game. If that raises for one action, no move is made.
+
+        :param out: your own array, to write the observations into.
+        """
         games, limit = self._games, self._limit
-        actions = as_actions(actions, self.game, self.num_envs)
+        actions, buffer = as_actions(actions, self.game, self.num_envs), games.buffer(out)
         # In NEXT_STEP mode, a truncated game sits this step out, as one that has ended does.
         games.ended |= limit.truncated
         ended_before = np.flatnonzero(games.ended).tolist()
@@ -132,7 +142,7 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
         if rows := list(endings) if self._restarts_at_once else ended_before:
             limit.steps[rows] = 0
             games.restart(rows)
-        return games.observations(), rewards, terminated, truncated, self._infos() | infos
+        return games.observations(buffer), rewards, terminated, truncated, self._infos() | infos
 
     def action_masks(self) -> NDArray[np.int8]:
         """A row for each game, with 1 for each legal action."""

@@ -2,31 +2,32 @@
 
 import copy
 import functools
-import itertools
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from pastryzoo.envs.core.contract import NOBODY
+from pastryzoo.envs.batch_checks import (
+    ArraySpec,
+    as_actions,
+    as_buffer,
+    as_buffers,
+    as_observation_dtype,
+    as_rows,
+    as_seats,
+    as_seeds,
+)
 from pastryzoo.envs.core.jit.streaming import is_worth_streaming
 from pastryzoo.envs.core.kernels import advance_seeds, first_illegal, random_actions
 from pastryzoo.envs.core.records import Records, as_bytes, duplicate
 from pastryzoo.envs.core.threads import share_out
 from pastryzoo.envs.history import History
 from pastryzoo.envs.state import State, refusal, table_of
-from pastryzoo.envs.util.checks import (
-    ResetNeededError,
-    WrongTypeError,
-    as_flags,
-    as_indices,
-    as_integer,
-    in_range,
-)
+from pastryzoo.envs.util.checks import ResetNeededError, WrongTypeError, as_flags, in_range
 from pastryzoo.envs.util.limits import BATCH_GAMES, THREADS
-from pastryzoo.envs.util.seeds import as_seed, derive_seed, derive_seeds
+from pastryzoo.envs.util.seeds import derive_seed
 
 if TYPE_CHECKING:
     from pastryzoo.envs.game import Game
@@ -38,8 +39,8 @@ _GAMES_PER_THREAD = 256
 class Step(NamedTuple):
     """What a batch shows after a reset or a step. Every array has a row for each game."""
 
-    observation: NDArray[np.float32]
-    """For the seat to move."""
+    observation: NDArray[Any]
+    """For the seat to move, in the batch's `dtype`."""
     action_mask: NDArray[np.int8]
     player: NDArray[np.int64]
     """The seat to move; -1 in a game that is over and was not restarted."""
@@ -49,6 +50,9 @@ class Step(NamedTuple):
     """The game ended. After an automatic restart, the first three arrays show the new one."""
     final_scores: NDArray[np.int32]
     """Every seat's score where `done` is set, and 0 elsewhere."""
+
+
+Buffers = Step | Mapping[str, NDArray[Any]]
 
 
 class Batch:
@@ -63,9 +67,12 @@ class Batch:
         threads: int,
         auto_reset: bool,
         copy: bool,
+        dtype: DTypeLike = "float32",
     ) -> None:
         self.game = game
         self.num_games = BATCH_GAMES.count(num_games, "the number of games")
+        self.dtype = as_observation_dtype(dtype)
+        """That of the observations."""
         self._threads = THREADS.count(threads)
         self._auto_reset = bool(auto_reset)
         self._reused = None if copy else self._new_step()
@@ -86,7 +93,11 @@ class Batch:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Pickles of release 0.1.0 lack these.
-        added = {"_is_seeded": True, "_overwrites": np.zeros(state["num_games"], np.uint64)}
+        added = {
+            "dtype": np.dtype(np.float32),
+            "_is_seeded": True,
+            "_overwrites": np.zeros(state["num_games"], np.uint64),
+        }
         vars(self).update(added | state, _lock=threading.RLock())
         if self._tables is None and not self._is_seeded:
             self._seed(None)
@@ -99,53 +110,48 @@ class Batch:
         """The seed from which each game now in the batch was dealt."""
         return self._seeds.copy()
 
-    def reset(self, seed: int | Iterable[int] | None = None) -> Step:
+    def reset(self, seed: int | Iterable[int] | None = None, *, out: Buffers | None = None) -> Step:
         """Deal every game anew.
 
         :param seed: As for `Game.batch`. With None, each game's deal follows from its last.
+        :param out: As for `step`.
         """
-        engine = self.game.engine
         with self._lock:
+            step = self._outputs(out)
             if seed is not None:
                 self._seed(seed)
             elif self._tables is not None:
                 advance_seeds(self._seeds)
-            tables = self._tables = engine.deal(self._seeds)
+            self._tables = self.game.engine.deal(self._seeds)
             self._overwrites += np.uint64(1)
-            step = self._reused or self._new_step()
-            step.player[:] = tables["current_player"]
-            step.rewards[:], step.done[:], step.final_scores[:] = 0, False, 0
-            rows = np.arange(self.num_games)
-            engine.kernels.show_rows(
-                tables, engine.contents, rows, step.player, step.observation, step.action_mask
-            )
-        return step
+            return self._move(*_no_moves(self.num_games), step)
 
-    def current(self) -> Step:
-        """What the games show now. Nothing moves, so the rewards are 0."""
-        return self.step(np.zeros(self.num_games, np.int64), np.zeros(self.num_games, np.bool_))
+    def current(self, *, out: Buffers | None = None) -> Step:
+        """What the games show now. Nothing moves, so the rewards are 0.
 
-    def step(self, actions: ArrayLike, where: ArrayLike | None = None) -> Step:
+        :param out: As for `step`.
+        """
+        with self._lock:
+            return self._move(*_no_moves(self.num_games), self._outputs(out))
+
+    def step(
+        self, actions: ArrayLike, where: ArrayLike | None = None, *, out: Buffers | None = None
+    ) -> Step:
         """Make one move in every game. If any is not legal, none is made.
 
         :param actions: An integer for each game. That of a game that does not move is ignored.
         :param where: A bool for each game: only these move. By default, all that are not over.
+        :param out: Your own arrays to write into: a `Step`, or a dict with some of its fields.
         """
         with self._lock:
-            engine, tables, count = self.game.engine, self._dealt(), self.num_games
+            tables, count = self._dealt(), self.num_games
             checked = as_actions(actions, self.game, count)
             moves = _all_of(count) if where is None else as_flags(where, "where", count)
             row = first_illegal(tables, checked, moves)
             if row >= 0:
                 error = refusal(self.game, tables[row:], int(checked[row]))
                 raise type(error)(f"game {row} of the batch: {error}")
-            step = self._reused or self._new_step()
-            is_streamed = is_worth_streaming(tables, step.observation)
-            settings = (self._seeds, checked, moves, engine.reward, self._auto_reset, is_streamed)
-            arguments = (tables, engine.contents, *settings, *step)
-            threads = min(self._threads, count // _GAMES_PER_THREAD)
-            share_out(engine.kernels.step, count, threads, *arguments)
-        return step
+            return self._move(checked, moves, self._outputs(out))
 
     def random_actions(self) -> NDArray[np.int64]:
         """A random legal action for each game. Drawing them has no effect on the deals."""
@@ -165,23 +171,27 @@ class Batch:
             table = duplicate(self._dealt()[index : index + 1])
         return State(self.game, table, History(duplicate(table)))
 
-    def observe(self, seats: ArrayLike) -> NDArray[np.float32]:
+    def observe(self, seats: ArrayLike, *, out: NDArray[Any] | None = None) -> NDArray[Any]:
         """One seat's observation in each game, whoever is to move: games × size.
 
         :param seats: One seat for all games, or one for each. -1 gives zeros.
+        :param out: Your own array to write into.
         """
-        return self._observe(self._seats(seats)[:, None])[:, 0]
+        return self._observe(as_seats(seats, self.game, self.num_games), out)
 
-    def observe_all(self) -> NDArray[np.float32]:
-        """Every seat's observation: games × seats × size. It shows more than any one seat knows."""
-        return self._observe(np.tile(np.arange(self.game.num_players), (self.num_games, 1)))
+    def observe_all(self, *, out: NDArray[Any] | None = None) -> NDArray[Any]:
+        """Every seat's observation: games × seats × size. It shows more than any one seat knows.
+
+        :param out: Your own array to write into.
+        """
+        return self._observe(np.tile(np.arange(self.game.num_players), (self.num_games, 1)), out)
 
     def clone(self, rows: ArrayLike | None = None) -> "Batch":
         """A new batch with copies of some games, and this one's settings.
 
         :param rows: The games to copy, in order. They may repeat. By default, all.
         """
-        chosen = np.arange(self.num_games) if rows is None else self._rows(rows)
+        chosen = np.arange(self.num_games) if rows is None else as_rows(rows, self.num_games)
         BATCH_GAMES.count(len(chosen), "the number of games")
         with self._lock:
             tables = as_bytes(self._dealt())[chosen].view(self.game.engine.table.dtype)[:, 0]
@@ -200,9 +210,10 @@ class Batch:
         """
         with self._lock:
             tables = duplicate(self._dealt())
-        knowers = tables["current_player"].astype(np.int64) if seats is None else self._seats(seats)
+        chosen = tables["current_player"] if seats is None else seats
+        knowers = as_seats(chosen, self.game, self.num_games)
         # The deals' seeds stay behind, since they give the hidden cards away.
-        samples = self._like(tables, _seeds_for(self.num_games, seed, "resample"))
+        samples = self._like(tables, as_seeds(seed, self.num_games, "resample"))
         engine = self.game.engine
         engine.kernels.resample_rows(tables, engine.contents, knowers, samples._seeds)
         return samples
@@ -213,7 +224,7 @@ class Batch:
         :param rows: The games to overwrite. None may repeat.
         :param other: A batch with a game for each row, or with one for them all.
         """
-        chosen = self._rows(rows)
+        chosen = as_rows(rows, self.num_games)
         if not isinstance(other, Batch):
             raise WrongTypeError(f"assign needs a Batch, not a {type(other).__name__}")
         if not other.game._has_same_rules(self.game):
@@ -232,36 +243,38 @@ class Batch:
             self._overwrites[chosen] += np.uint64(1)
 
     def _like(self, tables: Records, seeds: NDArray[np.uint64]) -> "Batch":
-        is_copied = self._reused is None
-        settings = {
-            "threads": max(self._threads, 1),
-            "auto_reset": self._auto_reset,
-            "copy": is_copied,
-        }
-        batch = Batch(self.game, len(tables), seeds, **settings)  # type: ignore[arg-type]
+        batch = Batch(
+            self.game,
+            len(tables),
+            seeds,
+            threads=max(self._threads, 1),
+            auto_reset=self._auto_reset,
+            copy=self._reused is None,
+            dtype=self.dtype,
+        )
         batch._tables = tables
         return batch
 
-    def _rows(self, rows: ArrayLike) -> NDArray[np.int64]:
-        return as_indices(rows, "rows", 0, self.num_games - 1).reshape(-1)
+    def _move(self, actions: NDArray[np.int64], moves: NDArray[np.bool_], step: Step) -> Step:
+        """Make legal moves where `moves` is set, and write all that the games show into `step`."""
+        engine, tables, count = self.game.engine, self._dealt(), self.num_games
+        is_streamed = is_worth_streaming(tables, step.observation)
+        settings = (self._seeds, actions, moves, engine.reward, self._auto_reset, is_streamed)
+        threads = min(self._threads, count // _GAMES_PER_THREAD)
+        share_out(engine.kernels.step, count, threads, tables, engine.contents, *settings, *step)
+        return step
 
-    def _seats(self, seats: ArrayLike) -> NDArray[np.int64]:
-        checked = as_indices(seats, "seats", NOBODY, self.game.num_players - 1)
-        if checked.shape not in ((), (self.num_games,)):
-            raise ValueError(
-                f"{self.num_games} games need as many seats, or one, not {len(checked)}"
-            )
-        return np.full(self.num_games, checked)
-
-    def _observe(self, seats: NDArray[np.int64]) -> NDArray[np.float32]:
-        engine = self.game.engine
-        observations = np.empty((*seats.shape, engine.layout.size), np.float32)
+    def _observe(self, seats: NDArray[np.int64], out: NDArray[Any] | None) -> NDArray[Any]:
+        """`seats` has a seat for each game, or a row of them."""
+        engine, count = self.game.engine, self.num_games
+        observations = as_buffer(out, "out", ((*seats.shape, engine.layout.size), self.dtype))
+        by_game = seats.reshape(count, -1), observations.reshape(count, -1, engine.layout.size)
         with self._lock:
-            engine.kernels.observe_rows(self._dealt(), engine.contents, seats, observations)
+            engine.kernels.observe_rows(self._dealt(), engine.contents, *by_game)
         return observations
 
     def _seed(self, seed: Any) -> None:
-        self._seeds = _seeds_for(self.num_games, seed, "deal")
+        self._seeds = as_seeds(seed, self.num_games, "deal")
         self._action_seed = np.uint64(derive_seed(int(self._seeds[0]), "random actions"))
         self._draws = 0
 
@@ -270,19 +283,35 @@ class Batch:
             raise ResetNeededError("call reset() before using the batch")
         return self._tables
 
+    def _outputs(self, out: Buffers | None) -> Step:
+        """The arrays that a step is to write."""
+        if out is None:
+            return self._reused or self._new_step()
+        if not isinstance(out, Step | Mapping):
+            raise WrongTypeError(
+                "out must be a Step, or a dict such as {'observation': array}, "
+                f"not a {type(out).__name__}"
+            )
+        given = out._asdict() if isinstance(out, Step) else out
+        spare = self._reused._asdict() if self._reused else {}
+        return Step(*as_buffers(given, self._step_specs(), spare))
+
     def _new_step(self) -> Step:
+        return Step(*(np.empty(*spec) for spec in self._step_specs().values()))
+
+    def _step_specs(self) -> dict[str, ArraySpec]:
         game, count = self.game, self.num_games
-        return Step(
-            np.empty((count, game.observation_size), np.float32),
-            np.empty((count, game.num_actions), np.int8),
-            np.empty(count, np.int64),
-            np.empty((count, game.num_players), np.float32),
-            np.empty(count, np.bool_),
-            np.empty((count, game.num_players), np.int32),
-        )
+        return {
+            "observation": ((count, game.observation_size), self.dtype),
+            "action_mask": ((count, game.num_actions), np.dtype(np.int8)),
+            "player": ((count,), np.dtype(np.int64)),
+            "rewards": ((count, game.num_players), np.dtype(np.float32)),
+            "done": ((count,), np.dtype(np.bool_)),
+            "final_scores": ((count, game.num_players), np.dtype(np.int32)),
+        }
 
 
-def batch_from(game: "Game", states: Iterable[State], threads: int, copy: bool) -> Batch:
+def batch_from(game: "Game", states: Iterable[State], **settings: Any) -> Batch:
     if isinstance(states, State) or not isinstance(states, Iterable):
         raise WrongTypeError(f"batch_from needs a list of states, not a {type(states).__name__}")
     stored = bytearray()
@@ -296,24 +325,9 @@ def batch_from(game: "Game", states: Iterable[State], threads: int, copy: bool) 
         BATCH_GAMES.check(count)
         stored += table_of(state).tobytes()
     tables = np.frombuffer(stored, game.engine.table.dtype)
-    batch = Batch(game, len(tables), tables["seed"], threads=threads, auto_reset=False, copy=copy)
+    batch = Batch(game, len(tables), tables["seed"], auto_reset=False, **settings)
     batch._tables = tables
     return batch
-
-
-def _seeds_for(count: int, seed: Any, purpose: str) -> NDArray[np.uint64]:
-    """From one seed for all games, or from one for each."""
-    if isinstance(seed, np.ndarray) and (seed.dtype, seed.shape) == (np.uint64, (count,)):
-        return seed.copy()
-    is_list = isinstance(seed, Iterable) and not isinstance(seed, str | bytes)
-    if not (is_list and getattr(seed, "ndim", True)):
-        return derive_seeds(count, as_seed(seed), purpose)
-    given = itertools.islice(seed, count + 1)
-    seeds = np.array([as_seed(as_integer(each, "a seed")) for each in given], np.uint64)
-    if len(seeds) != count:
-        found = len(seeds) if len(seeds) < count else "more"
-        raise ValueError(f"{count} games need as many seeds, not {found}")
-    return seeds
 
 
 @functools.lru_cache(maxsize=8)
@@ -321,20 +335,8 @@ def _all_of(count: int) -> NDArray[np.bool_]:
     return np.ones(count, np.bool_)
 
 
-def as_actions(actions: ArrayLike, game: "Game", num_games: int) -> NDArray[np.int64]:
-    """One integer for each game, in an array that compiled code can take."""
-    # NumPy would turn a list with one bad item into floats, or a bool in it into a number.
-    array = np.asarray(actions, object if isinstance(actions, list | tuple) else None)
-    if array.shape != (num_games,):
-        raise ValueError(
-            f"{num_games} games need one action each, not an array of shape {array.shape}"
-        )
-    if array.dtype.kind not in "iu":
-        for row, item in enumerate(array.tolist()):
-            what = f"the action for game {row} of the batch"
-            in_range(item, what, -1, game.num_actions - 1)
-    # Always a copy: the caller's array may be read-only, strided, or one that we overwrite.
-    return array.astype(np.int64)
+def _no_moves(count: int) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+    return np.zeros(count, np.int64), np.zeros(count, np.bool_)
 
 
 def tables_of(batch: Batch) -> Records:

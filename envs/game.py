@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 import pydantic
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from pastryzoo.envs.batch import Batch, batch_from
 from pastryzoo.envs.core.engine import Engine
@@ -98,6 +98,11 @@ class Game(abc.ABC):
         return self.engine.layout.high.copy()
 
     @property
+    def observation_scale(self) -> NDArray[np.float32]:
+        """What turns counts into the float observation: that is `counts * observation_scale`."""
+        return self.engine.layout.scale.copy()
+
+    @property
     def observation_layout(self) -> Mapping[str, Section]:
         """The named sections of an observation."""
         return MappingProxyType(self.engine.layout.sections)
@@ -142,6 +147,7 @@ class Game(abc.ABC):
         threads: int = 1,
         auto_reset: bool = True,
         copy: bool = True,
+        dtype: DTypeLike = "float32",
     ) -> Batch:
         """Many games that are stepped in one call.
 
@@ -150,17 +156,28 @@ class Game(abc.ABC):
         :param threads: The most threads to use. Results are the same for any number.
         :param auto_reset: Restart a finished game in the same step. If false, it stays over.
         :param copy: If false, each step overwrites the arrays of the one before.
+        :param dtype: Of the observations. "uint8" gives the layout's plain counts, capped at 255.
         """
-        return Batch(self, num_games, seed, threads=threads, auto_reset=auto_reset, copy=copy)
+        return Batch(
+            self, num_games, seed, threads=threads, auto_reset=auto_reset, copy=copy, dtype=dtype
+        )
 
-    def batch_from(self, states: Iterable[State], *, threads: int = 1, copy: bool = True) -> Batch:
+    def batch_from(
+        self,
+        states: Iterable[State],
+        *,
+        threads: int = 1,
+        copy: bool = True,
+        dtype: DTypeLike = "float32",
+    ) -> Batch:
         """A batch with copies of these games. It needs no reset, and never restarts a game.
 
         :param states: States of this game, with the same options.
         :param threads: As for `batch`.
         :param copy: As for `batch`.
+        :param dtype: As for `batch`.
         """
-        return batch_from(self, states, threads, copy)
+        return batch_from(self, states, threads=threads, copy=copy, dtype=dtype)
 
     def state_from_dict(self, data: Mapping[str, Any]) -> State:
         """Load a state. A damaged or impossible one is refused.

@@ -14,7 +14,7 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvS
 from pastryzoo.agents.learner import LearnerGames
 from pastryzoo.agents.single_agent import SingleAgentEnv
 from pastryzoo.agents.vector import StepLimit, final_steps
-from pastryzoo.envs.batch import as_actions
+from pastryzoo.envs.batch_checks import as_actions
 from pastryzoo.envs.util.checks import in_range
 from pastryzoo.envs.util.seeds import as_seed
 
@@ -36,7 +36,7 @@ def make_vec_env(
     :param num_envs: how many games are played at once.
     :param seed: the first reset uses `seed`, `seed + 1` and so on. None gives fresh deals.
     :param max_episode_steps: truncate a game after this many of the learner's steps.
-    :param settings: `opponents`, `seat`, `illegal`, `render_mode` and the game's own options.
+    :param settings: `opponents`, `seat`, `illegal`, `dtype`, `render_mode` and the game's options.
     """
     env = _GamesVecEnv(LearnerGames(game, num_envs, **settings), max_episode_steps)
     if seed is not None:
@@ -83,7 +83,7 @@ class _GamesVecEnv(VecEnv):
         self._seeds = [(first + row) % 2**64 for row in range(self.num_envs)]
         return self._seeds
 
-    def reset(self) -> NDArray[np.float32]:
+    def reset(self) -> NDArray[Any]:
         self._games.reset(self._seeds)
         self._limit.steps[:] = 0
         self._reset_seeds()

@@ -26,6 +26,7 @@ from stable_baselines3.common.vec_env import VecNormalize
 
 from pastryzoo.agents.user_modules import import_from_here
 from pastryzoo.envs import Game, View
+from pastryzoo.envs.core.engine import as_counts
 from pastryzoo.envs.util.files import read_bytes, user_path
 from pastryzoo.envs.util.limits import MODEL_BYTES
 
@@ -50,6 +51,8 @@ class Sb3Agent:
     _files: tuple[bytes, bytes | None] | None = None
     _statistics: VecNormalize | None = None
     _lstm_states: tuple[NDArray[np.float32], ...] | None = None
+    _scale: NDArray[np.float32] | None = None
+    """The game's, if the model was trained on counts."""
 
     def __init__(self, game: Game, path: Path, normalize: Path | None = None) -> None:
         # As in Stable-Baselines3, `mine` stands for `mine.zip`.
@@ -67,11 +70,12 @@ class Sb3Agent:
             self._policy = model.policy
             _check_spaces(model.policy, game)
             _check_normalization(model, self._statistics)
+            self._scale = _scale_for(model.policy, game)
 
     def __getstate__(self) -> dict[str, Any]:
         if self._files is None:
             return vars(self)
-        return {"_files": self._files, "_lstm_states": self._lstm_states}
+        return {"_files": self._files, "_lstm_states": self._lstm_states, "_scale": self._scale}
 
     def __setstate__(self, stored: dict[str, Any]) -> None:
         vars(self).update(stored)
@@ -115,9 +119,9 @@ class Sb3Agent:
         return actions
 
     def _inputs(self, observations: NDArray[np.float32], action_masks: NDArray[np.int8]) -> Any:
-        inputs: Any = observations
+        inputs: Any = observations if self._scale is None else as_counts(observations, self._scale)
         if isinstance(space := self._policy.observation_space, spaces.Dict):
-            parts = {"observation": observations, "action_mask": action_masks}
+            parts = {"observation": inputs, "action_mask": action_masks}
             inputs = {key: parts[key] for key in space.spaces}
         if self._statistics is not None:
             inputs = self._statistics.normalize_obs(inputs)
@@ -129,12 +133,13 @@ class Sb3Agent:
 class _Snapshot(Sb3Agent):
     """Plays a copy of a policy that is in memory. Its shallow copies share that one."""
 
-    def __init__(self, policy: Any, statistics: VecNormalize | None) -> None:
+    def __init__(self, policy: Any, statistics: VecNormalize | None, game: Game) -> None:
         # After an update, the last distribution is part of an autograd graph and cannot be copied.
         left_out = (policy.optimizer, getattr(policy.action_dist, "distribution", None))
         twin = copy.deepcopy(policy, {id(each): None for each in left_out})
         self._policy = twin.to("cpu").requires_grad_(False)
         self._policy.set_training_mode(False)
+        self._scale = _scale_for(policy, game)
         # As bytes, because an unpickled VecNormalize cannot be pickled again.
         self._pickled = pickle.dumps(statistics)
         self._statistics = pickle.loads(self._pickled)
@@ -162,7 +167,7 @@ def snapshot(source: Any, game: Game, name: str) -> Sb3Agent:
                 "it was trained on normalized observations, but has no VecNormalize now; "
                 "load it with its env, or give the spec sb3:path=FILE,normalize=FILE"
             )
-        return _Snapshot(policy, statistics)
+        return _Snapshot(policy, statistics, game)
 
 
 class _Model(NamedTuple):
@@ -256,6 +261,12 @@ def _check_spaces(policy: Any, game: Game) -> None:
     _check_observations(policy.observation_space, game)
     if getattr(actions := policy.action_space, "n", None) != game.num_actions:
         raise ValueError(f"it acts in {actions}, not in Discrete({game.num_actions})")
+
+
+def _scale_for(policy: Any, game: Game) -> NDArray[np.float32] | None:
+    space = policy.observation_space
+    part = space.get("observation") if isinstance(space, spaces.Dict) else space
+    return game.observation_scale if part is not None and part.dtype == np.uint8 else None
 
 
 def _check_observations(space: spaces.Space[Any], game: Game) -> None:

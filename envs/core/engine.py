@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from pastryzoo.envs.core.contract import BaseTable, Rules
 from pastryzoo.envs.core.features import Layout
@@ -17,6 +17,12 @@ class Payoffs(NamedTuple):
     scores: NDArray[np.int32]
     win_shares: NDArray[np.float64]
     returns: NDArray[np.float64]
+
+
+def as_counts(observations: NDArray[np.float32], scale: NDArray[np.float32]) -> NDArray[np.uint8]:
+    """What `dtype="uint8"` gives in place of these floats."""
+    counts: NDArray[np.float32] = np.rint(observations / scale)
+    return counts.clip(max=np.iinfo(np.uint8).max).astype(np.uint8)
 
 
 class Engine:
@@ -46,19 +52,26 @@ class Engine:
         return tables
 
     def show(
-        self, tables: Records, seat: int, row: int = 0
-    ) -> tuple[NDArray[np.float32], NDArray[np.int8]]:
+        self, tables: Records, seat: int, row: int = 0, dtype: DTypeLike = np.float32
+    ) -> tuple[NDArray[Any], NDArray[np.int8]]:
         """A seat's observation and action mask."""
-        observation = np.empty(self.layout.size, np.float32)
+        observation = np.empty(self.layout.size, dtype)
         mask = np.empty(self.num_actions, np.int8)
         self.kernels.show_one(tables, self.contents, row, seat, observation, mask)
         return observation, mask
 
     def show_rows(
-        self, tables: Records, rows: NDArray[np.int64], seats: NDArray[Any]
-    ) -> tuple[NDArray[np.float32], NDArray[np.int8]]:
-        """The observation and mask of `seats[k]` in the game `rows[k]`."""
-        observations = np.empty((len(rows), self.layout.size), np.float32)
+        self,
+        tables: Records,
+        rows: NDArray[np.int64],
+        seats: NDArray[Any],
+        out: NDArray[Any] | None = None,
+    ) -> tuple[NDArray[Any], NDArray[np.int8]]:
+        """The observation and mask of `seats[k]` in the game `rows[k]`.
+
+        The observations are new floats, or the floats or counts written into `out`.
+        """
+        observations = np.empty((len(rows), self.layout.size), np.float32) if out is None else out
         masks = np.empty((len(rows), self.num_actions), np.int8)
         seats = seats.astype(np.int64)
         self.kernels.show_rows(tables, self.contents, rows, seats, observations, masks)

@@ -11,7 +11,7 @@ import numpy as np
 from pastryzoo.envs.core.contract import MAX_SEATS, NOBODY, Rules
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.jit.memory import clear_record, prefetch, scratch_counts, scratch_floats
-from pastryzoo.envs.core.jit.streaming import stream_scaled
+from pastryzoo.envs.core.jit.streaming import output_value, stream_counts
 from pastryzoo.envs.core.legal import is_legal, next_legal, random_legal, write_mask
 from pastryzoo.envs.core.records import Records
 from pastryzoo.envs.core.rng import (
@@ -92,7 +92,7 @@ class Kernels:
             counts = scratch_counts(observation_size)
             rules.observe(table, content, seat, counts)
             for place in range(observation_size):
-                observation[place] = np.float32(counts[place]) * rules.SCALE[place]
+                observation[place] = output_value(observation, counts[place], rules.SCALE[place])
 
         @compiled
         def show(table: Any, content: Any, seat: int, observation: Any, mask: Any) -> None:
@@ -106,7 +106,7 @@ class Kernels:
             """`show` for the current player, with stores that bypass the processor's cache."""
             counts = scratch_counts(observation_size)
             rules.observe(table, content, table.current_player, counts)
-            stream_scaled(observation, counts, rules.SCALE)
+            stream_counts(observation, counts, rules.SCALE)
             write_mask(table.legal, mask)
 
         @compiled

@@ -15,9 +15,9 @@ from pastryzoo.envs.core.jit.compiling import compiled, compiles_to
 from pastryzoo.envs.core.jit.memory import CACHE_LINE
 from pastryzoo.envs.core.records import Records
 
-_FLOATS_A_LINE = CACHE_LINE // 4
 # Shorter rows lose more at their two ends, which go through the cache, than they gain.
-_FEWEST_FLOATS = 1024
+_FEWEST_BYTES = 4096
+_MOST_BYTE = 255
 _CACHES = Path("/sys/devices/system/cpu/cpu0/cache")
 
 
@@ -32,47 +32,71 @@ def cache_bytes() -> float:
 
 
 def is_worth_streaming(tables: Records, observations: Any) -> bool:
-    is_long = observations.shape[1] >= _FEWEST_FLOATS
+    is_long = observations.strides[0] >= _FEWEST_BYTES
     return bool(is_long and tables.nbytes + observations.nbytes > cache_bytes())
 
 
+def _converted(builder: Any, counts: Any, scale: Any, kind: Any) -> Any:
+    """One count or a vector of them, as the floats or the bytes of `kind`."""
+    if kind == scale.type:
+        return builder.fmul(builder.sitofp(counts, kind), scale)
+    most = counts.type(_MOST_BYTE)
+    return builder.trunc(builder.select(builder.icmp_signed(">", counts, most), most, counts), kind)
+
+
+def _output_value(typing_context: Any, out: Any, count: Any, scale: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _converted(builder, args[1], args[2], context.get_data_type(out.dtype))
+
+    return out.dtype(out, types.int16, types.float32), generate
+
+
+@compiles_to(_output_value)
+def output_value(out: Any, count: int, scale: float) -> Any:
+    """A count as `out` holds it: scaled in an array of floats, and capped in one of bytes."""
+    return min(count, _MOST_BYTE) if out.dtype == np.uint8 else np.float32(count) * scale
+
+
 def _stream_line(typing_context: Any, out: Any, counts: Any, scale: Any, place: Any) -> Any:
+    length = 8 * CACHE_LINE // out.dtype.bitwidth
+
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         def line(index: int) -> tuple[Any, Any]:
             kind = signature.args[index]
             array = context.make_array(kind)(context, builder, args[index])
             if context.enable_boundscheck:
-                last = builder.add(args[3], cgutils.intp_t(_FLOATS_A_LINE - 1))
+                last = builder.add(args[3], cgutils.intp_t(length - 1))
                 cgutils.do_boundscheck(context, builder, last, array.nitems, 0)
-            vector = ir.VectorType(context.get_data_type(kind.dtype), _FLOATS_A_LINE)
+            vector = ir.VectorType(context.get_data_type(kind.dtype), length)
             return builder.bitcast(builder.gep(array.data, [args[3]]), vector.as_pointer()), vector
 
-        (target, floats), (numbers, integers), (factors, _) = map(line, range(3))
-        values = builder.sitofp(builder.load(numbers, align=1, typ=integers), floats)
-        values = builder.fmul(values, builder.load(factors, align=1, typ=floats))
+        (target, wanted), *sources = map(line, range(3))
+        loaded = [builder.load(source, align=1, typ=found) for source, found in sources]
         # Such a store needs no fence of its own: any lock or atomic that follows is one.
-        store = builder.store(values, target, align=CACHE_LINE)
+        store = builder.store(
+            _converted(builder, loaded[0], loaded[1], wanted), target, align=CACHE_LINE
+        )
         store.set_metadata("nontemporal", builder.module.add_metadata([cgutils.int32_t(1)]))
 
     fits = out.layout == counts.layout == scale.layout == "C"
-    fits &= out.dtype == scale.dtype == types.float32
     return (types.none(out, counts, scale, types.int64), generate) if fits else None
 
 
 @compiles_to(_stream_line)
 def _write_line(out: Any, counts: Any, scale: Any, place: int) -> None:
-    line = slice(place, place + _FLOATS_A_LINE)
-    out[line] = counts[line] * scale[line]
+    for each in range(place, place + CACHE_LINE // out.itemsize):
+        out[each] = output_value(out, counts[each], scale[each])
 
 
 @compiled
-def stream_scaled(out: Any, counts: Any, scale: Any) -> None:
-    """`out[:] = counts * scale`. Only lines that `out` shares with others go through the cache."""
-    first = min(-int(np.int64(out.ctypes.data)) % CACHE_LINE // 4, len(out))
-    stop = len(out) - (len(out) - first) % _FLOATS_A_LINE
+def stream_counts(out: Any, counts: Any, scale: Any) -> None:
+    """Write each `output_value`. Only lines that `out` shares with others go through the cache."""
+    line = CACHE_LINE // out.itemsize
+    first = min(-int(np.int64(out.ctypes.data)) % CACHE_LINE // out.itemsize, len(out))
+    stop = len(out) - (len(out) - first) % line
     for place in range(first):
-        out[place] = np.float32(counts[place]) * scale[place]
-    for place in range(first, stop, _FLOATS_A_LINE):
+        out[place] = output_value(out, counts[place], scale[place])
+    for place in range(first, stop, line):
         _write_line(out, counts, scale, place)
     for place in range(stop, len(out)):
-        out[place] = np.float32(counts[place]) * scale[place]
+        out[place] = output_value(out, counts[place], scale[place])

@@ -17,7 +17,7 @@ from stable_baselines3 import DQN, PPO
 from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
 
 from pastryzoo.agents import make_agent
-from pastryzoo.agents.network.sb3 import Sb3Agent, _load_model
+from pastryzoo.agents.network.sb3 import Sb3Agent, _load_model, snapshot
 from pastryzoo.agents.runner.entrants import enter
 from pastryzoo.benchmarks import play_match
 from pastryzoo.envs import load
@@ -42,6 +42,25 @@ def test_a_model_plays_as_it_predicts(tmp_path):
             view.observation, action_masks=view.action_mask, deterministic=True
         )
         assert agent.act(view) == action
+
+
+def test_a_model_that_was_trained_on_counts_is_given_counts(tmp_path):
+    env = make_vec_env("patissier", 2, seed=0, num_players=2, dtype="uint8")
+    model = MaskablePPO("MlpPolicy", env, n_steps=16, batch_size=32, n_epochs=1, seed=0).learn(32)
+    model.save(tmp_path / "model.zip")
+    agents = [make_agent(f"sb3:path={tmp_path / 'model.zip'}", GAME), snapshot(model, GAME, "it")]
+    batch = GAME.batch(64, seed=0, dtype="uint8")
+    batch.reset()
+    for _ in range(20):
+        step = batch.step(batch.random_actions())
+    floats = step.observation * GAME.observation_scale
+    expected, on_floats = (
+        model.predict(each, action_masks=step.action_mask, deterministic=True)[0]
+        for each in (step.observation, floats)
+    )
+    assert not np.array_equal(expected, on_floats)
+    for agent in [*agents, *pickle.loads(pickle.dumps(agents))]:
+        assert np.array_equal(agent.act_batch(floats, step.action_mask), expected)
 
 
 def test_a_model_that_knows_no_masks_is_held_to_them(tmp_path):

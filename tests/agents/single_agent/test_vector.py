@@ -212,3 +212,35 @@ def test_max_episode_steps_truncates_as_a_time_limit_does(name, limit, mode):
 def test_copies_that_were_never_seeded_deal_differently(clone):
     env = make_vec("patissier", 2, 4)
     assert len({clone(env).reset()[0].tobytes() for _ in range(8)}) == 8
+
+
+@every_game
+def test_counts_are_the_float_observations_without_their_scale(name):
+    compact, plain = (make_vec(name, 2, 4, dtype=dtype) for dtype in ("uint8", "float32"))
+    scale, buffer = (
+        plain.game.observation_scale,
+        np.empty(compact.observation_space.shape, np.uint8),
+    )
+    results, endings = (compact.reset(seed=0, out=buffer), plain.reset(seed=0)), 0
+    while endings < 4:
+        (counts, *_, infos), (floats, *_, expected) = results
+        assert counts is buffer
+        assert counts in compact.observation_space
+        assert np.array_equal(counts * scale, floats)
+        for row in np.flatnonzero(infos.get("_final_obs", [])):
+            assert infos["final_obs"][row].dtype == np.uint8
+            assert np.array_equal(infos["final_obs"][row] * scale, expected["final_obs"][row])
+            endings += 1
+        actions = pick_all(floats, infos["action_mask"])
+        results = compact.step(actions, out=buffer), plain.step(actions)
+
+
+def test_a_bad_buffer_is_refused_before_any_game_moves():
+    env, twin = make_vec("patissier", 2, 2), make_vec("patissier", 2, 2)
+    observations, infos = env.reset(seed=0)
+    twin.reset(seed=0)
+    actions, counts = pick_all(observations, infos["action_mask"]), observations.astype(np.uint8)
+    for call in (lambda: env.step(actions, out=counts), lambda: env.reset(seed=1, out=counts)):
+        with pytest.raises(ValueError, match="out must have the dtype float32, not uint8"):
+            call()
+    assert_same(env.step(actions), twin.step(actions))

@@ -8,14 +8,16 @@ from pastryzoo.envs.core.jit import streaming
 pytestmark = pytest.mark.bounds
 
 
-def test_a_row_of_any_length_and_alignment_is_written_whole_and_alone():
-    rng = np.random.default_rng(0)
-    counts, scale = rng.integers(0, 999, 50, np.int16), rng.random(50, np.float32)
-    for first in range(17):
-        for length in range(51):
-            out, expected = np.full((2, 70), -1, np.float32)
-            streaming.stream_scaled(out[first : first + length], counts, scale)
-            expected[first : first + length] = (counts * scale)[:length]
+@pytest.mark.parametrize("dtype", [np.float32, np.uint8])
+def test_a_row_of_any_length_and_alignment_is_written_whole_and_alone(dtype):
+    rng, line = np.random.default_rng(0), 64 // np.dtype(dtype).itemsize
+    counts, scale = rng.integers(0, 400, 3 * line, np.int16), rng.random(3 * line, np.float32)
+    values = counts * scale if dtype is np.float32 else counts.clip(max=255)
+    for first in range(line + 1):
+        for length in range(3 * line + 1):
+            out, expected = np.full((2, 5 * line), 7, dtype)
+            streaming.stream_counts(out[first : first + length], counts, scale)
+            expected[first : first + length] = values[:length]
             assert np.array_equal(out, expected)
 
 
