@@ -1,7 +1,8 @@
 """Any game as an OpenSpiel game. Importing this registers them all with `pyspiel`.
 
-The engines shuffle from a seed, where OpenSpiel wants chance in the open. So a game begins with
-chance nodes that spell out the seed, and has none after them.
+The engines shuffle from a seed, where OpenSpiel wants chance in the open. A game whose deals can
+be listed begins with a chance node that picks one. Any other begins with chance nodes that spell
+out the seed. Neither has any after that.
 """
 
 import json
@@ -13,8 +14,9 @@ import numpy as np
 
 from pastryzoo.envs.game import Game
 from pastryzoo.envs.history import seat_name
+from pastryzoo.envs.kit.deals import has_listed_deals, list_deals, refuse_later_chance
 from pastryzoo.envs.registry import Listing, for_every_game, load
-from pastryzoo.envs.state import State, table_of
+from pastryzoo.envs.state import State, history_of, table_of
 from pastryzoo.envs.util.checks import WrongTypeError, in_range
 
 try:
@@ -51,10 +53,13 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         self.unwrapped = game
         seats, reward = game.num_players, game.options["reward"]
         self._is_dense = reward == "margin"
+        self._deals = list_deals(game) if has_listed_deals(game) else []
+        probabilities = [deal.probability for deal in self._deals]
+        self._outcomes = tuple(enumerate(probabilities)) or _BYTE_OUTCOMES
         most = _MOST_POINTS / game.engine.rules.MARGIN_UNIT if self._is_dense else 1.0
         info = pyspiel.GameInfo(
             num_distinct_actions=game.num_actions,
-            max_chance_outcomes=len(_BYTE_OUTCOMES),
+            max_chance_outcomes=len(self._outcomes),
             num_players=seats,
             min_utility=-1 / max(seats - 1, 1) if reward == "win" else -most,
             max_utility=most,
@@ -84,7 +89,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         return SpielState(self, _Progress(state=state.clone()))
 
     def max_chance_nodes_in_history(self) -> int:
-        return _SEED_BYTES
+        return 1 if self._deals else _SEED_BYTES
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
         if isinstance(iig_obs_type, dict):
@@ -94,6 +99,10 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             raise ValueError(f"this game's observers have no parameters, but got {params}")
         kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
         return _Observer(self.unwrapped, kind)
+
+    def _dealt(self, outcome: int) -> State:
+        outcome = in_range(outcome, "an outcome of chance", 0, len(self._deals) - 1)
+        return self.unwrapped.new_state(self._deals[outcome].seed)
 
 
 class _Progress:
@@ -175,7 +184,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def chance_outcomes(self) -> list[tuple[int, float]]:
         if self.unwrapped is not None:
             raise ValueError("this is no chance node: the game has been dealt")
-        return list(_BYTE_OUTCOMES)
+        return list(self.get_game()._outcomes)
 
     def returns(self) -> list[float]:
         state = self.unwrapped
@@ -203,16 +212,26 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return state.legal_actions()
 
     def _action_to_string(self, player: int, action: int) -> str:
-        if player == _CHANCE:
+        game = self.get_game()
+        if player != _CHANCE:
+            name: str = game.unwrapped.action_name(action)
+            return name
+        if not game._deals:
             return f"seed byte {action}"
-        name: str = self.get_game().unwrapped.action_name(action)
-        return name
+        entries = history_of(game._dealt(action)).entries(game.unwrapped)
+        told = [event.text for each in entries if (event := each.private or each.public)]
+        return f"deal {action}: {'; '.join(told)}"
 
     def _apply_action(self, action: int) -> None:
         game, now = self.get_game(), self._now
         before = self.returns() if game._is_dense else None
         if now.state is not None:
+            seed = table_of(now.state)["seed"][0]
             now.state.apply(action)
+            if game._deals:
+                refuse_later_chance(game.unwrapped, seed, table_of(now.state))
+        elif game._deals:
+            now.state = game._dealt(action)
         else:
             now.seed += bytes([in_range(action, "an outcome of chance", 0, 255)])
             if len(now.seed) == _SEED_BYTES:

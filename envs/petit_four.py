@@ -4,6 +4,7 @@ The whole game is in this file, and is built from the public kit alone. To begin
 own, copy the file and replace the `name` at its end.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -251,6 +252,12 @@ class PetitFour(BaseGame):
             f"{POINTS_PER_CARD} more for each card of it that any player holds. Each livre left "
             "scores 1. The most points win, and a tie is shared."
         )
+
+    def deal_probability(self, table: Table) -> float:
+        """For exact solvers. Delete it in a game that is large, or has chance after the deal."""
+        cards = table.cards.tolist()[: self.num_players]
+        ways = math.prod(math.perm(COPIES, cards.count(sweet)) for sweet in range(SWEETS))
+        return ways / math.perm(DECK_SIZE, self.num_players)
 
     def describe(self, table: Table, seat: int | None) -> dict[str, Any]:
         seats, is_over = range(self.num_players), table.current_player == NOBODY

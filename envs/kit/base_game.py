@@ -87,6 +87,15 @@ class BaseGame(Game):
         :param content: An instance of `rules.content`, which is zero but for the player count.
         """
 
+    def deal_probability(self, table: Any) -> float | None:
+        """How likely a deal is. With it, a small game can be solved exactly. By default, None.
+
+        The deal must be the game's only chance. Two deals are the same if their tables are.
+
+        :param table: A position as `rules.deal` left it.
+        """
+        return None
+
     def write_text(self, known: Known, seat: int | None) -> str:
         """A position in words. By default, a line for each key.
 

@@ -36,6 +36,7 @@ ARENA_AGENTS = Limit("the number of agents in an arena", 150)
 ARENA_TABLES = Limit("the number of different tables in an arena", 100_000)
 MOVE_SECONDS = Limit("move_seconds", 86_400)
 GIF_FRAMES = Limit("frames", 2000)
+DEALS = Limit("the number of deals of a game that is solved exactly", 10_000)
 
 BUDGET = Limit("a training budget, in steps or in minutes", 10**18)
 TRAINING_THREADS = Limit("the threads of a training run", 256)

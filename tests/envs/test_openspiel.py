@@ -30,7 +30,11 @@ each_game = pytest.mark.parametrize("case", ONE_PER_GAME, ids=repr)
 
 def dealt(game, seed, moves=()):
     state = game.new_initial_state()
-    for action in (*seed.to_bytes(8, "little"), *moves):
+    chance = seed.to_bytes(8, "little")
+    if game.max_chance_nodes_in_history() == 1:
+        deals = [state.child(each).unwrapped.to_dict()["table"] for each in state.legal_actions()]
+        chance = [deals.index(game.unwrapped.new_state(seed).to_dict()["table"])]
+    for action in (*chance, *moves):
         state.apply_action(action)
     return state
 
@@ -76,7 +80,7 @@ def test_random_sim_test_passes_on_games_of_full_length(case):
 
 @each_game
 @pytest.mark.parametrize("reward", ["win", "margin"])
-def test_the_seed_bytes_deal_our_game_and_it_pays_the_same(case, reward):
+def test_chance_deals_our_game_and_it_pays_the_same(case, reward):
     (seed, moves), game = games(case)[0], case.load(reward=reward)
     ours, theirs = game.new_state(seed), dealt(to_openspiel(game), seed)
     paid = np.array(theirs.rewards())

@@ -16,7 +16,8 @@ from pastryzoo.envs.kit.check.harness import (
     record,
     varied_action,
 )
-from pastryzoo.envs.state import State, moves_of
+from pastryzoo.envs.kit.deals import has_listed_deals, list_deals, refuse_later_chance
+from pastryzoo.envs.state import State, moves_of, table_of
 
 _DECISIONS = 2000
 _MOST_ACTIONS_TRIED = 20
@@ -147,6 +148,16 @@ def returns_follow_from_the_scores(harness: Harness) -> None:
             expect(is_sound, f"the win, rank and margin rewards disagree: {win}, {rank}, {margin}")
 
 
+def listed_deals_are_all_the_chance(harness: Harness) -> None:
+    if has_listed_deals(game := harness.game):
+        try:
+            list_deals(game)
+            for seed, moves in harness.games:
+                refuse_later_chance(game, seed, table_of(harness.start(seed, moves)))
+        except ValueError as error:
+            expect(False, str(error))
+
+
 CHECKS = (
     every_legal_action_leads_on,
     observations_keep_their_bounds,
@@ -154,4 +165,5 @@ CHECKS = (
     moves_have_names,
     histories_tell_each_move,
     returns_follow_from_the_scores,
+    listed_deals_are_all_the_chance,
 )

@@ -133,6 +133,11 @@ def the_lowest_score_wins(outcomes, tables, contents, reward, scores, shares, re
     returns *= -1
 
 
+@method("deal_probability", rules.listed_deals_are_all_the_chance, "gives 0.1111 for the deal")
+def all_deals_are_called_alike(probability, table):
+    return 1 / 9
+
+
 # Stored states
 
 
