@@ -1,13 +1,14 @@
 """An agent that follows a network's policy."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pastryzoo.agents.base import BuiltInAgent, Streams, check_view
+from pastryzoo.agents.network.batch_encoding import checked_decisions
 from pastryzoo.agents.network.decisions import Decisions
-from pastryzoo.agents.network.forward import Choice, assess_first, choose_rows, new_workspace
+from pastryzoo.agents.network.forward import Choice, assess_rows, choose_rows, new_workspace
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.envs import Game, View
 from pastryzoo.envs.core.records import Records
@@ -15,6 +16,10 @@ from pastryzoo.envs.state import table_of
 
 _ROWS_AT_ONCE = 256
 """So that what was encoded is still in the cache when the network reads it."""
+
+_Outputs = tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]
+"""With a row for each decision: the probabilities, each side's share of the win counted from the
+mover, and the value."""
 
 
 class Assessment(NamedTuple):
@@ -66,11 +71,37 @@ class NetworkAgent(BuiltInAgent):
 
     def assess_table(self, tables: Records) -> Assessment:
         """The same for the first of the tables, for pastryzoo's own use."""
-        decisions, network = Decisions(self.game, self.weights.encoding), self.weights.network
-        decisions.add_tables(tables, np.zeros(1, np.int64))
-        probabilities = np.zeros(self.game.num_actions)
-        wins = np.zeros(self.game.engine.contents["num_sides"][0])
-        work = new_workspace(network, self.game.num_actions)
-        seat = int(tables["current_player"][0])
-        value = assess_first(network, work, decisions.arrays, seat, probabilities, wins)
-        return Assessment(probabilities, wins, value)
+        probabilities, wins, values = self.assess_tables(tables, np.zeros(1, np.int64))
+        by_seat = np.roll(wins[0], tables["current_player"][0])
+        return Assessment(probabilities[0], by_seat, float(values[0]))
+
+    def assess_tables(self, tables: Records, rows: NDArray[np.int64]) -> _Outputs:
+        decisions = Decisions(self.game, self.weights.encoding)
+        decisions.add_tables(tables, rows)
+        return self._outputs(decisions, 1.0)
+
+    def evaluate(
+        self, observations: ArrayLike, action_masks: ArrayLike
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """The policy at temperature 1 (rows × actions), and each mover's share of the win (rows).
+
+        :param observations: Rows × size, each for the seat to move.
+        :param action_masks: Rows × actions.
+        """
+        decisions = checked_decisions(self.game, self.weights.encoding, observations, action_masks)
+        probabilities, wins, _ = self._outputs(decisions, 1.0)
+        return probabilities, wins[:, 0]
+
+    def move_probabilities(
+        self, observations: NDArray[Any], action_masks: NDArray[Any]
+    ) -> NDArray[np.float64]:
+        decisions = checked_decisions(self.game, self.weights.encoding, observations, action_masks)
+        return self._outputs(decisions, self._temperature)[0]
+
+    def _outputs(self, decisions: Decisions, temperature: float) -> _Outputs:
+        network, count, actions = self.weights.network, decisions.count, self.game.num_actions
+        sides = self.game.engine.contents["num_sides"][0]
+        outputs = np.zeros((count, actions)), np.empty((count, sides)), np.empty(count)
+        work = new_workspace(network, actions)
+        assess_rows(network, work, temperature, decisions.arrays, *outputs)
+        return outputs

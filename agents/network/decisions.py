@@ -54,15 +54,22 @@ class Decisions:
         """Add what the seat to move observes in each of `tables[rows]`."""
         self._add(self._encoders.from_tables, len(rows), tables, self._game.engine.contents, rows)
 
-    def add_observations(self, observations: NDArray[Any], masks: NDArray[Any] | None) -> None:
-        """Add observations that may come from anywhere. Without masks, all actions are legal."""
+    def add_observations(self, observations: NDArray[Any], masks: NDArray[Any] | None) -> int:
+        """Add observations that may come from anywhere. Without masks, all actions are legal.
+
+        Those of uint8 are counts. Returns the first row that was clipped to its bounds, or -1.
+        """
         layout, num_actions = self._game.engine.layout, self._game.num_actions
-        bounded = np.clip(np.nan_to_num(observations), 0, layout.high)
-        counts = np.ascontiguousarray(np.rint(bounded / layout.scale), np.int16)
+        is_counts = observations.dtype == np.uint8
+        units = np.ones_like(layout.scale) if is_counts else 1 / layout.scale
+        values = np.require(observations, np.uint8 if is_counts else np.float32, "CAW")
+        counts = np.empty(values.shape, np.int16)
+        clipped = _write_counts(values, units, np.rint(layout.high / layout.scale), counts)
         bits = np.zeros((len(counts), 64 * words_for(num_actions)), np.bool_)
         bits[:, :num_actions] = True if masks is None else masks.reshape(-1, num_actions)
         legal = np.packbits(bits, axis=1, bitorder="little").view("<u8")
         self._add(self._encoders.from_counts, len(counts), counts, legal)
+        return clipped
 
     def _add(self, encoder: Callable[..., int], more: int, *sources: Any) -> None:
         first, stop = self.count, self.count + more
@@ -74,6 +81,21 @@ class Decisions:
                 first_terms = grown(first_terms, len(inputs) + 1)
                 self.arrays = Encoded(inputs, legal, first_terms, grown(terms, room))
             self.count = encoder(self.arrays, self._scratch, first, self.count, stop, sources)
+
+
+@compiled
+def _write_counts(observations: Any, units: Any, most: Any, counts: Any) -> int:
+    clipped, zero, half = -1, np.float32(0), np.float32(0.5)
+    for row in range(len(counts) - 1, -1, -1):
+        source, target, is_inside = observations[row], counts[row], True
+        for place in range(len(units)):
+            count = np.float32(source[place]) * units[place]
+            is_inside &= (count > -half) & (count < most[place] + half)
+            # Written so that NaN gives 0.
+            count = count if count > zero else zero
+            target[place] = np.int32((count if count < most[place] else most[place]) + half)
+        clipped = clipped if is_inside else row
+    return clipped
 
 
 @compiled

@@ -146,12 +146,14 @@ def sample_action(work: Workspace, legal: Legal, temperature: float, rng: RNG) -
 
 
 @compiled
-def write_probabilities(work: Workspace, legal: Legal, probabilities: Any) -> None:
-    """Only the legal actions' places are written."""
+def _write_probabilities(
+    work: Workspace, legal: Legal, temperature: float, probabilities: Any
+) -> None:
     best, action = argmax(work, legal), next_legal(legal, 0)
-    total = _normalizer(work, legal, best, 1.0)
+    total = _normalizer(work, legal, best, temperature) if temperature else 1.0
     while action >= 0:
-        probabilities[action] = _exp_logit(work, action, best, 1.0) / total
+        weight = _exp_logit(work, action, best, temperature) if temperature else action == best
+        probabilities[action] = weight / total
         action = next_legal(legal, action + 1)
 
 
@@ -162,16 +164,16 @@ def value_of(network: Network, work: Workspace) -> float:
 
 
 @compiled
-def write_wins(network: Network, work: Workspace, first: int, sides: int, wins: Any) -> None:
-    """Each side's expected share of the win, with the observer's at `wins[first]`."""
-    logits = work.activations[network.value_at + 1 :]
+def _write_wins(network: Network, work: Workspace, wins: Any) -> None:
+    """Each side's expected share of the win, counted from the observer."""
+    logits, sides = work.activations[network.value_at + 1 :], len(wins)
     highest, total = logits[0], 0.0
     for place in range(sides):
         highest = max(highest, logits[place])
     for place in range(sides):
         total += math.exp(logits[place] - highest)
     for place in range(sides):
-        wins[(first + place) % sides] = math.exp(logits[place] - highest) / total
+        wins[place] = math.exp(logits[place] - highest) / total
 
 
 class Choice(Record):
@@ -209,10 +211,18 @@ def choose_rows(
 
 
 @compiled
-def assess_first(
-    network: Network, work: Workspace, encoded: Encoded, seat: int, probabilities: Any, wins: Any
-) -> float:
-    _forward_row(network, work, encoded, 0)
-    write_probabilities(work, encoded.legal[0], probabilities)
-    write_wins(network, work, seat, len(wins), wins)
-    return value_of(network, work)
+def assess_rows(
+    network: Network,
+    work: Workspace,
+    temperature: float,
+    encoded: Encoded,
+    probabilities: Any,
+    wins: Any,
+    values: Any,
+) -> None:
+    """Fill a row of each of the last three for each decision. `probabilities` must be zeroed."""
+    for row in range(len(values)):
+        _forward_row(network, work, encoded, row)
+        _write_probabilities(work, encoded.legal[row], temperature, probabilities[row])
+        _write_wins(network, work, wins[row])
+        values[row] = value_of(network, work)

@@ -12,13 +12,14 @@ import numpy as np
 import pydantic
 import safetensors
 import safetensors.numpy
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from pastryzoo.agents.network.batch_encoding import BatchEncoding
 from pastryzoo.agents.network.encoding import Encoding, encodings_for
 from pastryzoo.agents.network.forward import ENCODED, LINEAR, RELU, TANH, Network
 from pastryzoo.envs import Game
 from pastryzoo.envs.core.contract import MAX_SEATS
-from pastryzoo.envs.util.checks import Stored, validated
+from pastryzoo.envs.util.checks import Stored, WrongTypeError, validated
 from pastryzoo.envs.util.files import read_bytes, replacing, user_path
 from pastryzoo.envs.util.limits import WEIGHTS_BYTES
 
@@ -83,9 +84,10 @@ class Weights:
         activation: Activation = "relu",
         win_reward: float = 1.0,
         margin_reward: float = 0.0,
+        temperature: float = 0.0,
         training: Mapping[str, Any] | None = None,
     ) -> "Weights":
-        label = Label(
+        fields = dict(  # noqa: C408
             format=FORMAT,
             game=game.name,
             version=game.version,
@@ -94,12 +96,12 @@ class Weights:
             activation=activation,
             options=game.options,
             pack_hash=game.pack_hash,
-            temperature=0.0,
+            temperature=temperature,
             win_reward=win_reward,
             margin_reward=margin_reward,
             training=dict(training or {}),
         )
-        return cls._laid_out(label, tensors, game, None)
+        return cls._laid_out(validated(Label, fields, "bad setting"), tensors, game, None)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], game: Game) -> "Weights":
@@ -147,6 +149,60 @@ class Weights:
         entry = json.dumps(label | {"checksum": _checksum(label, tensors)}, sort_keys=True)
         with replacing(path) as file:
             file.buffer.write(safetensors.numpy.save(tensors, {_ENTRY: entry}))
+
+
+def save_weights(
+    path: str | os.PathLike[str],
+    encoding: BatchEncoding,
+    tensors: Mapping[str, ArrayLike],
+    *,
+    activation: Activation = "relu",
+    win_reward: float = 1.0,
+    margin_reward: float = 0.0,
+    temperature: float = 0.0,
+    training: Mapping[str, Any] | None = None,
+) -> None:
+    """Write a network as a weights file. Its path is then an agent spec.
+
+    :param path: The file, by convention `NAME.safetensors`. It is replaced in one step.
+    :param encoding: The network's encoding, from `make_encoding`.
+    :param tensors: `STACK.N.weight` (inputs × outputs) and `STACK.N.bias`, for the layers of the
+        stacks `shared`, `policy` and `value`. The last gives the value alone, or also 4 win logits.
+    :param activation: `"relu"` or `"tanh"`. It follows every layer but each head's last.
+    :param win_reward: The value predicts this multiple of the game's `"win"` reward,
+    :param margin_reward: plus this multiple of its `"margin"` reward. Search relies on both.
+    :param temperature: How it plays by default: 0 is the most probable move, and 1 samples.
+    :param training: Notes on how it was made, as JSON can hold them.
+    """
+    if not isinstance(encoding, BatchEncoding):
+        raise WrongTypeError(f"the encoding must come from make_encoding(), not be {encoding!r}")
+    arrays = {name: np.asarray(each) for name, each in tensors.items()}
+    arrays |= {
+        name: each.astype(np.float32) for name, each in arrays.items() if each.dtype == float
+    }
+    last = f"value.{sum(name.startswith('value.') for name in arrays) // 2 - 1}"
+    for name in arrays.keys() & {f"{last}.weight", f"{last}.bias"}:
+        if arrays[name].shape[-1:] == (1,):
+            # Win logits of 0 give every side an even share.
+            padding = [(0, 0)] * (arrays[name].ndim - 1) + [(0, VALUE_OUTPUTS - 1)]
+            arrays[name] = np.pad(arrays[name], padding)
+    try:
+        WEIGHTS_BYTES.check(sum(each.nbytes for each in arrays.values()))
+        if win_reward == margin_reward == 0:
+            raise ValueError("win_reward or margin_reward must be above 0")
+        weights = Weights.for_game(
+            encoding.game,
+            arrays,
+            encoding.name,
+            activation=activation,
+            win_reward=win_reward,
+            margin_reward=margin_reward,
+            temperature=temperature,
+            training=json.loads(json.dumps(training, allow_nan=False)),
+        )
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"cannot save the weights {os.fspath(path)}: {error}") from None
+    weights.save(user_path(path))
 
 
 def layout_digest(game: Game) -> str:

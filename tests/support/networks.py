@@ -69,3 +69,8 @@ def some_views(game, count=25):
         views.append(state.view(state.current_player))
         state.apply(generator.choice(state.legal_actions()))
     return views
+
+
+def shown(views):
+    """Their observations and masks, as a batch has them."""
+    return np.stack([v.observation for v in views]), np.stack([v.action_mask for v in views])
