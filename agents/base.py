@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from pastryzoo.envs import Game, View
 from pastryzoo.envs.core.records import Records
+from pastryzoo.envs.events import padded
 from pastryzoo.envs.history import seat_name
 from pastryzoo.envs.state import table_of
+from pastryzoo.envs.util.limits import HISTORY
 from pastryzoo.envs.util.seeds import as_seed
 
 Streams = NDArray[np.uint64]
@@ -23,8 +25,9 @@ class Agent(Protocol):
 
     `act_batch(observations, action_masks)` returns an action for each row. It lets matches and
     training ask about many games at once, and an agent with memory adds the keyword-only
-    parameters `game_ids`, `seats` and `episode_starts` to tell them apart. With `act` alone,
-    each seat has an instance of its own. `reset()`, if it exists, is called before play.
+    parameters `game_ids`, `seats` and `episode_starts` to tell them apart, or `events` for
+    each seat's latest events. With `act` alone, each seat has an instance of its own.
+    `reset()`, if it exists, is called before play.
     """
 
     def act(self, view: View) -> int:
@@ -34,7 +37,8 @@ class Agent(Protocol):
         """
 
 
-BATCH_KEYWORDS = ("game_ids", "seats", "episode_starts")
+BATCH_KEYWORDS = ("game_ids", "seats", "episode_starts", "events")
+_DEFAULT_HISTORY = 32
 
 
 def batch_keywords(agent: Any) -> tuple[str, ...]:
@@ -47,11 +51,19 @@ def batch_keywords(agent: Any) -> tuple[str, ...]:
     return tuple(name for name in BATCH_KEYWORDS if name in named)
 
 
+def history_wanted(agent: Any) -> int:
+    """How many events its `act_batch` is to be given for each row."""
+    if "events" not in batch_keywords(agent):
+        return 0
+    return HISTORY.count(getattr(agent, "history", _DEFAULT_HISTORY), "an agent's history")
+
+
 class _OneAtATime:
     """Gives `act` to an agent that has only `act_batch`."""
 
     def __init__(self, agent: Any) -> None:
         self.agent, self._keywords = agent, batch_keywords(agent)
+        self._history = history_wanted(agent)
         self._seats_seen: set[int] = set()
 
     def __getattr__(self, name: str) -> Any:
@@ -63,11 +75,13 @@ class _OneAtATime:
             reset()
 
     def act(self, view: View) -> Any:
-        facts = {
+        facts: dict[str, Any] = {
             "game_ids": 0,
             "seats": view.seat,
             "episode_starts": view.seat not in self._seats_seen,
         }
+        if self._history:
+            facts["events"] = padded(view.events(), self._history)
         told = {name: np.array([facts[name]]) for name in self._keywords}
         self._seats_seen.add(view.seat)
         (action,) = self.agent.act_batch(view.observation[None], view.action_mask[None], **told)

@@ -25,7 +25,7 @@ class Seating:
 
     @property
     def needs_history(self) -> bool:
-        return any(isinstance(each, ViewPlayer) for each in self.players)
+        return any(isinstance(each, ViewPlayer) or each.entrant.history for each in self.players)
 
     def swap(self, opponents: Any, games: Games) -> None:
         """Draw from these for the games that start from now on. If it raises, nothing changes."""

@@ -23,8 +23,9 @@ from pastryzoo.envs.core.jit.streaming import is_worth_streaming
 from pastryzoo.envs.core.kernels import advance_seeds, first_illegal, random_actions
 from pastryzoo.envs.core.records import Records, as_bytes, duplicate
 from pastryzoo.envs.core.threads import share_out
+from pastryzoo.envs.events import BatchEvents, as_history
 from pastryzoo.envs.history import History
-from pastryzoo.envs.state import State, refusal, table_of
+from pastryzoo.envs.state import State, history_of, refusal, table_of
 from pastryzoo.envs.util.checks import ResetNeededError, WrongTypeError, as_flags, in_range
 from pastryzoo.envs.util.limits import BATCH_GAMES, THREADS
 from pastryzoo.envs.util.seeds import derive_seed
@@ -68,11 +69,15 @@ class Batch:
         auto_reset: bool,
         copy: bool,
         dtype: DTypeLike = "float32",
+        history: int = 0,
     ) -> None:
         self.game = game
         self.num_games = BATCH_GAMES.count(num_games, "the number of games")
         self.dtype = as_observation_dtype(dtype)
         """That of the observations."""
+        self.history = as_history(history, self.num_games)
+        """How many of each seat's latest events are kept."""
+        self._events = BatchEvents(game, self.num_games, self.history) if self.history else None
         self._threads = THREADS.count(threads)
         self._auto_reset = bool(auto_reset)
         self._reused = None if copy else self._new_step()
@@ -88,6 +93,7 @@ class Batch:
         with self._lock:
             tables = None if self._tables is None else duplicate(self._tables)
             state = vars(self) | {"_tables": tables, "_seeds": self._seeds.copy()}
+            state["_events"] = self._events and self._events.clone()
         del state["_lock"]
         return state
 
@@ -95,6 +101,8 @@ class Batch:
         # Pickles of release 0.1.0 lack these.
         added = {
             "dtype": np.dtype(np.float32),
+            "history": 0,
+            "_events": None,
             "_is_seeded": True,
             "_overwrites": np.zeros(state["num_games"], np.uint64),
         }
@@ -124,6 +132,8 @@ class Batch:
                 advance_seeds(self._seeds)
             self._tables = self.game.engine.deal(self._seeds)
             self._overwrites += np.uint64(1)
+            if self._events:
+                self._events.log_deals(self._seeds)
             return self._move(*_no_moves(self.num_games), step)
 
     def current(self, *, out: Buffers | None = None) -> Step:
@@ -151,7 +161,10 @@ class Batch:
             if row >= 0:
                 error = refusal(self.game, tables[row:], int(checked[row]))
                 raise type(error)(f"game {row} of the batch: {error}")
-            return self._move(checked, moves, self._outputs(out))
+            step = self._outputs(out)
+            if self._events:
+                self._events.log_step(tables, self._seeds, checked, moves, self._auto_reset)
+            return self._move(checked, moves, step)
 
     def random_actions(self) -> NDArray[np.int64]:
         """A random legal action for each game. Drawing them has no effect on the deals."""
@@ -162,14 +175,15 @@ class Batch:
         return actions
 
     def state(self, index: int) -> State:
-        """A copy of one game. A batch keeps no history, so the copy's begins here.
+        """A copy of one game. It has the events that the batch kept, and no earlier `history()`.
 
         :param index: The game's row.
         """
         index = in_range(index, "a game's index", 0, self.num_games - 1)
         with self._lock:
             table = duplicate(self._dealt()[index : index + 1])
-        return State(self.game, table, History(duplicate(table)))
+            events = self._events.state(index, duplicate(table)) if self._events else None
+        return State(self.game, table, History(duplicate(table), events=events))
 
     def observe(self, seats: ArrayLike, *, out: NDArray[Any] | None = None) -> NDArray[Any]:
         """One seat's observation in each game, whoever is to move: games × size.
@@ -186,16 +200,36 @@ class Batch:
         """
         return self._observe(np.tile(np.arange(self.game.num_players), (self.num_games, 1)), out)
 
+    def full_state(self, *, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
+        """The mover's observation and then all that is hidden, for a critic: games × size.
+
+        :param out: Your own array to write into.
+        """
+        spec = (self.num_games, self.game.full_state_size), np.dtype(np.float32)
+        with self._lock:
+            return self.game._full_state.of(self._dealt(), as_buffer(out, "out", spec))
+
+    def events(self, seats: ArrayLike) -> NDArray[np.int32]:
+        """The latest events as one seat of each game saw them: games × history × 4.
+
+        They are in the order of time, after rows of zeros where there are fewer than `history`.
+
+        :param seats: One seat for all games, or one for each. -1 gives zeros.
+        """
+        chosen = as_seats(seats, self.game, self.num_games)
+        return latest_events(self, np.arange(self.num_games), chosen, self.history)
+
     def clone(self, rows: ArrayLike | None = None) -> "Batch":
         """A new batch with copies of some games, and this one's settings.
 
         :param rows: The games to copy, in order. They may repeat. By default, all.
         """
         chosen = np.arange(self.num_games) if rows is None else as_rows(rows, self.num_games)
-        BATCH_GAMES.count(len(chosen), "the number of games")
+        as_history(self.history, BATCH_GAMES.count(len(chosen), "the number of games"))
         with self._lock:
             tables = as_bytes(self._dealt())[chosen].view(self.game.engine.table.dtype)[:, 0]
-            twin = self._like(tables, self._seeds[chosen])
+            events = self._events and self._events.clone(chosen)
+            twin = self._like(tables, self._seeds[chosen], events)
             twin._action_seed, twin._draws = self._action_seed, self._draws
         return twin
 
@@ -209,11 +243,13 @@ class Batch:
             that is over has none, and stays as it is.
         """
         with self._lock:
-            tables = duplicate(self._dealt())
+            tables, events = duplicate(self._dealt()), self._events and self._events.clone()
         chosen = tables["current_player"] if seats is None else seats
         knowers = as_seats(chosen, self.game, self.num_games)
         # The deals' seeds stay behind, since they give the hidden cards away.
-        samples = self._like(tables, as_seeds(seed, self.num_games, "resample"))
+        samples = self._like(tables, as_seeds(seed, self.num_games, "resample"), events)
+        if events:
+            events.keep_known_to(knowers)
         engine = self.game.engine
         engine.kernels.resample_rows(tables, engine.contents, knowers, samples._seeds)
         return samples
@@ -233,16 +269,23 @@ class Batch:
             raise ValueError(
                 f"{len(chosen)} rows need as many games, or one, not {other.num_games}"
             )
+        if other.history < self.history:
+            raise ValueError(f"the other batch needs history={self.history}, not {other.history}")
         if len(np.unique(chosen)) < len(chosen):
             raise ValueError("a row cannot be overwritten twice")
         # One lock at a time, so that two threads cannot wait for each other.
         with other._lock:
             tables, seeds = duplicate(other._dealt()), other._seeds.copy()
+            events = self._events and other._events and other._events.clone()
         with self._lock:
             as_bytes(self._dealt())[chosen], self._seeds[chosen] = as_bytes(tables), seeds
             self._overwrites[chosen] += np.uint64(1)
+            if self._events and events:
+                self._events.assign(chosen, events)
 
-    def _like(self, tables: Records, seeds: NDArray[np.uint64]) -> "Batch":
+    def _like(
+        self, tables: Records, seeds: NDArray[np.uint64], events: BatchEvents | None
+    ) -> "Batch":
         batch = Batch(
             self.game,
             len(tables),
@@ -252,7 +295,7 @@ class Batch:
             copy=self._reused is None,
             dtype=self.dtype,
         )
-        batch._tables = tables
+        batch._tables, batch.history, batch._events = tables, self.history, events
         return batch
 
     def _move(self, actions: NDArray[np.int64], moves: NDArray[np.bool_], step: Step) -> Step:
@@ -314,7 +357,7 @@ class Batch:
 def batch_from(game: "Game", states: Iterable[State], **settings: Any) -> Batch:
     if isinstance(states, State) or not isinstance(states, Iterable):
         raise WrongTypeError(f"batch_from needs a list of states, not a {type(states).__name__}")
-    stored = bytearray()
+    stored, histories = bytearray(), []
     for count, state in enumerate(states, 1):
         if not isinstance(state, State):
             raise WrongTypeError(
@@ -324,9 +367,14 @@ def batch_from(game: "Game", states: Iterable[State], **settings: Any) -> Batch:
             raise ValueError(f"state {count - 1} belongs to {state.game}, not to {game}")
         BATCH_GAMES.check(count)
         stored += table_of(state).tobytes()
+        if settings["history"]:
+            histories.append(history_of(state).events(game))
     tables = np.frombuffer(stored, game.engine.table.dtype)
     batch = Batch(game, len(tables), tables["seed"], auto_reset=False, **settings)
     batch._tables = tables
+    if batch._events:
+        for row, events in enumerate(histories):
+            batch._events.set_state(row, events)
     return batch
 
 
@@ -347,3 +395,16 @@ def tables_of(batch: Batch) -> Records:
 def starts_of(batch: Batch) -> NDArray[np.uint64]:
     """Two numbers for each row, which change whenever another game takes its place."""
     return np.stack([batch._seeds, batch._overwrites], axis=1)
+
+
+def latest_events(
+    batch: Batch, rows: NDArray[np.int64], seats: NDArray[np.int64], history: int
+) -> NDArray[np.int32]:
+    """`Batch.events` for some games, and a history that may be shorter than the batch's."""
+    if not batch._events or batch.history < history:
+        raise ValueError(
+            f"the batch keeps {batch.history} events: make it with history={history or 32}"
+        )
+    with batch._lock:
+        batch._dealt()
+        return batch._events.seen_by(rows, seats, history)

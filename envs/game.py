@@ -13,9 +13,12 @@ from numpy.typing import DTypeLike, NDArray
 
 from pastryzoo.envs.batch import Batch, batch_from
 from pastryzoo.envs.core.engine import Engine
+from pastryzoo.envs.core.events import EventKernels, RecordEvents, event_kernels
 from pastryzoo.envs.core.features import Section
+from pastryzoo.envs.core.full_state import FullState
 from pastryzoo.envs.core.parts import Parts
 from pastryzoo.envs.core.records import Records, duplicate
+from pastryzoo.envs.events import EventKind
 from pastryzoo.envs.history import Entry, History, Note, StoredEntry
 from pastryzoo.envs.state import STATE_FORMAT, State, View
 from pastryzoo.envs.util.checks import Stored, WrongTypeError, in_range, unknown, validated
@@ -107,6 +110,21 @@ class Game(abc.ABC):
         """The named sections of an observation."""
         return MappingProxyType(self.engine.layout.sections)
 
+    @property
+    def event_layout(self) -> Mapping[str, EventKind]:
+        """The kinds of event by name, and what the fields of each mean."""
+        return self._event_layout()
+
+    @property
+    def full_state_size(self) -> int:
+        """The length of a full state."""
+        return self._full_state.size
+
+    @property
+    def full_state_layout(self) -> Mapping[str, Section]:
+        """The named sections of a full state: an observation's, and then those of "hidden"."""
+        return MappingProxyType(self._full_state.sections)
+
     def _portable_options(self) -> dict[str, Any]:
         """`options`, with the content itself in place of any folder, for files that travel."""
         return self.options
@@ -148,6 +166,7 @@ class Game(abc.ABC):
         auto_reset: bool = True,
         copy: bool = True,
         dtype: DTypeLike = "float32",
+        history: int = 0,
     ) -> Batch:
         """Many games that are stepped in one call.
 
@@ -157,9 +176,17 @@ class Game(abc.ABC):
         :param auto_reset: Restart a finished game in the same step. If false, it stays over.
         :param copy: If false, each step overwrites the arrays of the one before.
         :param dtype: Of the observations. "uint8" gives the layout's plain counts, capped at 255.
+        :param history: How many of each seat's latest events to keep, for `Batch.events`.
         """
         return Batch(
-            self, num_games, seed, threads=threads, auto_reset=auto_reset, copy=copy, dtype=dtype
+            self,
+            num_games,
+            seed,
+            threads=threads,
+            auto_reset=auto_reset,
+            copy=copy,
+            dtype=dtype,
+            history=history,
         )
 
     def batch_from(
@@ -169,6 +196,7 @@ class Game(abc.ABC):
         threads: int = 1,
         copy: bool = True,
         dtype: DTypeLike = "float32",
+        history: int = 0,
     ) -> Batch:
         """A batch with copies of these games. It needs no reset, and never restarts a game.
 
@@ -176,8 +204,9 @@ class Game(abc.ABC):
         :param threads: As for `batch`.
         :param copy: As for `batch`.
         :param dtype: As for `batch`.
+        :param history: As for `batch`. The games begin with their states' latest events.
         """
-        return batch_from(self, states, threads=threads, copy=copy, dtype=dtype)
+        return batch_from(self, states, threads=threads, copy=copy, dtype=dtype, history=history)
 
     def state_from_dict(self, data: Mapping[str, Any]) -> State:
         """Load a state. A damaged or impossible one is refused.
@@ -215,6 +244,14 @@ class Game(abc.ABC):
         return self.versioned_name, self.engine.contents.tobytes()
 
     @functools.cached_property
+    def _event_kernels(self) -> EventKernels:
+        return event_kernels(self.engine.rules, self._record_events())
+
+    @functools.cached_property
+    def _full_state(self) -> FullState:
+        return self._build_full_state()
+
+    @functools.cached_property
     def _action_numbers(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self._action_names)}
 
@@ -230,6 +267,15 @@ class Game(abc.ABC):
 
     @abc.abstractmethod
     def _build_engine(self) -> Engine: ...
+
+    @abc.abstractmethod
+    def _build_full_state(self) -> FullState: ...
+
+    @abc.abstractmethod
+    def _event_layout(self) -> Mapping[str, EventKind]: ...
+
+    @abc.abstractmethod
+    def _record_events(self) -> RecordEvents: ...
 
     @abc.abstractmethod
     def _store(self, table: Records) -> dict[str, Any]:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from pastryzoo.envs.core.contract import BaseContent
-from pastryzoo.envs.core.engine import Engine
 from pastryzoo.envs.core.records import Records, duplicate
+from pastryzoo.envs.events import Recorder, StateEvents, with_journal
 from pastryzoo.envs.util.checks import Stored
 from pastryzoo.envs.util.log import Log
 
@@ -50,10 +50,11 @@ class Note(NamedTuple):
     second: int
 
 
-class Narrator(Protocol):
+class Narrator(Recorder, Protocol):
     """What a history needs of its `Game`."""
 
-    engine: Engine
+    @property
+    def _action_numbers(self) -> dict[str, int]: ...
 
     def _narrate(self, before: Records, action: int | None, notes: list[Note]) -> list[Entry]: ...
 
@@ -67,22 +68,32 @@ def seat_name(seat: int) -> str:
 
 
 class History:
-    """Moves are only listed as they are made. They are put into words when someone asks."""
+    """Moves are only listed as they are made. Words and events follow when someone asks."""
 
-    __slots__ = ("_entries", "_seen", "_told", "_told_table", "moves", "start")
+    __slots__ = ("_entries", "_events", "_past", "_seen", "_told", "_told_table", "moves", "start")
 
-    def __init__(self, start: int | Records, entries: Iterable[Entry] = ()) -> None:
+    def __init__(
+        self,
+        start: int | Records,
+        entries: Iterable[Entry] = (),
+        events: StateEvents | None = None,
+    ) -> None:
         self.start = start
         """The seed of the deal, or the table on which the moves began."""
         self.moves: list[int] = []
         self._entries = entries if isinstance(entries, Log) else Log(entries)
+        self._past = len(self._entries)
+        """How many of the entries tell of the time before `start`."""
+        self._events = events
         self._told = 0
         self._told_table = None if isinstance(start, int) else start
         self._seen: dict[int | None, tuple[int, Log[Event], Log[Entry]]] = {}
         """By seat: how many entries it has been through, and the two results of `known_to`."""
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
-        for name, value in state[1].items():
+        # Pickles of release 0.1.0 lack these.
+        added = {"_events": None, "_past": 0 if state[1]["_told"] else len(state[1]["_entries"])}
+        for name, value in (added | state[1]).items():
             setattr(self, name, value)
         # A log is pickled as a tuple.
         self._entries = Log(self._entries)
@@ -92,8 +103,8 @@ class History:
         }
 
     def copy(self) -> "History":
-        twin = History(self.start, self._entries)
-        twin.moves, twin._seen = self.moves.copy(), self._seen.copy()
+        twin = History(self.start, self._entries, self._events)
+        twin.moves, twin._seen, twin._past = self.moves.copy(), self._seen.copy(), self._past
         twin._told, twin._told_table = self._told, self._told_table
         return twin
 
@@ -101,6 +112,13 @@ class History:
         if self._told_table is None or self._told < len(self.moves):
             self._catch_up(game)
         return self._entries
+
+    def events(self, game: Narrator) -> StateEvents:
+        events = self._events or self._events_at_start(game)
+        if events.moves < len(self.moves):
+            events = events.after(game, self.moves[events.moves :])
+        self._events = events
+        return events
 
     def known_to(self, game: Narrator, seat: int | None) -> tuple[Log[Event], Log[Entry]]:
         """What a seat saw, and the entries without all that it did not see."""
@@ -115,15 +133,36 @@ class History:
     def redacted(self, game: Narrator, seat: int, start: Records) -> "History":
         """A history that begins at `start`, after a past with only what `seat` saw in it."""
         events, kept = self.known_to(game, seat)
-        history = History(start, kept)
+        history = History(start, kept, self.events(game).known_to(seat, start))
         history._seen[seat] = (len(kept), events, kept)
         return history
 
+    def _events_at_start(self, game: Narrator) -> StateEvents:
+        """A stored state has only words, so its moves are played again from its table's seed.
+
+        Each observer gets the events of that game, if it reads the same to that observer.
+        """
+        if isinstance(self.start, int):
+            return StateEvents.of_deal(game, self.start)
+        none, past = StateEvents.none_before(game, self.start), self._entries[: self._past]
+        if not past:
+            return none
+        again = History(int(self.start["seed"][0]))
+        names = (event.action for entry in past if (event := entry.private or entry.public))
+        again.moves = [game._action_numbers.get(name, -1) for name in names if name]
+        found = again.events(game)
+        if found.moves < len(again.moves):
+            return none
+        logs = []
+        for log, observer in zip(found.logs, [*range(game.num_players), None], strict=True):
+            seen = [event for entry in past if (event := entry.seen_by(observer))]
+            logs.append(log if seen == again.known_to(game, observer)[0][:] else Log())
+        return none._replace(logs=tuple(logs))
+
     def _catch_up(self, game: Narrator) -> None:
         engine = game.engine
-        contents = duplicate(engine.contents)
+        contents = with_journal(engine.contents)
         journal = BaseContent(contents[0]).journal
-        journal.is_on = True
         told: list[Entry] = []
 
         def take_notes() -> list[Note]:

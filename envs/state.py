@@ -111,6 +111,19 @@ class State:
         """
         return self.game.engine.show(self._table, self._seat(seat))[0]
 
+    def events(self, seat: int) -> NDArray[np.int32]:
+        """All that a seat saw happen, oldest first, as `game.event_layout` says: events × 4.
+
+        :param seat: Any seat, whether or not it is to move.
+        """
+        return self._history.events(self.game).seen_by(self.game, self._seat(seat))
+
+    def full_state(self) -> NDArray[np.float32]:
+        """The mover's observation, and then all that is hidden: for a critic, not a policy."""
+        out = np.empty((1, self.game.full_state_size), np.float32)
+        row: NDArray[np.float32] = self.game._full_state.of(self._table, out)[0]
+        return row
+
     def scores(self) -> list[int]:
         """Each seat's points if the game ended now."""
         scores: list[int] = self.game.engine.outcomes(self._table).scores[0].tolist()
@@ -232,6 +245,10 @@ class View:
     def history(self) -> list[Event]:
         """The moves and reveals so far, as this seat saw them."""
         return self._stand_in.history(self.seat)
+
+    def events(self) -> NDArray[np.int32]:
+        """The same as integers, as `game.event_layout` says: events × 4."""
+        return self._stand_in.events(self.seat)
 
     def resample(self, seed: int | None = None) -> State:
         """A determinization: a whole state that fits what this seat knows, to search in.

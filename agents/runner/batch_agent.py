@@ -2,6 +2,7 @@
 
 import itertools
 import weakref
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,11 @@ import numpy as np
 from pastryzoo.agents.runner.entrants import AgentSource, enter
 from pastryzoo.agents.runner.games import Games, Rows
 from pastryzoo.agents.runner.players import TablePlayer, ViewPlayer, player_for
-from pastryzoo.envs import Batch, Game
-from pastryzoo.envs.batch import starts_of, tables_of
+from pastryzoo.envs import Batch, Game, State
+from pastryzoo.envs.batch import latest_events, starts_of, tables_of
 from pastryzoo.envs.core.contract import NOBODY
 from pastryzoo.envs.core.kernels import first_illegal
+from pastryzoo.envs.events import Events
 from pastryzoo.envs.util.checks import WrongTypeError, as_flags
 from pastryzoo.envs.util.seeds import as_seed, derive_seeds
 
@@ -78,7 +80,7 @@ class BatchAgent:
             weakref.ref(batch),
             _Proposals(self._game, count, keeps_moves=False),
         )
-        self._games.streams = self._streams[:count]
+        self._games.batch, self._games.streams = self._batch, self._streams[:count]
         self._starts = np.zeros((count, 2), np.uint64)
         self._has_begun = np.zeros(count, np.bool_)
 
@@ -106,6 +108,13 @@ class _Proposals(Games):
     """Games in which a move is checked and noted, but not made."""
 
     actions: Rows
+    batch: Callable[[], Batch]
+
+    def state(self, row: int) -> State:
+        return self.batch().state(row)
+
+    def events(self, rows: Rows, seats: Rows, history: int) -> Events:
+        return latest_events(self.batch(), rows, seats, history)
 
     def apply(self, rows: Rows, actions: Rows) -> None:
         self.actions[rows] = actions

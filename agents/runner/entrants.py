@@ -13,7 +13,14 @@ from typing import Any
 
 import numpy as np
 
-from pastryzoo.agents.base import Agent, BuiltInAgent, as_agent, batch_keywords, unwrapped
+from pastryzoo.agents.base import (
+    Agent,
+    BuiltInAgent,
+    as_agent,
+    batch_keywords,
+    history_wanted,
+    unwrapped,
+)
 from pastryzoo.agents.runner.digests import Digester, NumberDigester, short_hash
 from pastryzoo.agents.runner.identity import INSTANCE, Identity, fingerprint_0_1, identify, stamp
 from pastryzoo.agents.runner.monitor import running, start_monitor
@@ -54,6 +61,8 @@ class Entrant:
     warnings: tuple[str, ...] = ()
     keywords: tuple[str, ...] = ()
     """Those of `BATCH_KEYWORDS` that its `act_batch` takes."""
+    history: int = 0
+    """How many `events` it is given."""
 
     @classmethod
     def of(cls, name: str, agent: Any) -> "Entrant":
@@ -204,7 +213,9 @@ def _entrant(game: Game, name: str, source: AgentSource, is_run: bool) -> Entran
     else:
         identity = _identity(factory, agent, second, opened) if is_run else Identity(None)
     interface, keywords = _interface_of(agent), batch_keywords(agent)
-    return Entrant(name, factory, interface, source, identity, notes, keywords)
+    return Entrant(
+        name, factory, interface, source, identity, notes, keywords, history_wanted(agent)
+    )
 
 
 def _pinned(spec: str | None, agent: Any) -> tuple[AgentSource, Identity]:

@@ -9,6 +9,7 @@ from pastryzoo.agents.runner.forfeits import ForfeitError, describe
 from pastryzoo.agents.runner.kernels import record_moves
 from pastryzoo.envs import Game, State
 from pastryzoo.envs.core.records import duplicate
+from pastryzoo.envs.events import Events, padded
 from pastryzoo.envs.history import History
 from pastryzoo.envs.state import history_of, refusal, table_of
 from pastryzoo.envs.util.checks import as_integer
@@ -76,6 +77,14 @@ class Games:
         history.moves += self.moves[row, told:length].tolist()
         self.histories[row] = history, length
         return State(self.game, table, history)
+
+    def events(self, rows: Rows, seats: Rows, history: int) -> Events:
+        """The latest that `seats[k]` saw in the game `rows[k]`, as `Batch.events` gives them."""
+        game, latest = self.game, []
+        for row, seat in zip(rows.tolist(), seats.tolist(), strict=True):
+            events = history_of(self.state(row)).events(game)
+            latest.append(padded(events.seen_by(game, seat, history), history))
+        return np.stack(latest)
 
     def set_state(self, row: int, state: State) -> None:
         """Go on from `state`, which is not to be used again."""

@@ -151,7 +151,7 @@ class BatchPlayer(Player):
 
         if len(rows) == 1 or not self._is_slow:
             shown = games.game.engine.show_rows(games.tables, rows, seats)
-            told = self._told(rows, seats) if self.entrant.keywords else {}
+            told = self._told(games, rows, seats) if self.entrant.keywords else {}
             answer, error = self._ask(games, rows, ask)
             if error is None and answer[1] == rows.shape:
                 if told:
@@ -170,9 +170,12 @@ class BatchPlayer(Player):
         for place in range(len(rows)):
             self._move(games, rows[place : place + 1], seats[place : place + 1], key)
 
-    def _told(self, rows: Rows, seats: Rows) -> dict[str, Any]:
+    def _told(self, games: Games, rows: Rows, seats: Rows) -> dict[str, Any]:
         """What an agent with memory asks for, by naming it in its `act_batch`."""
-        facts = {"game_ids": rows, "seats": seats, "episode_starts": ~self._has_moved[rows, seats]}
+        starts = ~self._has_moved[rows, seats]
+        facts: dict[str, Any] = {"game_ids": rows, "seats": seats, "episode_starts": starts}
+        if self.entrant.history:
+            facts["events"] = games.events(rows, seats, self.entrant.history)
         return {name: facts[name].copy() for name in self.entrant.keywords}
 
     def _apply(self, games: Games, rows: Rows, answers: Any) -> None:

@@ -3,18 +3,23 @@
 import abc
 import functools
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar
 
 import pydantic
 
 from pastryzoo.envs.core.contract import MAX_SEATS, NOBODY
 from pastryzoo.envs.core.engine import Engine
+from pastryzoo.envs.core.events import RecordEvents
 from pastryzoo.envs.core.features import Layout
+from pastryzoo.envs.core.full_state import FullState
 from pastryzoo.envs.core.legal import words_for
 from pastryzoo.envs.core.records import Records, duplicate, uint64
+from pastryzoo.envs.events import EventKind
 from pastryzoo.envs.game import BaseOptions, Game
 from pastryzoo.envs.history import Entry, Event, Note, seat_name
+from pastryzoo.envs.kit.events import event_layout, record_for
+from pastryzoo.envs.kit.full_state import full_state
 from pastryzoo.envs.kit.rules import Rules, engine_rules
 from pastryzoo.envs.kit.storing import from_data, to_data
 from pastryzoo.envs.registry import VERSIONS, register_game
@@ -152,6 +157,15 @@ class BaseGame(Game):
         self.fill_content(content)
         rules, table, layout = _engine_parts(self.rules, self.num_actions, type(self).__module__)
         return Engine(rules, table, contents, layout, self.num_actions, self._options.reward)
+
+    def _build_full_state(self) -> FullState:
+        return full_state(self.engine, self._stored_fields)
+
+    def _event_layout(self) -> Mapping[str, EventKind]:
+        return event_layout(self.action_names, self.engine.layout)
+
+    def _record_events(self) -> RecordEvents:
+        return record_for(self.engine.rules)
 
     def _store(self, table: Records) -> Known:
         fields = {name: to_data(table[0][name]) for name in self._stored_fields}

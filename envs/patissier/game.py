@@ -1,18 +1,23 @@
 """Proud Patissier as a `Game`."""
 
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from pydantic import Field
 
 from pastryzoo.envs.core.engine import Engine
+from pastryzoo.envs.core.events import RecordEvents
+from pastryzoo.envs.core.full_state import FullState, compiled_full_state
 from pastryzoo.envs.core.parts import Parts
 from pastryzoo.envs.core.records import Records
+from pastryzoo.envs.events import EventKind
 from pastryzoo.envs.game import BaseOptions, Game
 from pastryzoo.envs.history import Entry, Note
 from pastryzoo.envs.patissier import engine
 from pastryzoo.envs.patissier.model.actions import ACTION_NAMES
 from pastryzoo.envs.patissier.model.content import Content
 from pastryzoo.envs.patissier.model.state import Table
+from pastryzoo.envs.patissier.observation import events, hidden
 from pastryzoo.envs.patissier.observation.description import describe
 from pastryzoo.envs.patissier.observation.tensor import LAYOUT
 from pastryzoo.envs.patissier.serialization import saving
@@ -58,6 +63,15 @@ class Patissier(Game):
         content.declines_most_popular = self._options.sudden_decline == "most"
         content.has_perfect_recall = self._options.recall == "perfect"
         return Engine(engine, Table, contents, LAYOUT, self.num_actions, self._options.reward)
+
+    def _build_full_state(self) -> FullState:
+        return compiled_full_state(self.engine, hidden)
+
+    def _event_layout(self) -> Mapping[str, EventKind]:
+        return events.event_layout()
+
+    def _record_events(self) -> RecordEvents:
+        return events.record
 
     def _store(self, table: Records) -> dict[str, Any]:
         return saving.store(Table(table[0]))

@@ -1,13 +1,17 @@
 """Sweet Mess as a `Game`."""
 
 import os
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
 from pastryzoo.envs.core.engine import Engine
+from pastryzoo.envs.core.events import RecordEvents
+from pastryzoo.envs.core.full_state import FullState, compiled_full_state
 from pastryzoo.envs.core.parts import Parts
 from pastryzoo.envs.core.records import Records
+from pastryzoo.envs.events import EventKind
 from pastryzoo.envs.game import BaseOptions, Game
 from pastryzoo.envs.history import Entry, Note
 from pastryzoo.envs.state import View
@@ -16,6 +20,7 @@ from pastryzoo.envs.sweet_mess.model.actions import ACTION_NAMES
 from pastryzoo.envs.sweet_mess.model.components import MOST_ROUNDS
 from pastryzoo.envs.sweet_mess.model.content import Content
 from pastryzoo.envs.sweet_mess.model.state import Table
+from pastryzoo.envs.sweet_mess.observation import events, hidden
 from pastryzoo.envs.sweet_mess.observation.description import describe
 from pastryzoo.envs.sweet_mess.observation.labels import Catalogue
 from pastryzoo.envs.sweet_mess.observation.tensor import LAYOUT
@@ -115,6 +120,15 @@ class SweetMess(Game):
             content, pack, bench_benefits=options.bench_benefits, difficulty=options.difficulty
         )
         return Engine(engine, Table, contents, LAYOUT, self.num_actions, options.reward)
+
+    def _build_full_state(self) -> FullState:
+        return compiled_full_state(self.engine, hidden)
+
+    def _event_layout(self) -> Mapping[str, EventKind]:
+        return events.event_layout(self._catalogue)
+
+    def _record_events(self) -> RecordEvents:
+        return events.record
 
     def _store(self, table: Records) -> dict[str, Any]:
         return saving.store(Table(table[0]), self._content, self._catalogue)

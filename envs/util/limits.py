@@ -28,6 +28,8 @@ class Limit(NamedTuple):
 
 
 BATCH_GAMES = Limit("the number of games in a batch", 2**22)
+HISTORY = Limit("history", 16_384)
+BATCH_EVENTS = Limit("the number of games times history", 2**25)
 THREADS = Limit("threads", 1024)
 WORKERS = Limit("the number of workers", 1024)
 RUN_GAMES = Limit("the number of games", 100_000_000)

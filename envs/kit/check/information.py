@@ -19,6 +19,7 @@ def sight(state: State, seat: int) -> dict[str, Any]:
         # Not state.view(seat), which is itself resampled and would hide a dependence on the truth.
         "moves' text": View(state, seat).moves_text(),
         "history": state.history(seat),
+        "events": state.events(seat).tolist(),
         "scores (and so margin rewards)": state.scores(),
         "spectator's text": state.to_text(),
         "spectator's history": state.history(),

@@ -11,10 +11,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from pastryzoo.envs.core.records import duplicate
+from pastryzoo.envs.events import StateEvents
+from pastryzoo.envs.history import History
 from pastryzoo.envs.kit.check.dictionaries import Path, change, leaves, through_json
 from pastryzoo.envs.kit.check.harness import STRETCH, Harness, after, expect, record, varied_action
 from pastryzoo.envs.kit.check.information import difference, sight
-from pastryzoo.envs.state import State, table_of
+from pastryzoo.envs.state import State, history_of, table_of
 
 _DEALS = 48
 _PAIRS = 4
@@ -55,19 +58,26 @@ def samples_keep_nothing_hidden(harness: Harness) -> None:
     game, rng = harness.game, random.Random(0)
     deals = [game._store(table_of(harness.start(seed))) for seed in range(_DEALS)]
     original = harness.start(0).to_dict()
-    state = game.state_from_dict(original)
+    state = _without_events(game.state_from_dict(original))
     for changes in _changes([leaves(deal) for deal in deals], 2 * _PAIRS * harness.effort**2, rng):
         data = through_json(original)
         remark = ["new_state(0)", f"either that or its to_dict() with {change(data, changes)}"]
         harness.trace([*remark])
         try:
-            twin = game.state_from_dict(data)
+            twin = _without_events(game.state_from_dict(data))
         except ValueError:
             continue
         for seat in harness.seats:
             if not _same_sample(state, twin, seat) and _matters(harness, state, twin, seat, rng):
                 harness.trace([*remark])
                 _compare(state, twin, seat)
+
+
+def _without_events(state: State) -> State:
+    """A stored state's events are made again from its seed, which a twin may not have."""
+    table, entries = table_of(state), history_of(state).entries(state.game)
+    none = StateEvents.none_before(state.game, duplicate(table))
+    return State(state.game, table, History(duplicate(table), entries, none))
 
 
 def _changes(
@@ -132,8 +142,8 @@ def _compare(state: State, twin: State, seat: int) -> bool:
         parts = _parts_that_differ(state, twin, seat)
         expect(parts, f"leak: resample keeps a hidden fact: the two look the same to seat {seat}")
         expect(
-            parts != "observation",
-            f"leak in seat {seat}'s observation: it tells the two apart, "
+            parts not in ("observation", "events", "observation, events"),
+            f"leak in seat {seat}'s {parts}: it tells the two apart, "
             "though the seat's text, dictionary and history do not",
         )
     return False
@@ -144,6 +154,8 @@ def _parts_that_differ(state: State, twin: State, seat: int) -> str:
     # A history may tell in which order cards were drawn, though the rules then forget it.
     for each, name in itertools.product(sights, ["history", "spectator's history"]):
         each[name] = sorted(re.findall(r"\w+", repr(each[name])))
+    for each in sights:
+        each["events"].sort()
     return difference(*sights)
 
 
