@@ -1,17 +1,18 @@
-"""Rewrite the action and observation tables in docs/ from the code: `python tools/doc_tables.py`.
+"""Rewrite the tables of actions and layouts in docs/ from the code: `python tools/doc_tables.py`.
 
-A page asks for a table with these two lines, and `actions` or `observation`:
+A page asks for a table with these two lines, and `actions`, `observation`, `events` or `hidden`:
 
     <!-- table: patissier actions -->
     <!-- end of table -->
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from pathlib import Path
 
 from pastryzoo.envs import Game, load
+from pastryzoo.envs.core.features import Section
 
 PAGES = sorted((Path(__file__).parents[1] / "docs").glob("*.md"))
 MOST_LISTED = 24
@@ -49,7 +50,7 @@ def actions_table(game: Game) -> str:
     return f"The action space is `Discrete({game.num_actions})`.\n\n{table}"
 
 
-def observation_table(game: Game) -> str:
+def sections_table(sections: Mapping[str, Section]) -> str:
     rows = [
         (
             f"`{name}`",
@@ -59,9 +60,13 @@ def observation_table(game: Game) -> str:
             section.unit,
             section.about,
         )
-        for name, section in game.observation_layout.items()
+        for name, section in sections.items()
     ]
-    table = markdown(("section", "first index", "shape", "most", "unit", "meaning"), rows)
+    return markdown(("section", "first index", "shape", "most", "unit", "meaning"), rows)
+
+
+def observation_table(game: Game) -> str:
+    table = sections_table(game.observation_layout)
     return (
         f"An observation has {game.observation_size} `float32` values. Each is a count from 0 to "
         f"*most*, divided by *unit*. `game.observation_layout[section].index` gives its places."
@@ -69,9 +74,28 @@ def observation_table(game: Game) -> str:
     )
 
 
+def hidden_table(game: Game) -> str:
+    layout = game.full_state_layout
+    table = sections_table({name: layout[name] for name in layout if name.startswith("hidden.")})
+    return f"A full state has {game.full_state_size} values. After the observation come:\n\n{table}"
+
+
+def events_table(game: Game) -> str:
+    rows = [
+        (kind.number, f"`{name}`", kind.about, *(each.about if each else "" for each in kind[2:]))
+        for name, kind in game.event_layout.items()
+    ]
+    return markdown(("kind", "name", "what happened", "first", "second"), rows)
+
+
 def refreshed(page: str) -> str:
     """The text of a page, with its tables brought up to date."""
-    writers = {"actions": actions_table, "observation": observation_table}
+    writers = {
+        "actions": actions_table,
+        "observation": observation_table,
+        "events": events_table,
+        "hidden": hidden_table,
+    }
 
     def rewrite(match: re.Match[str]) -> str:
         opening, name, kind, closing = match.groups()

@@ -153,6 +153,13 @@ def test_the_self_play_page_swaps_opponents_and_stacks_frames(run_page):
     assert made.observations["player_0"].shape == (4 * made.env.unwrapped.game.observation_size,)
 
 
+def test_the_events_page_finds_a_rivals_sealed_bids(run_page):
+    made, printed = run_page("events")
+    shown = [event.text for event in made.state.history(0) if "player_1 shows a bid" in event.text]
+    assert printed[0] == str([int(text.split()[-1]) for text in shown]) != "[]"
+    assert printed[1:] == ["(256, 32, 4)", f"(256, {made.game.full_state_size}) (256, 4, 19)"]
+
+
 def test_the_search_page_beats_the_agent_that_it_rolls_out_with(run_page):
     made, printed = run_page("search")
     assert made.result.agents[0].forfeits == 0

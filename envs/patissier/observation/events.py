@@ -26,7 +26,7 @@ def event_layout() -> Mapping[str, EventKind]:
         "ended": (notes.ENDED, "The game is over"),
     }
     own = {name: EventKind(FIRST_OWN_KIND + note, *rest) for name, (note, *rest) in kinds.items()}
-    of_move = Detail("the whole bid so far, or the livres taken with the old card", MOST_LIVRES)
+    of_move = Detail("livres: the whole bid so far, or those that it gains or spends", MOST_LIVRES)
     return layout_of(actions.ACTION_NAMES, own, of_move)
 
 
@@ -35,7 +35,7 @@ def record(
     before: Table, after: Table, content: Content, action: int, observer: int, ring: Any
 ) -> None:
     if action != DEAL:
-        _record_move(before, action, observer, ring)
+        _record_move(before, after, action, observer, ring)
     for line in range(content.journal.count):
         note = content.journal.notes[line]
         what, seat = note[0], note[1]
@@ -45,11 +45,11 @@ def record(
 
 
 @compiled
-def _record_move(table: Table, action: int, observer: int, ring: Any) -> None:
+def _record_move(table: Table, after: Table, action: int, observer: int, ring: Any) -> None:
     mover, livres = table.current_player, 0
-    if action == actions.TAKE_OLD:
-        livres = table.old_livres
-    elif actions.BID <= action <= actions.BID_MORE:
+    if not state.in_auction(table):
+        livres = abs(after.livres[mover] - table.livres[mover])
+    elif action != actions.PASS:
         livres = min(table.bids[mover] + action - actions.BID, MOST_LIVRES)
     if observer != mover:
         # The others learn of a bid once it is whole: the steps would hint at a sealed one's size.

@@ -61,7 +61,7 @@ def event_layout(catalogue: Catalogue) -> Mapping[str, EventKind]:
         "named_group": ("It names the type of a matching group", basic, size),
         "prepared": ("It prepares a recipe", card),
         "placed": ("It puts a recipe on its bench", card, slot),
-        "advanced_all": ("It advances its bench", Detail("0 if that is empty", 1)),
+        "advanced_all": ("It advances its bench",),
         "advanced_one": ("It advances one recipe", card),
         "completed": ("It completes a recipe", card),
         "lost_reserved": ("It loses its reserved recipe", card),
@@ -97,7 +97,12 @@ def record(
     for line in range(content.journal.count):
         note = content.journal.notes[line]
         what, seat, first, second = note[0], note[1], note[2], note[3]
-        if what == notes.DREW_TOOL and observer != seat:
+        if what == notes.ADVANCED_ALL:
+            # With an empty bench, nothing happened.
+            if not first:
+                continue
+            first = 0
+        elif what == notes.DREW_TOOL and observer != seat:
             first = HIDDEN
         # Only one face of a bench benefit shows, and the card's own number would tell the other.
         elif what == notes.GAINED_BENEFIT:

@@ -76,6 +76,26 @@ def test_a_game_goes_as_recorded(case, request):
 
 
 @pytest.mark.parametrize("case", RECORDED, ids=repr)
+def test_events_and_full_states_are_as_recorded(case, request):
+    game, path = case.game, FOLDER / "events-and-full-states.json"
+    state, full_states = game.new_state(SEED), hashlib.sha256()
+    for action in moves_of(game):
+        state.apply(action)
+        full_states.update(state.full_state().astype("<f4").tobytes())
+    events = [state.events(seat).tolist() for seat in range(game.num_players)]
+    kinds = [(name, kind.number) for name, kind in game.event_layout.items()]
+    found = {
+        "events": hashlib.sha256(repr((kinds, events)).encode()).hexdigest()[:16],
+        "full states": full_states.hexdigest()[:16],
+    }
+    recorded = json.loads(path.read_text(encoding="utf-8"))
+    if request.config.getoption("--record"):
+        recorded[repr(case)] = found
+        path.write_text(json.dumps(recorded, indent=2) + "\n", encoding="utf-8")
+    assert found == recorded[repr(case)]
+
+
+@pytest.mark.parametrize("case", RECORDED, ids=repr)
 def test_a_state_of_the_current_format_is_saved(case, request):
     game, path = case.game, FOLDER / "states" / f"format-{STATE_FORMAT}-{case}.json"
     if request.config.getoption("--record") and not path.exists():

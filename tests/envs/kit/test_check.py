@@ -21,6 +21,7 @@ from pastryzoo.envs.kit.check import (
     harness,
     information,
     interfaces,
+    learning,
     repeatability,
     rules,
     runner,
@@ -289,6 +290,29 @@ def every_game_moves(step, first, stop, tables, contents, seeds, actions, where,
 @kernel("resample_rows", batches.a_batch_resamples_as_its_states_do, "resample.. differs")
 def a_batchs_samples_keep_the_cards(*args):
     keeping("cards", *args)
+
+
+@method("_event_layout", learning.events_fit_their_layout, "event move is out of its bounds")
+def the_layout_lacks_some_actions(layout):
+    move = layout["move"]
+    return {**layout, "move": move._replace(first=move.first._replace(most=1))}
+
+
+@method("narrate", learning.events_tell_apart_what_histories_do, "but its events do not")
+def only_the_history_tells_a_sealed_bid(entries, before, action, after):
+    return [*entries, Entry(Event(None, None, f"it was {action}"))]
+
+
+@kernel("step", learning.a_batch_has_the_events_of_its_states, "events for seat . differ")
+def a_restart_has_another_seed(step, first, stop, tables, contents, seeds, *args):
+    seeds += np.uint64(1)
+    step(first, stop, tables, contents, seeds, *args)
+
+
+@method("_build_full_state", learning.the_full_state_shows_what_is_hidden, "the same full state")
+def the_full_state_reveals_nothing(full_state):
+    full_state._reveal = lambda tables, seats, out: out[:, PetitFour().observation_size :].fill(0)
+    return full_state
 
 
 COUNTER = itertools.count()
