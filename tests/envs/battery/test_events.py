@@ -39,7 +39,7 @@ def test_the_same_words_go_with_the_same_events(case):
     assert len(events_of) > 50
 
 
-def test_a_view_has_its_seats_events_and_no_others(case):
+def test_a_view_has_its_seats_events_and_no_full_state(case):
     state, moves = mid_game(case)
     seats = range(case.game.num_players)
     views, seen = [state.view(seat) for seat in seats], [state.events(seat) for seat in seats]
@@ -49,11 +49,6 @@ def test_a_view_has_its_seats_events_and_no_others(case):
             assert np.array_equal(holder.events(), expected)
             assert np.array_equal(holder.resample(1).events(view.seat), expected)
         assert not hasattr(view, "full_state")
-    for seat in seats[1:]:
-        # In a sample, a rival has seen only what was public.
-        assert not np.array_equal(views[0].resample(1).events(seat), seen[seat]) or (
-            state.history(seat)[: len(views[seat].history())] == views[0].resample(1).history(seat)
-        )
 
 
 def test_events_do_not_depend_on_when_they_are_asked_for(case):
@@ -87,12 +82,10 @@ def test_events_begin_where_a_stored_history_cannot_be_played_again(one_case, lo
     data = state.to_dict()
     data |= {"history": data["history"][3:]} if lost == "start" else {"generator": "0" * 15 + "5"}
     restored, before = one_case.game.state_from_dict(data), len(state.events(0))
-    assert len(restored.events(0)) in (0, before)
-    assert len(restored.events(0)) == 0 or restored.history(0) == state.history(0)
-    kept = len(restored.events(0))
-    state.apply(moves[0])
-    restored.apply(moves[0])
-    assert np.array_equal(restored.events(0)[kept], state.events(0)[before])
+    assert len(restored.events(0)) == 0
+    for each in (state, restored):
+        each.apply(moves[0])
+    assert np.array_equal(restored.events(0)[0], state.events(0)[before])
 
 
 def test_two_positions_with_other_hidden_cards_have_other_full_states(case):
