@@ -27,12 +27,16 @@ _BYTES_A_SEAT = 70
 """For each seat of each game, at the peak of an arena's statistics."""
 
 
+def as_number(value: Any, what: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise WrongTypeError(f"{what} must be a number, not {value!r}")
+    return float(value)
+
+
 def checked_move_seconds(seconds: Any) -> float | None:
     if seconds is None:
         return None
-    if isinstance(seconds, bool) or not isinstance(seconds, numbers.Real):
-        raise WrongTypeError(f"move_seconds must be a number, not {seconds!r}")
-    limit = float(seconds)
+    limit = as_number(seconds, "move_seconds")
     if not limit > 0:
         raise ValueError(f"move_seconds must be above 0, not {seconds}")
     MOVE_SECONDS.check(limit)

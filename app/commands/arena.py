@@ -11,6 +11,8 @@ from pastryzoo.app.commands.arguments import count_option, load_game, read_optio
 from pastryzoo.app.commands.reports import resuming_bar
 from pastryzoo.app.commands.terminal import say, show_report, show_table
 
+_NO_WORST_TABLES = "--worst-table-games N adds each agent's worst table, against copies of a rival."
+
 
 class ArenaCommand(TyperCommand):
     """Reads `--agents A B C` as `--agents A --agents B --agents C`, which Typer understands."""
@@ -40,7 +42,11 @@ def arena(
         ),
     ],
     out: Annotated[
-        Path, typer.Option(metavar="DIR", help="Where results go. The same command resumes there.")
+        Path,
+        typer.Option(
+            metavar="DIR",
+            help="Where results go. An arena there resumes, or gains games or agents.",
+        ),
     ],
     players: arguments.Players = None,
     games: Annotated[int, count_option("In all. Rounded up to keep the tables balanced.")] = 1000,
@@ -48,18 +54,16 @@ def arena(
     fresh: arguments.Fresh = False,
     options: arguments.Options = None,
     move_seconds: arguments.MoveSeconds = None,
-    assume_unchanged: Annotated[
-        bool,
-        typer.Option(
-            "--assume-unchanged", help="Reuse the games of an agent that seems to differ."
-        ),
-    ] = False,
+    worst_table_games: Annotated[
+        int, count_option("Also play each agent alone against copies of each rival, N times.")
+    ] = 0,
+    assume_unchanged: arguments.AssumeUnchanged = False,
     workers: arguments.Workers = None,
     ray: arguments.Ray = None,
 ) -> None:
     """Run a tournament, and write games.csv, results.json and report.html."""
     from pastryzoo.benchmarks import run_arena
-    from pastryzoo.benchmarks.arena.run import OUTPUTS
+    from pastryzoo.benchmarks.arena.folder import OUTPUTS
     from pastryzoo.benchmarks.reporting import formatting, standings
 
     with resuming_bar() as progress:
@@ -72,6 +76,7 @@ def arena(
             fresh=fresh,
             move_seconds=move_seconds,
             assume_unchanged=assume_unchanged,
+            worst_table_games=worst_table_games,
             workers=workers,
             ray=ray,
             progress=progress,
@@ -81,6 +86,11 @@ def arena(
     say()
     show_table(*standings.grid_table(result))
     say("A ? marks a share whose 95% interval includes 50%.\n")
+    # With two agents, each is the other's worst rival, and the better one is the whole mixture.
+    if len(result.agents) > 2 or result.options["num_players"] > 2:
+        for section in standings.robustness_sections(result):
+            show_table(*section.table)
+            say(f"{section.note}\n")
     if result.seats:
         show_table(*formatting.seats_table(result.seats))
         say()
@@ -89,6 +99,7 @@ def arena(
         *formatting.rounding(games, result, "every table plays as many deals, in every rotation"),
         *standings.cautions(result),
         *formatting.agent_notes(result.agents),
+        *[_NO_WORST_TABLES] * (not result.worst_tables),
         f"Wrote {', '.join(OUTPUTS)} in {out}",
     ):
         say(note)

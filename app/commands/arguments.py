@@ -53,6 +53,10 @@ MoveSeconds = Annotated[
     float | None,
     typer.Option(metavar="S", help="A user's agent forfeits if a move takes longer, or crashes."),
 ]
+AssumeUnchanged = Annotated[
+    bool,
+    typer.Option("--assume-unchanged", help="Reuse the games of an agent that seems to differ."),
+]
 JsonFile = Annotated[
     Path | None, typer.Option("--json", metavar="FILE", help="Also write the results as JSON.")
 ]

@@ -4,8 +4,10 @@ import csv
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from pastryzoo.benchmarks.execution.block import Block
-from pastryzoo.benchmarks.execution.schedule import Schedule
+from pastryzoo.benchmarks.execution.schedule import Numbers, Schedule
 from pastryzoo.benchmarks.reporting.formatting import csv_cell
 from pastryzoo.envs.util.files import replacing
 
@@ -16,14 +18,24 @@ COLUMNS = (
 
 
 def write_games(
-    path: Path, schedule: Schedule, names: Sequence[str], blocks: Iterable[Block]
+    path: Path,
+    schedule: Schedule,
+    names: Sequence[str],
+    blocks: Iterable[Block],
+    tables: Numbers | None,
 ) -> None:
+    """If the standings count only some `tables`, one more column says which games they count."""
     with replacing(path) as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(COLUMNS)
+        writer.writerow(COLUMNS if tables is None else (*COLUMNS, "in_standings"))
         cells = [csv_cell(name) for name in names]
         for block in blocks:
-            writer.writerows(_rows(schedule, cells, block))
+            rows = _rows(schedule, cells, block)
+            if tables is not None:
+                own = schedule.rounds_and_tables(block.numbers // schedule.rotations)[1]
+                marks = np.isin(own, tables).repeat(schedule.seats).astype(int).tolist()
+                rows = ((*row, mark) for row, mark in zip(rows, marks, strict=True))
+            writer.writerows(rows)
 
 
 def _rows(schedule: Schedule, names: list[str], block: Block) -> Iterator[tuple[object, ...]]:

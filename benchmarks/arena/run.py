@@ -1,16 +1,16 @@
 """The arena: a tournament of any number of agents, which survives being stopped."""
 
-import contextlib
 import dataclasses
 import functools
 from collections.abc import Sequence, Sized
+from typing import Any
 
 import numpy as np
 
-from pastryzoo.agents.runner.entrants import Agents, distinct, enter
-from pastryzoo.benchmarks.arena.games_csv import write_games
-from pastryzoo.benchmarks.arena.resuming import open_run
-from pastryzoo.benchmarks.arena.store import STORE_FILE, Store
+from pastryzoo.agents.runner.entrants import Agents, Entrant, distinct, enter
+from pastryzoo.benchmarks.arena.folder import REPORT_FILE, Folder
+from pastryzoo.benchmarks.arena.growth import Size, arena_schedule, extra_tables
+from pastryzoo.benchmarks.arena.store import Store
 from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.schedule import balanced_tables, plan
 from pastryzoo.benchmarks.execution.workers import Progress, checked_workers, play_blocks
@@ -25,14 +25,13 @@ from pastryzoo.benchmarks.runs import (
 )
 from pastryzoo.benchmarks.stats.measures import Measure, measures_for
 from pastryzoo.benchmarks.stats.outcomes import PlayedGames
-from pastryzoo.benchmarks.stats.standings import ArenaResult, standings_fields
+from pastryzoo.benchmarks.stats.robustness import LoneTables
+from pastryzoo.benchmarks.stats.standings import ArenaResult, ArenaSize, standings_fields
 from pastryzoo.envs import Game
 from pastryzoo.envs.replay import Replay, recorded_game
 from pastryzoo.envs.util.checks import in_range
-from pastryzoo.envs.util.files import check_writable, remove_drafts, user_path
-from pastryzoo.envs.util.limits import ADDED_GAMES, ARENA_AGENTS
-
-OUTPUTS = GAMES_FILE, RESULTS_FILE, REPORT_FILE = "games.csv", "results.json", "report.html"
+from pastryzoo.envs.util.files import user_path
+from pastryzoo.envs.util.limits import ADDED_GAMES, ARENA_AGENTS, RUN_GAMES
 
 
 def run_arena(
@@ -48,8 +47,11 @@ def run_arena(
     fresh: bool = False,
     move_seconds: float | None = None,
     assume_unchanged: bool = False,
+    worst_table_games: int = 0,
 ) -> ArenaResult:
     """Play a tournament into the folder `out`, or resume the one that is there.
+
+    With more games or more agents than the folder has, only what is new is played.
 
     :param game: From `load`, with two seats or more.
     :param agents: Two or more specs or factories `(game, seed)`, or a dict that names them.
@@ -62,49 +64,49 @@ def run_arena(
     :param fresh: Draw a secret seed, which no agent can guess. The result records it.
     :param move_seconds: A user's agent that takes longer for a move, or crashes, forfeits.
     :param assume_unchanged: Reuse the stored games of a changed or unidentified agent.
+    :param worst_table_games: At 3 seats or more, also play so many games of each agent alone
+        against copies of each rival. They count only for the result's `worst_tables`.
     """
-    folder, workers = user_path(out), checked_workers(workers, ray)
-    store, fresh = Store(folder), bool(fresh or seed is None)
-    for name in (STORE_FILE, *OUTPUTS):
-        check_writable(folder / name)
-        if (folder / name).exists() and not store.path.exists():
-            raise ValueError(
-                f"{folder} has a {name} that is not from this run; choose another folder"
-            )
+    workers, folder = checked_workers(workers, ray), Folder(out)
+    fresh = bool(fresh or seed is None)
     seed, move_seconds = chosen_seed(seed, fresh), checked_move_seconds(move_seconds)
-    contest = _contest(game, agents, games, seed, move_seconds)
-    measures = measures_for(game)
+    entrants, seats = _entrants(game, agents), game.num_players
+    balanced = balanced_tables(len(entrants), seats)
+    rounded = plan("arena", seed, balanced, games).games
+    size = Size(len(entrants), rounded, RUN_GAMES.count(worst_table_games, "worst_table_games", 0))
+    asked = Contest(game, entrants, arena_schedule([size], seed, seats), move_seconds)
+    contest = folder.open(asked, size, fresh=fresh, assume_unchanged=assume_unchanged)
+    schedule, names = contest.schedule, contest.names
+    tables, measures = schedule.numbers_of(balanced), measures_for(game)
+    counted = int(schedule.deals_by_table()[tables].sum())
     # An earlier release may have begun a run that is now past a limit.
-    if not (store.path.exists() and store.path.stat().st_size and store.games_played()):
-        _check_size(contest, games, measures)
-    play = functools.partial(play_blocks, workers=workers, progress=progress, ray=ray)
-    contest, warnings = open_run(
-        store, contest, play, fresh=fresh, assume_unchanged=assume_unchanged
-    )
-    with (
-        noting_stops(progress, STORED) as report,
-        contextlib.closing(play(contest, progress=report, first=store.games_played())) as blocks,
-    ):
-        for block in blocks:
-            store.add(block)
+    if folder.is_replanned:
+        _check_size(contest, counted * seats, games, measures)
+    with noting_stops(progress, STORED) as report:
+        play = functools.partial(play_blocks, workers=workers, progress=report, ray=ray)
+        for _ in folder.new_blocks(contest, play):
+            pass
 
-    for name in OUTPUTS:
-        remove_drafts(folder / name)
-    write_games(folder / GAMES_FILE, contest.schedule, contest.names, store.blocks())
-    outcomes = PlayedGames(contest.schedule, len(contest.entrants), store.blocks(), measures)
-    fields = result_fields(contest) | outcomes.measured_fields(contest.names)
-    fields["pastryzoo"] = store.description()["pastryzoo"]
-    fields["warnings"] += tuple(warnings)
-    result = ArenaResult(**fields, **standings_fields(outcomes, contest.names))
-    result.save(folder / RESULTS_FILE)
-    write_report(folder / REPORT_FILE, result)
+    played = PlayedGames(schedule, len(names), folder.store.blocks(), measures, tables=tables)
+    fields = folder.amended(result_fields(contest)) | {"games": counted * seats, "deals": counted}
+    fields |= played.measured_fields(names) | standings_fields(played, names)
+    fields |= _lone_fields(folder, played)
+    if len(folder.sizes) > 1:
+        fields["growth"] = tuple(ArenaSize(names[:count], *rest) for count, *rest in folder.sizes)
+        fields["warnings"] += _left_out(contest)
+    for key in fields.keys() & {"agents", "worst_tables", "nash"}:
+        in_order = sorted(fields[key], key=lambda each: asked.names.index(each.agent))
+        fields[key] = type(fields[key])(in_order)
+    result = ArenaResult(**fields)
+    folder.write(result, None if counted == schedule.deals else tables)
+    write_report(folder.path / REPORT_FILE, result)
     return result
 
 
 def arena_replay(folder: PathLike, game: int) -> Replay:
-    """One game of an arena. The arena need not have finished.
+    """One game of an arena, or of a match with `out`. The run need not have finished.
 
-    :param folder: The arena's folder.
+    :param folder: The run's folder.
     :param game: The game's number in games.csv.
     """
     store = Store(user_path(folder))
@@ -127,9 +129,7 @@ def arena_replay(folder: PathLike, game: int) -> Replay:
     )
 
 
-def _contest(
-    game: Game, agents: Agents, games: int, seed: int, move_seconds: float | None
-) -> Contest:
+def _entrants(game: Game, agents: Agents) -> tuple[Entrant, ...]:
     if isinstance(agents, Sized) and not isinstance(agents, str):
         ARENA_AGENTS.check(len(agents))
     entrants = enter(game, agents)
@@ -138,20 +138,46 @@ def _contest(
     if len(entrants) < 2:
         raise ValueError(f"an arena needs at least 2 agents, not {len(entrants)}")
     names = distinct([entrant.name for entrant in entrants])
-    entrants = tuple(
+    return tuple(
         dataclasses.replace(entrant, name=name)
         for entrant, name in zip(entrants, names, strict=True)
     )
-    tables = balanced_tables(len(entrants), game.num_players)
-    return Contest(game, entrants, plan("arena", seed, tables, games, reorder=True), move_seconds)
 
 
-def _check_size(contest: Contest, games_asked: int, measures: Sequence[Measure]) -> None:
+def _check_size(contest: Contest, games: int, asked: int, measures: Sequence[Measure]) -> None:
     schedule = contest.schedule
-    if schedule.games - games_asked > ADDED_GAMES.most:
+    if games - asked > ADDED_GAMES.most:
         raise ValueError(
-            f"{len(contest.entrants)} agents at {schedule.seats} seats need {schedule.games:,} "
-            f"games to meet equally often, not {games_asked:,}; ask for {schedule.games} games, "
+            f"{len(contest.entrants)} agents at {schedule.seats} seats need {games:,} games to "
+            f"meet equally often, not {asked:,}; ask for {games} games, "
             "or use fewer agents or seats"
         )
+    if schedule.stages:
+        RUN_GAMES.check(schedule.games, "the number of games, with those of the worst tables,")
     check_memory(schedule, measures=measures)
+
+
+def _lone_fields(folder: Folder, played: PlayedGames) -> dict[str, Any]:
+    """The figures from each agent's games alone against each rival, if the folder has them all."""
+    schedule, names = played.schedule, folder.contest.names
+    if extra := extra_tables(len(names), schedule.seats):
+        if (tables := schedule.numbers_of(extra)).min() < 0:
+            return {}
+        played = PlayedGames(schedule, len(names), folder.store.blocks(), tables=tables)
+    lone = LoneTables(played, names)
+    return {"worst_tables": lone.worst(), "nash": lone.nash() if schedule.seats == 2 else ()}
+
+
+def _left_out(contest: Contest) -> tuple[str, ...]:
+    """With fewer agents than seats, some had two seats, at tables that a larger field lacks."""
+    schedule, agents = contest.schedule, len(contest.entrants)
+    used = balanced_tables(agents, schedule.seats) + extra_tables(agents, schedule.seats)
+    deals = np.delete(
+        schedule.deals_by_table(), [at for at in schedule.numbers_of(used) if at >= 0]
+    )
+    if not (games := int(deals.sum()) * schedule.rotations):
+        return ()
+    return (
+        f"{games:,} stored games are not in the standings: they were played by fewer agents than "
+        f"seats, at tables that {agents} agents do not form",
+    )

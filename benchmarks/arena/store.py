@@ -1,10 +1,9 @@
-"""A run's description and its games so far, for an arena or for an unfinished suite run.
+"""A run's description and its games so far, for an arena, a match or an unfinished suite run.
 
 They are kept in SQLite, one block to a transaction, so a kill or a full disk leaves whole blocks.
 """
 
 import contextlib
-import dataclasses
 import io
 import json
 import sqlite3
@@ -22,7 +21,8 @@ from pastryzoo.benchmarks.execution.schedule import Schedule
 from pastryzoo.benchmarks.results import result_fields
 
 STORE_FILE = "games.sqlite"
-STORE_FORMAT = 1
+STORE_FORMAT = 2
+"""Format 2 adds stages to the schedule. A run that has none is stored in format 1."""
 
 _ARRAYS = ("scores", "win_shares", "places", "round_limit", "lengths", "moves")
 _BUSY_SECONDS = 60
@@ -61,15 +61,15 @@ class Store:
         with self._database() as database:
             run: dict[str, Any] = json.loads(database.execute("SELECT * FROM run").fetchone()[0])
             stored_format = run["format"]
-        if stored_format != STORE_FORMAT:
+        if stored_format not in range(1, STORE_FORMAT + 1):
             raise ValueError(
-                f"{self.path} has format {stored_format}, but this pastryzoo reads {STORE_FORMAT}"
+                f"{self.path} has format {stored_format}, "
+                f"but this pastryzoo reads 1 to {STORE_FORMAT}"
             )
         return run
 
     def schedule(self) -> Schedule:
-        fields = self.description()["schedule"]
-        return Schedule(**{**fields, "tables": tuple(map(tuple, fields["tables"]))})
+        return Schedule.from_dict(self.description()["schedule"])
 
     def games_played(self) -> int:
         with self._database() as database:
@@ -135,12 +135,12 @@ def _games_in(database: sqlite3.Connection) -> int:
 def describe(contest: Contest) -> dict[str, Any]:
     """All that decides a contest's games, in JSON's types."""
     description = {
-        "format": STORE_FORMAT,
+        "format": STORE_FORMAT if contest.schedule.stages else 1,
         **result_fields(contest),
         "warnings": [],
         "options": contest.game._portable_options(),
         "agents": contest.names,
         "fingerprints": [entrant.fingerprint for entrant in contest.entrants],
-        "schedule": dataclasses.asdict(contest.schedule),
+        "schedule": contest.schedule.to_dict(),
     }
     return dict(json.loads(json.dumps(description)))

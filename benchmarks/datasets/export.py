@@ -13,11 +13,12 @@ from numpy.typing import NDArray
 from pastryzoo.agents.runner.entrants import Agents
 from pastryzoo.benchmarks.datasets.episodes import episodes, row_bytes
 from pastryzoo.benchmarks.datasets.npz import NpzWriter
-from pastryzoo.benchmarks.datasets.sources import Source, from_arena, from_match
+from pastryzoo.benchmarks.datasets.sources import Source, from_arena, from_contest
 from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.workers import Progress, checked_workers
+from pastryzoo.benchmarks.match import DEFAULT_GAMES, match_contest
 from pastryzoo.benchmarks.results import PathLike
-from pastryzoo.benchmarks.runs import NOT_KEPT, checked_move_seconds, chosen_seed, noting_stops
+from pastryzoo.benchmarks.runs import NOT_KEPT, noting_stops
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.checks import WrongTypeError, unknown
 from pastryzoo.envs.util.files import check_writable, user_path
@@ -25,7 +26,6 @@ from pastryzoo.envs.util.limits import DATASET_BYTES
 
 DATASET_FORMAT = 1
 
-_DEFAULT_GAMES = 1000
 _GAMES_FOR_AN_ESTIMATE = 32
 _FROM_THE_RUN = ("pastryzoo", "game", "version", "options", "pack_hash", "seed", "move_seconds")
 
@@ -63,9 +63,10 @@ def export_dataset(
     if isinstance(source, Game):
         if agents is None:
             raise ValueError("a game needs agents to play it, one for each seat")
-        seed, move_seconds = chosen_seed(seed, fresh), checked_move_seconds(move_seconds)
-        games = _DEFAULT_GAMES if games is None else games
-        played = from_match(source, agents, games, seed, workers, move_seconds)
+        games = DEFAULT_GAMES if games is None else games
+        played = from_contest(
+            match_contest(source, agents, games, seed, fresh, move_seconds), workers
+        )
         fate = f"{NOT_KEPT} (an arena keeps its games, and can be exported)"
     elif not isinstance(source, str | os.PathLike):
         raise WrongTypeError(

@@ -4,12 +4,11 @@ import contextlib
 from collections.abc import Generator
 from typing import Any, NamedTuple
 
-from pastryzoo.agents.runner.entrants import Agents, enter
-from pastryzoo.benchmarks.arena.run import RESULTS_FILE
+from pastryzoo.benchmarks.arena.folder import RESULTS_FILE
 from pastryzoo.benchmarks.arena.store import Store, describe
 from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.contest import Contest
-from pastryzoo.benchmarks.execution.schedule import Schedule, plan
+from pastryzoo.benchmarks.execution.schedule import Schedule
 from pastryzoo.benchmarks.execution.workers import play_blocks
 from pastryzoo.benchmarks.results import PathLike, Result, result_fields
 from pastryzoo.envs import Game
@@ -31,25 +30,11 @@ class Source(NamedTuple):
     """No game is read or played until these are asked for."""
 
 
-def from_match(
-    game: Game,
-    agents: Agents,
-    games: int,
-    seed: int,
-    workers: int | None,
-    move_seconds: float | None,
-) -> Source:
-    """The very games of `play_match` with these arguments."""
-    entrants = enter(game, agents)
-    if len(entrants) != game.num_players:
-        raise ValueError(
-            f"give one agent per seat: the game has {amount(game.num_players, 'seat')}, for "
-            f"{amount(len(entrants), 'agent')}; for other numbers, run an arena and export that"
-        )
-    schedule = plan("match", seed, (tuple(range(len(entrants))),), games)
-    contest = Contest(game, entrants, schedule, move_seconds)
+def from_contest(contest: Contest, workers: int | None) -> Source:
+    """Games that are played as they are asked for."""
     warnings, blocks = list(result_fields(contest)["warnings"]), play_blocks(contest, workers)
-    return Source(game, schedule, schedule.games, describe(contest), warnings, blocks)
+    schedule = contest.schedule
+    return Source(contest.game, schedule, schedule.games, describe(contest), warnings, blocks)
 
 
 def from_arena(folder: PathLike, games: int | None) -> Source:

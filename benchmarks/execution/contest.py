@@ -14,6 +14,8 @@ class Contest:
     schedule: Schedule
     move_seconds: float | None = None
     """With a limit, each user's agent gets a process of its own."""
+    looks: tuple[int, ...] = ()
+    """The numbers of games, rising, after which the run may stop. A block ends at each."""
 
     @property
     def names(self) -> list[str]:

@@ -2,7 +2,9 @@
 
 import itertools
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +15,15 @@ from pastryzoo.envs.util.seeds import as_seed, derive_seed, derive_seeds
 Numbers = NDArray[np.int64]
 Lineup = tuple[int, ...]
 """The agents who play a deal together, by their numbers, in seat order."""
+
+
+class Stage(NamedTuple):
+    """Consecutive deals that go to some of the tables in turn, for whole rounds."""
+
+    first_deal: int
+    first_round: int
+    """How many deals each of these tables has had before."""
+    tables: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,18 @@ class Schedule:
     rotations: int
     reorders: bool = False
     """Whether a table's agents change neighbours from one round of the tables to the next."""
+    stages: tuple[Stage, ...] = ()
+    """Those of a schedule that was extended. With none, every table plays in every round."""
+
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> "Schedule":
+        stored = fields.get("stages", ())
+        stages = tuple(Stage(deal, round_, tuple(tables)) for deal, round_, tables in stored)
+        return cls(**{**fields, "tables": tuple(map(tuple, fields["tables"])), "stages": stages})
+
+    def to_dict(self) -> dict[str, Any]:
+        """Release 0.1.0 reads it too, unless it has stages."""
+        return {key: value for key, value in asdict(self).items() if key != "stages" or value}
 
     @property
     def seats(self) -> int:
@@ -39,11 +62,48 @@ class Schedule:
     def games(self) -> int:
         return self.deals * self.rotations
 
+    def rounds_and_tables(self, deals: Numbers) -> tuple[Numbers, Numbers]:
+        """For each deal, how many its table has had before, and the table's number."""
+        rounds, tables = np.divmod(deals, len(self.tables))
+        for stage in self.stages:
+            is_in = deals >= stage.first_deal  # Until a later stage takes it.
+            rounds[is_in], turns = np.divmod(deals[is_in] - stage.first_deal, len(stage.tables))
+            rounds[is_in] += stage.first_round
+            tables[is_in] = np.take(stage.tables, turns)
+        return rounds, tables
+
+    def deals_by_table(self) -> Numbers:
+        counts, stages = np.zeros(len(self.tables), np.int64), self._stages
+        stops = [*(stage.first_deal for stage in stages[1:]), self.deals]
+        for stage, stop in zip(stages, stops, strict=True):
+            counts[list(stage.tables)] += (stop - stage.first_deal) // len(stage.tables)
+        return counts
+
+    def numbers_of(self, tables: Sequence[Lineup]) -> Numbers:
+        """The number of the table that has the same agents as each of these, or -1."""
+        known = {tuple(sorted(table)): number for number, table in enumerate(self.tables)}
+        return np.array([known.get(tuple(sorted(table)), -1) for table in tables], np.int64)
+
+    def extended(self, tables: Sequence[Lineup], rounds: int) -> "Schedule":
+        """With deals added at the end, until each of these tables has had `rounds` or more."""
+        new = itertools.compress(tables, self.numbers_of(tables) < 0)
+        wider = replace(self, tables=(*self.tables, *new), stages=self._stages)
+        numbers = np.unique(wider.numbers_of(tables))
+        had, deals, stages = wider.deals_by_table()[numbers], self.deals, list(wider.stages)
+        for first_round in np.unique(had[had < rounds]).tolist():
+            stages.append(Stage(deals, first_round, tuple(numbers[had == first_round].tolist())))
+            deals += (rounds - first_round) * len(stages[-1].tables)
+        return replace(wider, deals=deals, stages=tuple(stages)) if deals > self.deals else self
+
+    @property
+    def _stages(self) -> tuple[Stage, ...]:
+        return self.stages or (Stage(0, 0, tuple(range(len(self.tables)))),)
+
     def lineups(self, games: Numbers) -> Numbers:
         """The agent in each seat of each game."""
         deals, rotations = np.divmod(games, self.rotations)
-        rounds, tables = np.divmod(deals, len(self.tables))
-        orders = np.array([(0, *rest) for rest in itertools.permutations(range(1, self.seats))])
+        rounds, tables = self.rounds_and_tables(deals)
+        orders = np.array(seat_orders(self.seats))
         order = orders[(rounds + tables) % len(orders) * self.reorders]
         chairs = (np.arange(self.seats) - rotations[:, None]) % self.seats
         lineups: Numbers = np.array(self.tables)[
@@ -78,6 +138,17 @@ def plan(
     rotations = len(tables[0]) if rotate else 1
     rounds = math.ceil(games / (rotations * len(tables)))
     return Schedule(purpose, as_seed(seed), tables, rounds * len(tables), rotations, reorder)
+
+
+def seat_orders(seats: int) -> tuple[Lineup, ...]:
+    """Every order of as many agents round a table. No two are rotations of each other."""
+    return tuple((0, *rest) for rest in itertools.permutations(range(1, seats)))
+
+
+def lone_tables(agents: int, seats: int) -> tuple[Lineup, ...]:
+    """Each agent alone against copies of each rival."""
+    pairs = itertools.permutations(range(agents), 2)
+    return tuple((agent, *[rival] * (seats - 1)) for agent, rival in pairs)
 
 
 def balanced_tables(agents: int, seats: int) -> tuple[Lineup, ...]:

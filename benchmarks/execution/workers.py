@@ -1,5 +1,6 @@
 """Cutting contests into blocks, and playing them in this process, in several, or on a cluster."""
 
+import bisect
 import contextlib
 import functools
 import logging
@@ -111,6 +112,7 @@ class _BlockSizer:
 
     def __init__(self, contest: Contest, first: int) -> None:
         self._next, self._stop = first, contest.schedule.games
+        self._looks = contest.looks
         # A user's `act_batch` may draw its own random numbers, so its batches must not vary.
         self._is_fixed = any(entrant.interface is Interface.BATCH for entrant in contest.entrants)
         self._size = _BATCH_AGENTS_DEALS * contest.schedule.rotations if self._is_fixed else 1
@@ -126,12 +128,16 @@ class _BlockSizer:
         return math.ceil((self._stop - self._next) / self._size)
 
     def cut(self) -> tuple[int, int]:
-        first, self._next = self._next, min(self._next + self._size, self._stop)
+        first, look = self._next, bisect.bisect(self._looks, self._next)
+        self._next = min(first + self._size, self._stop, *self._looks[look : look + 1])
         return first, self._next
 
     def learn(self, block: Block, seconds: float) -> None:
         games = len(block.scores)
-        if self._is_fixed or games == _LARGEST_BLOCK or seconds > _BLOCK_SECONDS / 2:
+        if self._looks:
+            # A run that may stop early is taken to be half done.
+            self.seconds_left = seconds / games * min(self._stop - self._next, self._next)
+        elif self._is_fixed or games == _LARGEST_BLOCK or seconds > _BLOCK_SECONDS / 2:
             self.seconds_left = seconds / games * (self._stop - self._next)
         if not self._is_fixed:
             fitting = int(games * _BLOCK_SECONDS / max(seconds, 1e-6))

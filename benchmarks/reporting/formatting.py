@@ -1,9 +1,8 @@
 """Results as text and tables, for the terminal and for the HTML report alike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from pastryzoo.benchmarks.match import MatchResult
 from pastryzoo.benchmarks.results import Comparison, Result
 from pastryzoo.benchmarks.stats.outcomes import AgentResult, Cause, SeatResult
 from pastryzoo.envs.util.formatting import amount
@@ -45,14 +44,6 @@ def csv_cell(cell: str) -> str:
 
 def span(ci: Sequence[float], form: str = ".1%") -> str:
     return f"{ci[0]:{form}} to {ci[1]:{form}}"
-
-
-def match_report(result: MatchResult, games_asked: int) -> Iterator[str | TextTable]:
-    yield headline(result)
-    yield agents_table(result.agents)
-    yield from measure_sections(result)
-    yield from rounding(games_asked, result, "every agent has every seat of every deal")
-    yield from warning_notes(result) + agent_notes(result.agents)
 
 
 def measure_sections(result: Comparison) -> list[str | TextTable]:

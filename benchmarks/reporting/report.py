@@ -5,6 +5,7 @@ from pathlib import Path
 import jinja2
 
 from pastryzoo.benchmarks.reporting import formatting, standings
+from pastryzoo.benchmarks.reporting.neighbours import neighbours_table
 from pastryzoo.benchmarks.stats.standings import ArenaResult
 from pastryzoo.envs.replay import options_text
 from pastryzoo.envs.util.files import replacing
@@ -22,6 +23,8 @@ def write_report(path: Path, result: ArenaResult) -> None:
         standings=standings.standings_table(result),
         pairs=standings.pairs_table(result),
         seats=formatting.seats_table(result.seats),
+        sections=standings.robustness_sections(result),
+        neighbours=neighbours_table(result.neighbours),
         cautions=standings.cautions(result),
         notes=formatting.agent_notes(result.agents),
         plots=plots_of(result),

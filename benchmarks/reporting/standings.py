@@ -1,10 +1,18 @@
 """An arena's results as text and tables."""
 
 import itertools
+from typing import NamedTuple
 
 from pastryzoo.benchmarks.reporting.formatting import TextTable, agents_table, span, warning_notes
+from pastryzoo.benchmarks.reporting.neighbours import neighbour_notes
 from pastryzoo.benchmarks.stats.standings import ArenaResult, Pairing
 from pastryzoo.envs.util.formatting import amount
+
+
+class Section(NamedTuple):
+    title: str
+    table: TextTable
+    note: str
 
 
 def standings_table(result: ArenaResult) -> TextTable:
@@ -37,6 +45,23 @@ def pairs_table(result: ArenaResult) -> TextTable:
     return table
 
 
+def robustness_sections(result: ArenaResult) -> list[Section]:
+    """The worst tables and the Nash mixture, where the result has them."""
+    worst = TextTable(["agent", "worst rival", "games", "win rate", "95% interval"], [])
+    for each in sorted(result.worst_tables, key=lambda each: -each.win_rate):
+        wins = [f"{each.win_rate:.1%}", span(each.ci)]
+        worst.rows.append([each.agent, each.rival, f"{each.games:,}", *wins])
+    nash = TextTable(["agent", "Nash weight", "95% interval", "against it", "95% interval"], [])
+    for part in sorted(result.nash, key=lambda part: (-part.weight, -part.win_rate)):
+        weight = [f"{part.weight:.0%}", span(part.weight_ci, ".0%")]
+        nash.rows.append([part.agent, *weight, f"{part.win_rate:.1%}", span(part.ci)])
+    even = 1 / result.options["num_players"]
+    alone = f"Each agent's lowest win rate alone against copies of one rival. Even is {even:.0%}."
+    mixture = "No agent here beats the field's Nash mixture, which draws an agent for each game."
+    sections = [Section("Worst tables", worst, alone), Section("Nash mixture", nash, mixture)]
+    return [each for each in sections if each.table.rows]
+
+
 def cautions(result: ArenaResult) -> list[str]:
     lines = warning_notes(result) + [
         f"Cycle: {' beats '.join([*cycle, cycle[0]])}. No single ranking describes these agents."
@@ -46,6 +71,7 @@ def cautions(result: ArenaResult) -> list[str]:
     for agent, pairings in itertools.groupby(unsure, key=lambda each: each.agent):
         rivals = ", ".join(each.rival for each in pairings)
         lines.append(f"Not significant: the rating lead of {agent} over {rivals}.")
+    lines += neighbour_notes(result.neighbours)
     if result.round_limit_games:
         lines.append(f"{amount(result.round_limit_games, 'game')} ended at the round limit.")
     return lines

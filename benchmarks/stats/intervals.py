@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Z = NormalDist().inv_cdf(0.975)
+ALPHA = 0.05
+Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 
 Values = NDArray[Any]
 
@@ -27,18 +28,22 @@ class Estimate(NamedTuple):
 
 
 def rate(
-    successes: Values, trials: Values, strata: Values | None = None, neutral: float = 0.5
+    successes: Values,
+    trials: Values,
+    strata: Values | None = None,
+    neutral: float = 0.5,
+    z: float = Z,
 ) -> Estimate:
     """The share of successes, from each deal's successes and trials. Some deal must have trials.
 
     This is Agresti and Coull's interval with the deals' own variance. About two pseudo-deals at
     each end keep it from collapsing when every deal came out the same. Its centre is shrunk
     towards `neutral`, which for a win rate is the even share. `strata` numbers the groups whose
-    sizes the schedule fixed, such as tables.
+    sizes the schedule fixed, such as tables. `z` is the critical value, for another level than 95%.
     """
     used = trials > 0
     successes, trials = successes[used], trials[used]
-    value, deals, added = float(successes.sum() / trials.sum()), len(trials), Z**2 / 2
+    value, deals, added = float(successes.sum() / trials.sum()), len(trials), z**2 / 2
     residuals = (successes - value * trials) / trials.mean()
     squares = _sum_of_squares(residuals, None if strata is None else strata[used])
     total = deals + 2 * added
@@ -47,9 +52,14 @@ def rate(
     strength = 2 * neutral if value > neutral else 1
     centre = value + strength * (neutral - value) * 2 * added / total
     squares += deals * (value - centre) ** 2 + added * (centre**2 + (1 - centre) ** 2)
-    margin = Z * math.sqrt(squares) / total
+    margin = z * math.sqrt(squares) / total
     low, high = min(value, centre - margin), max(value, centre + margin)
     return Estimate(value, max(0.0, low), min(1.0, high))
+
+
+def critical_value(questions: int) -> float:
+    """The `z` with which the intervals of so many questions all hold at once, by Bonferroni."""
+    return NormalDist().inv_cdf(1 - ALPHA / questions / 2)
 
 
 def even_share(seats: int) -> float:

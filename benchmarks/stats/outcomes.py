@@ -1,18 +1,20 @@
 """A contest's results without its moves, and the figures for each agent and seat."""
 
+import copy
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from pastryzoo.agents.runner.forfeits import kind_of
 from pastryzoo.benchmarks.execution.block import Block
-from pastryzoo.benchmarks.execution.schedule import Schedule
+from pastryzoo.benchmarks.execution.schedule import Numbers, Schedule
 from pastryzoo.benchmarks.results import FormerModel
-from pastryzoo.benchmarks.stats.intervals import Estimate, Values, even_share, rate
+from pastryzoo.benchmarks.stats.intervals import Estimate, Values, critical_value, even_share, rate
 from pastryzoo.benchmarks.stats.measures import Measure
+from pastryzoo.benchmarks.stats.sequential import anytime_critical_value, confidence_sequence
 
 _CAUSES_KEPT = 10
 
@@ -63,7 +65,11 @@ def count_cause(kinds: dict[str, Cause], new: Cause) -> None:
 
 
 class PlayedGames:
-    """Arrays of (deals, rotations, seats): a few bytes for each seat of each game."""
+    """Arrays of (deals, rotations, seats): a few bytes for each seat of each game.
+
+    It holds the deals of the schedule's `tables`, or all. What agents spent counts for any deal.
+    It `is_sequential` if its own results decide when the run stops. Intervals then allow for that.
+    """
 
     def __init__(
         self,
@@ -71,11 +77,17 @@ class PlayedGames:
         agents: int,
         blocks: Iterable[Block],
         measures: Sequence[Measure] = (),
+        *,
+        tables: Numbers | None = None,
+        is_sequential: bool = False,
     ) -> None:
-        self.schedule, self._measures = schedule, measures
-        self.tables = np.arange(schedule.deals) % len(schedule.tables)
+        self.schedule, self._measures, self.is_sequential = schedule, measures, is_sequential
+        of_deals = schedule.rounds_and_tables(np.arange(schedule.deals))[1]
+        is_held = np.isin(of_deals, of_deals if tables is None else tables)
+        self._rows = np.where(is_held, is_held.cumsum() - 1, -1)
+        self.tables = of_deals[is_held]
         """Each deal's table. The schedule fixes their sizes, so they are an interval's strata."""
-        shape = (schedule.deals, schedule.rotations, schedule.seats)
+        shape = (len(self.tables), schedule.rotations, schedule.seats)
         self.lineups = np.zeros(shape, np.int16)
         self.scores = np.zeros(shape, np.int32)
         self.win_shares = np.zeros(shape)
@@ -90,7 +102,27 @@ class PlayedGames:
         self._counts: list[Counter[str]] = [Counter() for _ in range(agents)]
         self._causes: list[dict[str, Cause]] = [{} for _ in range(agents)]
         for block in blocks:
-            self._add(block)
+            self.add(block)
+
+    def first(self, games: int) -> Self:
+        """As if the schedule ended with the games that have been added. No array is copied."""
+        part, deals = copy.copy(self), games // self.schedule.rotations
+        part.schedule = replace(self.schedule, deals=deals)
+        for name in ("tables", "lineups", "scores", "win_shares", "places", "forfeited"):
+            setattr(part, name, getattr(self, name)[:deals])
+        part.measured = {name: values[:deals] for name, values in self.measured.items()}
+        return part
+
+    def critical_value(self, questions: int) -> float:
+        """The standard errors to each side that make so many 95% intervals hold at once."""
+        if self.is_sequential:
+            return anytime_critical_value(len(self.tables), questions)
+        return critical_value(questions)
+
+    @property
+    def z(self) -> float:
+        """For one interval: 1.96, unless the run is sequential."""
+        return self.critical_value(1)
 
     @property
     def finished(self) -> Values:
@@ -104,7 +136,7 @@ class PlayedGames:
     def win_rate(self, successes: Values, trials: Values) -> Estimate:
         """A win rate and its interval, from arrays whose first axis is the deal."""
         neutral = even_share(self.schedule.seats)
-        return rate(self.by_deal(successes), self.by_deal(trials), self.tables, neutral)
+        return rate(self.by_deal(successes), self.by_deal(trials), self.tables, neutral, self.z)
 
     def seat_results(self) -> list[SeatResult]:
         """Over the games that were played to their end; empty if none was."""
@@ -115,10 +147,11 @@ class PlayedGames:
 
     def agent_result(self, agent: int, name: str) -> AgentResult:
         held = self.lineups == agent
-        wins, scores = (
-            self.win_rate(self.win_shares * held, held),
-            self.scores[held & self.finished],
-        )
+        won, scores = self.win_shares * held, self.scores[held & self.finished]
+        if self.is_sequential:
+            wins = confidence_sequence(self.by_deal(won) / self.by_deal(held))
+        else:
+            wins = self.win_rate(won, held)
         return AgentResult(
             agent=name,
             win_rate=wins.value,
@@ -136,23 +169,28 @@ class PlayedGames:
         """The fields that the measures give to a `Comparison`."""
         return _merged(each.result_fields(self, names) for each in self._measures)
 
-    def _add(self, block: Block) -> None:
-        games = np.divmod(block.numbers, self.schedule.rotations)
-        self.lineups[games] = self.schedule.lineups(block.numbers)
-        self.scores[games], self.win_shares[games] = block.scores, block.win_shares
-        self.places[games] = block.places
-        for each in self._measures:
-            seeds = self.schedule.deal_seeds(block.numbers)
-            self.measured[each.name][games] = each.per_game(seeds, block)
-        self.round_limits += int(block.round_limit.sum())
-        for game, seat, cause in block.forfeits:
-            place = (*divmod(game, self.schedule.rotations), seat)
-            self.forfeited[place] = True
-            count_cause(self._causes[self.lineups[place]], Cause(cause, 1, game))
+    def add(self, block: Block) -> None:
         for agent, effort in enumerate(block.efforts):
             self.decisions[agent] += effort.decisions
             self.seconds[agent] += effort.seconds
             self._counts[agent].update(effort.counts)
+        deals, rotations = np.divmod(block.numbers, self.schedule.rotations)
+        rows = self._rows[deals]
+        if not (is_held := rows >= 0).any():
+            return
+        games = rows[is_held], rotations[is_held]
+        self.lineups[games] = self.schedule.lineups(block.numbers[is_held])
+        self.scores[games], self.places[games] = block.scores[is_held], block.places[is_held]
+        self.win_shares[games] = block.win_shares[is_held]
+        for each in self._measures:
+            seeds = self.schedule.deal_seeds(block.numbers)
+            self.measured[each.name][games] = each.per_game(seeds, block)[is_held]
+        self.round_limits += int(block.round_limit[is_held].sum())
+        for game, seat, cause in block.forfeits:
+            if is_held[at := game - block.first]:
+                place = rows[at], rotations[at], seat
+                self.forfeited[place] = True
+                count_cause(self._causes[self.lineups[place]], Cause(cause, 1, game))
 
 
 def _merged(fields: Iterable[dict[str, Any]]) -> dict[str, Any]:

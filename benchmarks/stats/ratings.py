@@ -66,8 +66,9 @@ class _Likelihood:
         schedule = outcomes.schedule
         parts = (outcomes.lineups, 2 * outcomes.places, outcomes.forfeited)
         games = np.stack([part.astype(np.int16) for part in parts], axis=2)
-        kinds, kind_of = np.unique(games.reshape(schedule.games, -1), axis=0, return_inverse=True)
-        deals, copies = np.unique(kind_of.reshape(schedule.deals, -1), axis=0, return_counts=True)
+        by_game = games.reshape(-1, len(parts) * schedule.seats)
+        kinds, kind_of = np.unique(by_game, axis=0, return_inverse=True)
+        deals, copies = np.unique(kind_of.reshape(len(games), -1), axis=0, return_counts=True)
         prior = list(itertools.permutations(range(agents), 2))
         self.copies = np.append(copies, np.full(len(prior), _PSEUDO_DEALS / (agents - 1)))
 

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -10,8 +10,10 @@ from scipy.sparse import csgraph
 
 from pastryzoo.benchmarks.results import Comparison
 from pastryzoo.benchmarks.stats.intervals import Values, rate
+from pastryzoo.benchmarks.stats.neighbours import Neighbour, neighbours_of
 from pastryzoo.benchmarks.stats.outcomes import AgentResult, PlayedGames, SeatResult
 from pastryzoo.benchmarks.stats.ratings import Ratings
+from pastryzoo.benchmarks.stats.robustness import NashWeight, WorstTable
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,15 @@ class Pairing:
 
 
 @dataclass(frozen=True)
+class ArenaSize:
+    """The arguments of one of the runs that built a grown arena."""
+
+    agents: list[str]
+    games: int
+    worst_table_games: int
+
+
+@dataclass(frozen=True)
 class ArenaResult(Comparison):
     """What `run_arena` returns, and what an arena's `results.json` holds."""
 
@@ -52,6 +63,15 @@ class ArenaResult(Comparison):
     """In each, every agent is significantly ahead of the next, and the last of the first."""
     seats: list[SeatResult]
     round_limit_games: int
+    _: KW_ONLY
+    neighbours: tuple[Neighbour, ...] = ()
+    """At 3 seats or more."""
+    worst_tables: tuple[WorstTable, ...] = ()
+    """One for each agent, if each has played alone against copies of every rival."""
+    nash: tuple[NashWeight, ...] = ()
+    """One for each agent, at 2 seats."""
+    growth: tuple[ArenaSize, ...] = ()
+    """Empty if one run repeats the arena. Otherwise these do, one after another in one folder."""
 
     @property
     def ranking(self) -> list[Standing]:
@@ -84,6 +104,7 @@ def standings_fields(outcomes: PlayedGames, names: Sequence[str]) -> dict[str, A
         "cycles": _cycles(names, pairings),
         "seats": outcomes.seat_results(),
         "round_limit_games": outcomes.round_limits,
+        "neighbours": neighbours_of(outcomes, names),
     }
 
 
@@ -97,7 +118,7 @@ def _pairing(
 ) -> Pairing:
     """`sits_at` says, by agent and table, whether the agent has a seat there."""
     together = sits_at[agent] & sits_at[rival]
-    deals = np.flatnonzero(np.resize(together, outcomes.schedule.deals))
+    deals = np.flatnonzero(together[outcomes.tables])
     lineups, places = outcomes.lineups[deals], outcomes.places[deals]
     forfeited = outcomes.forfeited[deals]
     finished = ~forfeited.any(axis=2)
@@ -108,7 +129,7 @@ def _pairing(
         met &= finished | forfeited[..., own] | forfeited[..., other]
         wins += (met * (1 + np.sign(places[..., other] - places[..., own])) / 2).sum(axis=1)
         meetings += met.sum(axis=1)
-    ahead = rate(wins, meetings, deals % len(together)) if meetings.any() else None
+    ahead = rate(wins, meetings, outcomes.tables[deals]) if meetings.any() else None
     lead = ratings.lead(agent, rival)
     return Pairing(
         names[agent],
@@ -142,7 +163,7 @@ def _cycles(names: Sequence[str], pairings: Sequence[Pairing]) -> list[list[str]
 def _variance_saved(outcomes: PlayedGames, agents: int) -> list[float | None]:
     """A deal's variance, against the sum of its games' variances, which new deals would give."""
     schedule = outcomes.schedule
-    lineups = outcomes.lineups.reshape(schedule.games, -1)
+    lineups = outcomes.lineups.reshape(-1, schedule.seats)
     _, groups, sizes = np.unique(lineups, axis=0, return_inverse=True, return_counts=True)
     groups = groups.ravel()
     savings: list[float | None] = []
@@ -150,6 +171,6 @@ def _variance_saved(outcomes: PlayedGames, agents: int) -> list[float | None]:
         wins = (outcomes.win_shares * (outcomes.lineups == agent)).sum(axis=2).ravel()
         residuals = wins - (np.bincount(groups, wins) / sizes)[groups]
         apart = (residuals**2).sum()
-        paired = (residuals.reshape(schedule.deals, -1).sum(axis=1) ** 2).sum()
+        paired = (outcomes.by_deal(residuals) ** 2).sum()
         savings.append(float(1 - paired / apart) if apart > 1e-9 else None)
     return savings

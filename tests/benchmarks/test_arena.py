@@ -176,7 +176,6 @@ print([agent.forfeits for agent in result.agents])
         (["--games", "60"], "it has games 1200, not 60"),
         (["--players", "3"], "it has num_players 2, not 3"),
         (["--option", "recall=table"], "it has recall 'perfect', not 'table'"),
-        (["--agents", "random"], "it has agents"),
     ],
 )
 def test_another_command_in_the_folder_is_refused(change, message, unbroken, capsys):
