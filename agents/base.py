@@ -8,6 +8,7 @@ from typing import Any, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from pastryzoo.agents.evaluators import Sampler, can_evaluate
 from pastryzoo.envs import Game, View
 from pastryzoo.envs.core.records import Records
 from pastryzoo.envs.events import padded
@@ -28,6 +29,10 @@ class Agent(Protocol):
     parameters `game_ids`, `seats` and `episode_starts` to tell them apart, or `events` for
     each seat's latest events. With `act` alone, each seat has an instance of its own.
     `reset()`, if it exists, is called before play.
+
+    A network may instead have `evaluate(observations, action_masks)`, which returns probabilities
+    (rows × actions) and the mover's expected share of the win (rows). It plays by sampling those,
+    and can also guide `search`, teach, and show in the replay viewer.
     """
 
     def act(self, view: View) -> int:
@@ -37,6 +42,7 @@ class Agent(Protocol):
         """
 
 
+PLAYING_METHODS = ("act", "act_batch", "evaluate")
 BATCH_KEYWORDS = ("game_ids", "seats", "episode_starts", "events")
 _DEFAULT_HISTORY = 32
 
@@ -88,18 +94,20 @@ class _OneAtATime:
         return action
 
 
-def as_agent(made: Any, name: str) -> Agent:
+def as_agent(made: Any, name: str, seed: int) -> Agent:
     """What a user's class or function made, if it can play."""
     if callable(getattr(made, "act", None)):
         return made  # type: ignore[no-any-return]
     if callable(getattr(made, "act_batch", None)):
         return _OneAtATime(made)
-    raise ValueError(f"the agent {name} has no act(view) method, and no act_batch")
+    if can_evaluate(made):
+        return _OneAtATime(Sampler(made, name, seed))
+    raise ValueError(f"the agent {name} has no act(view) method, and no act_batch or evaluate")
 
 
 def unwrapped(agent: Agent) -> Any:
     """The user's own object, from what `as_agent` gave."""
-    return agent.agent if isinstance(agent, _OneAtATime) else agent
+    return unwrapped(agent.agent) if isinstance(agent, _OneAtATime | Sampler) else agent
 
 
 def check_view(view: View, game: Game) -> None:

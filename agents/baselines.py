@@ -1,7 +1,7 @@
 """The agents that follow a fixed policy: `random`, `heuristic` and its other styles."""
 
 from collections.abc import Mapping
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,8 +59,16 @@ class PolicyAgent(BuiltInAgent):
         return actions
 
 
+class RandomAgent(PolicyAgent):
+    def move_probabilities(
+        self, observations: NDArray[Any], action_masks: NDArray[Any]
+    ) -> NDArray[np.float64]:
+        is_legal = (action_masks != 0).astype(np.float64)
+        return is_legal / is_legal.sum(axis=1, keepdims=True)
+
+
 def random_agent(game: Game, seed: int | None) -> PolicyAgent:
-    return PolicyAgent(game, seed, choose_at_random, np.zeros(1))
+    return RandomAgent(game, seed, choose_at_random, np.zeros(1))
 
 
 def style_agent(heuristics: Heuristics, name: str, game: Game, seed: int | None) -> PolicyAgent:

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from pastryzoo.agents.base import BuiltInAgent, unwrapped
+from pastryzoo.agents.base import PLAYING_METHODS, BuiltInAgent, unwrapped
 from pastryzoo.agents.runner.entrants import Copies, Entrant, Interface, enter, spec_of
 from pastryzoo.agents.runner.games import CALLER, Rows
 from pastryzoo.envs import Game
@@ -142,7 +142,7 @@ def _entrant(game: Game, name: str | None, source: Any) -> Entrant:
 
 def _is_object(source: Any) -> bool:
     """As against a spec, or a class or function that builds agents."""
-    can_play = any(callable(getattr(source, name, None)) for name in ("act", "act_batch"))
+    can_play = any(callable(getattr(source, name, None)) for name in PLAYING_METHODS)
     return not isinstance(source, type) and (can_play or _is_sb3(source))
 
 

@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import importlib
+import importlib.util
 import inspect
 import json
 import os
@@ -14,24 +15,29 @@ from typing import Annotated, Any
 
 import pydantic
 
-from pastryzoo.agents.base import Agent, BuiltInAgent, as_agent
+from pastryzoo.agents.base import PLAYING_METHODS, Agent, BuiltInAgent, as_agent
 from pastryzoo.agents.baselines import heuristics_for, random_agent, style_agent
 from pastryzoo.agents.llm.agent import llm_agent
-from pastryzoo.agents.network.factories import champion_agent, ppo_agent, sb3_agent, weights_agent
-from pastryzoo.agents.network.shipped import shipped_path
+from pastryzoo.agents.network.batched_search import Named, UsersSearch
+from pastryzoo.agents.network.factories import (
+    champion_agent,
+    ppo_agent,
+    sb3_agent,
+    search_over,
+    weights_agent,
+)
+from pastryzoo.agents.network.shipped import SHIPPED, shipped_path
 from pastryzoo.agents.search.halving import Seconds, Simulations
 from pastryzoo.agents.user_modules import import_from_here, import_user_module
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.checks import WrongTypeError, unknown, validated
-from pastryzoo.envs.util.seeds import as_seed
+from pastryzoo.envs.util.seeds import as_seed, derive_seed
 
 Factory = Callable[..., Agent]
 """`factory(game, seed, *, setting=…)`. The settings' annotations say how their text is read."""
 
 _USER_CLASS = re.compile(r"(?P<module>\w+(\.\w+)*):(?P<name>\w+)(:(?P<settings>.*))?")
 _FILE = re.compile(r".*\.(safetensors|zip|pt|pth|ckpt)")
-_FROM_OUTSIDE: dict[str, Factory] = {"weights": weights_agent, "sb3": sb3_agent, "llm": llm_agent}
-"""These open files or URLs. The built-in agents' names are safe to take from a stranger."""
 
 
 def built_in_agents(game: Game) -> dict[str, Factory]:
@@ -64,6 +70,27 @@ def _ismcts(
     return Ismcts(game, seed, *guide_for(game), simulations, seconds)
 
 
+def _search(
+    game: Game,
+    seed: int,
+    *,
+    policy: str = SHIPPED,
+    rivals: str | None = None,
+    simulations: Simulations = None,
+    seconds: Seconds = None,
+) -> Agent:
+    return Search(policy, rivals, simulations, seconds)(game, seed)
+
+
+_FROM_OUTSIDE: dict[str, Factory] = {
+    "weights": weights_agent,
+    "search": _search,
+    "sb3": sb3_agent,
+    "llm": llm_agent,
+}
+"""These open files or URLs. The built-in agents' names are safe to take from a stranger."""
+
+
 def make_agent(spec: str, game: Game, seed: int | None = None) -> Agent:
     """The agent that `spec` names. It warns if that has weights made for other options.
 
@@ -83,7 +110,8 @@ def make_agent(spec: str, game: Game, seed: int | None = None) -> Agent:
 
 def warn_of(agent: Agent, name: str) -> tuple[str, ...]:
     """Issue a built-in agent's warnings, and return them."""
-    issued = tuple(getattr(agent, "warnings", ())) if isinstance(agent, BuiltInAgent) else ()
+    is_ours = isinstance(agent, BuiltInAgent | UsersSearch)
+    issued = tuple(getattr(agent, "warnings", ())) if is_ours else ()
     for warning in issued:
         warnings.warn(f"{name}: {warning}", stacklevel=3)
     return issued
@@ -95,8 +123,13 @@ def factory_for(spec: str, game: Game) -> Factory:
     name, _, settings = spec.partition(":")
     # A setting has an equals sign, so `ppo:Mine` can only mean a module of the user's.
     is_users = settings.partition(":")[0].isidentifier() and (
-        os.path.isfile(f"{name}.py") or os.path.isfile(f"{name}/__init__.py")
+        os.path.isfile(f"{name}.py")
+        or os.path.isfile(f"{name}/__init__.py")
+        # Release 0.1.0 had no agent of this name, so it found such a module anywhere.
+        or (name == "search" and importlib.util.find_spec(name) is not None)
     )
+    if name == "search" and not is_users:
+        return Search(**_read_settings(name, _search, settings))
     if name in factories and not is_users:
         if name == "sb3":
             import_from_here()  # A model may hold classes of the user's.
@@ -135,7 +168,8 @@ def _read_settings(
     given: dict[str, str] = {}
     # A mistyped setting of llm may be a key, or part of a URL's password, so none is quoted.
     is_private = factory is llm_agent
-    for place, item in enumerate(filter(str.strip, text.split(",")), 1):
+    items = _nested_items(text) if factory is _search else text.split(",")
+    for place, item in enumerate(filter(str.strip, items), 1):
         key, equals, value = (part.strip() for part in item.partition("="))
         if is_private and not (equals and key in fields):
             raise ValueError(
@@ -145,7 +179,8 @@ def _read_settings(
         if not equals:
             raise ValueError(f"the setting {item!r} of {name} must be written key=value")
         if key not in fields and not (takes_any and key.isidentifier()):
-            raise unknown(f"{name} setting", key, fields)
+            hint = _NESTING_HINT if factory is _search and ":" in text else ""
+            raise ValueError(f"{unknown(f'{name} setting', key, fields)}{hint}")
         if key in given:
             raise ValueError(f"the setting {key} of {name} is given twice")
         given[key] = value
@@ -161,6 +196,29 @@ def _read_settings(
     model = pydantic.create_model("Settings", __config__=config, **numbered)
     values = validated(model, given, f"bad setting for {name}", quoting=not is_private)
     return {key: value for key, (_, value) in zip(fields, values, strict=True) if key in given}
+
+
+_NESTING_HINT = "; a spec with commas goes in parentheses, as in policy=(my_bots:Mine:a=1,b=2)"
+_NESTED_LLM = re.compile(r"=[\s(]*llm\s*(:\s*\w+\s*=|[,)]|$)")
+
+
+def _nested_items(text: str) -> list[str]:
+    """The settings between commas, where a value in parentheses may hold commas of its own."""
+    # Before any error can quote a part of the text, which may be a key.
+    if _NESTED_LLM.search(text):
+        raise ValueError("search cannot use llm, which it would ask thousands of times for a move")
+    items: list[str] = []
+    pieces = iter(text.split(","))
+    for piece in pieces:
+        key, equals, value = (part.strip() for part in piece.partition("="))
+        if value.startswith("("):
+            while value.count("(") > value.count(")"):
+                if (more := next(pieces, None)) is None:
+                    raise ValueError(f"the setting {key} of search lacks a closing parenthesis")
+                value += f",{more.rstrip()}"
+            value = value[1:-1] if value.endswith(")") else value
+        items.append(key + equals + value)
+    return items
 
 
 def _literal(text: str) -> Any:
@@ -200,7 +258,7 @@ class UserClass:
             known = [
                 key
                 for key, each in vars(module).items()
-                if hasattr(each, "act") or hasattr(each, "act_batch")
+                if any(hasattr(each, method) for method in PLAYING_METHODS)
             ]
             raise unknown(f"class in {module_name}", name, known)
         settings = _read_settings(spec, getattr(module, name), text, is_users=True) if text else {}
@@ -217,7 +275,27 @@ class UserClass:
         except Exception as error:
             cause = f"{self.spec} failed as {self.name}(game, seed): {_cause(error)}"
             raise ValueError(cause) from error
-        return as_agent(made, self.spec)
+        return as_agent(made, self.spec, seed)
+
+
+@dataclasses.dataclass(frozen=True)
+class Search:
+    """The factory of a `search` spec. `policy` and `rivals` are specs, or factories."""
+
+    policy: str | Factory = SHIPPED
+    rivals: str | Factory | None = None
+    simulations: int | None = None
+    seconds: float | None = None
+
+    def __call__(self, game: Game, seed: int) -> Agent:
+        def built(role: str, source: str | Factory) -> Named:
+            factory = factory_for(source, game) if isinstance(source, str) else source
+            name = source if isinstance(source, str) else getattr(source, "spec", f"the {role}")
+            return name, as_agent(factory(game, own := derive_seed(seed, role)), name, own)
+
+        policy = built("policy", self.policy)
+        rivals = None if self.rivals is None else built("rivals", self.rivals)
+        return search_over(game, seed, policy, rivals, self.simulations, self.seconds)
 
 
 def _cause(error: Exception) -> str:

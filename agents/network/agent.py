@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pastryzoo.agents.base import BuiltInAgent, Streams, check_view
+from pastryzoo.agents.evaluators import Evaluator
 from pastryzoo.agents.network.batch_encoding import checked_decisions
 from pastryzoo.agents.network.decisions import Decisions
 from pastryzoo.agents.network.forward import Choice, assess_rows, choose_rows, new_workspace
@@ -31,6 +32,18 @@ class Assessment(NamedTuple):
     """Each seat's expected share of the win, by seat number. In solo the robot's comes last."""
     value: float
     """The training reward that the seat to move can still expect."""
+
+
+def assess_by(evaluator: Evaluator, game: Game, tables: Records) -> Assessment:
+    """For the first of the tables. The other sides share evenly what the mover's value leaves."""
+    engine, seats = game.engine, tables["current_player"][:1]
+    probabilities, values = evaluator.evaluate(
+        *engine.show_rows(tables, np.zeros(1, np.int64), seats)
+    )
+    share, sides = float(evaluator.as_shares(values)[0]), int(engine.contents["num_sides"][0])
+    win_shares = np.full(sides, (1 - share) / (sides - 1))
+    win_shares[seats] = share
+    return Assessment(probabilities[0], win_shares, share)
 
 
 class NetworkAgent(BuiltInAgent):

@@ -1,5 +1,7 @@
 """`champion`: a search over the policy's most probable moves, with the value at the leaves."""
 
+import abc
+import copy
 import functools
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -7,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pastryzoo.agents.network.agent import NetworkAgent
+from pastryzoo.agents.network.agent import Assessment, NetworkAgent
 from pastryzoo.agents.network.decisions import encoders_for
 from pastryzoo.agents.network.encoding import Encoding
 from pastryzoo.agents.network.forward import (
@@ -18,23 +20,19 @@ from pastryzoo.agents.network.forward import (
     sample_action,
     value_of,
 )
+from pastryzoo.agents.network.rollouts import REDO, Rollout, TakeBack, begin, is_leaf, steps_for
 from pastryzoo.agents.network.terms import Terms
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.agents.search.base import SearchAgent
-from pastryzoo.agents.search.halving import Budget, sequential_halving
-from pastryzoo.envs import Game
-from pastryzoo.envs.core.contract import NOBODY, Rules
+from pastryzoo.agents.search.halving import Budget, Compare, sequential_halving
+from pastryzoo.envs import Game, View
+from pastryzoo.envs.core.contract import Rules
 from pastryzoo.envs.core.jit.compiling import compiled
-from pastryzoo.envs.core.jit.memory import copy_record
-from pastryzoo.envs.core.kernels import MARGIN, WIN, kernels_for
-from pastryzoo.envs.core.legal import count_legal, next_legal
+from pastryzoo.envs.core.jit.memory import copy_record, scratch_record
 from pastryzoo.envs.core.records import Records
-from pastryzoo.envs.core.rng import RESAMPLE_STREAM, RNG, new_rng, random_bits, seed_rng
+from pastryzoo.envs.state import table_of
 
-TakeBack = Callable[[Any, Any], None]
-
-_MAX_TURN_LENGTH = 16
-"""A solo game never hands the move over, so that many decisions count as a turn."""
+_new_rollout = scratch_record(Rollout)
 
 
 @compiled
@@ -57,7 +55,58 @@ class SearchConfig(NamedTuple):
     """Undoes the moves that the seat to move did not see, so that the network makes them anew."""
 
 
-class Champion(SearchAgent):
+class PolicySearch(SearchAgent):
+    """Compares a policy's most probable moves by sequential halving."""
+
+    _BATCH = 1
+    """The fewest simulations that are worth a call of the comparer."""
+
+    def __init__(
+        self, game: Game, seed: int | None, simulations: int | None, seconds: float | None
+    ) -> None:
+        super().__init__(game, seed)
+        self._budget = Budget.of(simulations, seconds, self._config.simulations)
+
+    @property
+    def _config(self) -> SearchConfig:
+        # Not stored, since it holds compiled code, which cannot be pickled.
+        return self.game.parts.load("champion") or SearchConfig()
+
+    def assess(self, view: View) -> Assessment:
+        """The network's outputs, with half of the probability moved to the search's choice.
+
+        That is the move that `act` would make next: assessing uses up no random numbers.
+
+        :param view: The view of the seat to move, from `state.view(state.current_player)`.
+        """
+        move = copy.copy(self).act(view)
+        assessment = self._assess(table_of(view))
+        probabilities = assessment.probabilities / 2
+        probabilities[move] += 1 / 2
+        return assessment._replace(probabilities=probabilities)
+
+    def _search(self, tables: Records, seed: np.uint64) -> int:
+        config, policy = self._config, self._assess(tables).probabilities
+        moves = np.argsort(-policy, kind="stable")
+        lowest = config.min_relative_probability * policy.max()
+        moves = self._budget.shortlist(moves[(policy[moves] >= lowest) & (policy[moves] > 0)])
+        if len(moves) == 1:
+            return int(moves[0])
+        compare = self._comparer(tables, seed)
+        return sequential_halving(moves, compare, self._budget, config.caution, self._BATCH)[0]
+
+    @abc.abstractmethod
+    def _assess(self, tables: Records) -> Assessment:
+        """The policy's own outputs for `tables[0]`."""
+
+    @abc.abstractmethod
+    def _comparer(self, tables: Records, seed: np.uint64) -> Compare:
+        """What simulates the moves of `tables[0]`."""
+
+
+class Champion(PolicySearch):
+    """The search for weights that play every seat. All of a rollout is compiled."""
+
     def __init__(
         self,
         game: Game,
@@ -66,24 +115,15 @@ class Champion(SearchAgent):
         simulations: int | None = None,
         seconds: float | None = None,
     ) -> None:
-        super().__init__(game, seed)
+        super().__init__(game, seed, simulations, seconds)
         self.weights, self._policy = weights, NetworkAgent(game, seed, weights, 0)
         self.warnings = self._policy.warnings
-        self._budget = Budget.of(simulations, seconds, self._config.simulations)
 
-    @property
-    def _config(self) -> SearchConfig:
-        # Not stored, since it holds compiled code, which cannot be pickled.
-        return self.game.parts.load("champion") or SearchConfig()
+    def _assess(self, tables: Records) -> Assessment:
+        return self._policy.assess_table(tables)
 
-    def _search(self, tables: Records, seed: np.uint64) -> int:
+    def _comparer(self, tables: Records, seed: np.uint64) -> Compare:
         engine, weights, config = self.game.engine, self.weights, self._config
-        policy = self._policy.assess_table(tables).probabilities
-        moves = np.argsort(-policy, kind="stable")
-        lowest = config.min_relative_probability * policy.max()
-        moves = self._budget.shortlist(moves[policy[moves] >= lowest])
-        if len(moves) == 1:
-            return int(moves[0])
         context = SearchContext(
             weights.network,
             new_workspace(weights.network, engine.num_actions),
@@ -95,8 +135,7 @@ class Champion(SearchAgent):
             config.temperature,
         )
         comparer = _comparer_for(engine.rules, weights.encoding, config.take_back)  # type: ignore[arg-type]
-        compare = functools.partial(comparer, tables, engine.contents, context, seed)
-        return sequential_halving(moves, compare, self._budget, config.caution)[0]
+        return functools.partial(comparer, tables, engine.contents, context, seed)
 
 
 class SearchContext(NamedTuple):
@@ -113,45 +152,26 @@ class SearchContext(NamedTuple):
 @functools.cache
 def _comparer_for(rules: Rules, encoding: Encoding, take_back: TakeBack) -> Callable[..., int]:
     encode_table = encoders_for(rules, encoding).encode_table  # type: ignore[arg-type]
-    total_reward = kernels_for(rules).total_reward  # type: ignore[arg-type]
+    steps = steps_for(rules, take_back)  # type: ignore[arg-type]
+    determinize, advance, earned = steps.determinize, steps.advance, steps.earned
 
     @compiled
     def roll_out(
-        table: Any,
-        content: Any,
-        context: SearchContext,
-        rng: RNG,
-        seat: int,
-        turns: int,
-        is_redo: bool,
-    ) -> tuple[float, int]:
-        """Play until the seat has had the move back `turns` times, and has a choice to make.
-
-        Returns the seat's rewards so far plus its value, and the number of decisions made. With
-        `is_redo`, it only makes the moves that were taken back, and the value means nothing.
-        """
-        made, turn_length, seed, terms = 0, 0, random_bits(rng), context.terms[0]
-        mover, handovers = seat, 0
-        while table.current_player != NOBODY and not (is_redo and table.current_player == seat):
-            if table.current_player != mover or turn_length == _MAX_TURN_LENGTH:
-                mover, turn_length, handovers = table.current_player, 0, handovers + 1
-                turns -= mover == seat
-                # Seeded for each turn, so that rollouts share random numbers after a longer one.
-                seed_rng(rng, seed, mover, handovers)
-            move = next_legal(table.legal, 0)
-            if count_legal(table.legal) > 1:
-                encode_table(table, content, context.inputs, terms)
-                listed = terms.listed[: terms.count]
-                forward(context.network, context.work, context.inputs, listed, table.legal[:])
-                if turns <= 0 and mover == seat:
-                    break
-                move = sample_action(context.work, table.legal[:], context.temperature, rng)[0]
-            rules.apply(table, content, move)
-            made, turn_length = made + 1, turn_length + 1
-        earned = context.margin_reward * total_reward(table, content, MARGIN, seat)
-        if table.current_player == NOBODY:
-            return earned + context.win_reward * total_reward(table, content, WIN, seat), made
-        return earned + value_of(context.network, context.work), made
+        table: Any, content: Any, context: SearchContext, rollout: Rollout, move: int
+    ) -> float:
+        """The seat's rewards so far plus its value, at the end of a rollout from `move`."""
+        begin(rollout, context.turns, move)
+        terms, legal, value = context.terms[0], table.legal[:], 0.0
+        while advance(table, content, rollout, move):
+            encode_table(table, content, context.inputs, terms)
+            listed = terms.listed[: terms.count]
+            forward(context.network, context.work, context.inputs, listed, legal)
+            if is_leaf(rollout):
+                value = value_of(context.network, context.work)
+                break
+            move = sample_action(context.work, legal, context.temperature, rollout.rng)[0]
+        win, margin = context.win_reward, context.margin_reward
+        return earned(table, content, rollout.seat, win, margin) + value
 
     @compiled
     def compare(
@@ -165,25 +185,18 @@ def _comparer_for(rules: Rules, encoding: Encoding, take_back: TakeBack) -> Call
         gains: Any,
     ) -> int:
         """A `halving.Compare`, once the arguments before `first` are bound."""
-        root, sample, table, content = tables[0], tables[1], tables[2], contents[0]
-        seat, rng, decisions = root.current_player, new_rng(), 0
+        content, rollout, decisions = contents[0], _new_rollout(), 0
         for number in range(first, first + samples):
-            seed_rng(rng, seed, RESAMPLE_STREAM, number)
-            copy_record(sample, root)
-            rules.resample(sample, content, seat, rng)
-            take_back(sample, content)
-            rng_state, baseline = rng.state, 0.0
+            determinize(tables[1], tables[0], content, rollout, seed, number)
+            baseline = 0.0
             # The first pass makes the moves that were taken back. One call keeps the code small.
             for place in range(-1, len(moves)):
-                rng.state = rng_state + np.uint64(place < 0)
                 if place >= 0:
-                    copy_record(table, sample)
-                    rules.apply(table, content, moves[place])
-                playing = tables[1 if place < 0 else 2]
-                value, made = roll_out(
-                    playing, content, context, rng, seat, context.turns, place < 0
-                )
-                baseline, decisions = value if place == 0 else baseline, decisions + made
+                    copy_record(tables[2], tables[1])
+                table, move = tables[1 if place < 0 else 2], REDO if place < 0 else moves[place]
+                value = roll_out(table, content, context, rollout, move)
+                baseline = value if place == 0 else baseline
+                decisions += rollout.decisions
                 if place > 0:
                     gains[place, 0] += value - baseline
                     gains[place, 1] += (value - baseline) ** 2

@@ -1,4 +1,4 @@
-"""The factories for the specs `ppo`, `champion`, `weights` and `sb3`."""
+"""The factories for the specs `ppo`, `champion`, `weights`, `search` and `sb3`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +6,9 @@ from typing import Annotated
 import pydantic
 
 from pastryzoo.agents.base import Agent
+from pastryzoo.agents.evaluators import can_evaluate
 from pastryzoo.agents.network.agent import NetworkAgent
+from pastryzoo.agents.network.batched_search import BatchedSearch, Named, UsersSearch
 from pastryzoo.agents.network.champion import Champion
 from pastryzoo.agents.network.shipped import SHIPPED, find_weights
 from pastryzoo.agents.network.weights import Weights
@@ -46,6 +48,28 @@ def weights_agent(
     if temperature is not None:
         raise ValueError("weights take a temperature or a budget for search, but not both")
     return Champion(game, seed, weights, simulations, seconds)
+
+
+def check_policy(name: str, agent: Agent) -> None:
+    if not can_evaluate(agent):
+        raise ValueError(
+            f"search needs ppo, weights or a class with evaluate as its policy, not {name}"
+        )
+
+
+def search_over(
+    game: Game,
+    seed: int,
+    policy: Named,
+    rivals: Named | None,
+    simulations: int | None,
+    seconds: float | None,
+) -> Agent:
+    check_policy(*policy)
+    if isinstance(agent := policy[1], NetworkAgent) and rivals is None:
+        return Champion(game, seed, agent.weights, simulations, seconds)
+    search = BatchedSearch(game, seed, policy, rivals, simulations, seconds)
+    return UsersSearch(search) if search.runs_users_code else search
 
 
 def sb3_agent(game: Game, seed: int, *, path: Path, normalize: Path | None = None) -> Agent:

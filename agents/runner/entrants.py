@@ -21,11 +21,12 @@ from pastryzoo.agents.base import (
     history_wanted,
     unwrapped,
 )
+from pastryzoo.agents.network.factories import check_policy
 from pastryzoo.agents.runner.digests import Digester, NumberDigester, short_hash
 from pastryzoo.agents.runner.identity import INSTANCE, Identity, fingerprint_0_1, identify, stamp
 from pastryzoo.agents.runner.monitor import running, start_monitor
 from pastryzoo.agents.runner.opened import files_read
-from pastryzoo.agents.specs import UserClass, factory_for, warn_of
+from pastryzoo.agents.specs import Search, UserClass, factory_for, warn_of
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.checks import WrongTypeError
 
@@ -81,7 +82,7 @@ class Entrant:
     def build(self, game: Game, seed: int) -> Agent:
         factory = factory_for(self.factory, game) if isinstance(self.factory, str) else self.factory
         made = factory(game, seed)
-        return made if self.interface is Interface.TABLES else as_agent(made, self.name)
+        return made if self.interface is Interface.TABLES else as_agent(made, self.name, seed)
 
     def warm_up(self, game: Game) -> None:
         """Load or compile what it needs in this process, so that no move is charged for that."""
@@ -197,10 +198,13 @@ def _entrant(game: Game, name: str, source: AgentSource, is_run: bool) -> Entran
         # An agent's `os.chdir` must not move the next one's files, nor the run's.
         with contextlib.chdir(os.getcwd()), running(name, "as it was loaded"), watching as opened:
             factory: Any = factory_for(source, game) if isinstance(source, str) else source
-            agent: Any = as_agent(factory(game, 0), spec_of(source))
+            if isinstance(factory, Search):
+                return _search_entrant(game, name, source, factory, is_run)
+            agent: Any = as_agent(factory(game, 0), spec_of(source), 0)
             is_built_in = isinstance(agent, BuiltInAgent)
             is_users = not isinstance(source, str) or isinstance(factory, UserClass)
-            second = factory(game, 0) if is_run and is_users and not is_built_in else None
+            is_compared = is_run and is_users and not is_built_in
+            second = unwrapped(factory(game, 0)) if is_compared else None
     except SystemExit as error:
         # Or a script with no main guard would end the run in silence, and with success.
         raise ValueError(f"the agent {name} called exit({error.code!r}) as it was loaded") from None
@@ -216,6 +220,33 @@ def _entrant(game: Game, name: str, source: AgentSource, is_run: bool) -> Entran
     return Entrant(
         name, factory, interface, source, identity, notes, keywords, history_wanted(agent)
     )
+
+
+def _search_entrant(
+    game: Game, name: str, source: AgentSource, search: Search, is_run: bool
+) -> Entrant:
+    """Its policy and rivals are entered as agents, so they too are read once and identified."""
+    given = {"policy": search.policy, "rivals": search.rivals}
+    parts = {
+        role: _entrant(game, spec_of(each), each, is_run)
+        for role, each in given.items()
+        if each is not None
+    }
+    check_policy(parts["policy"].name, parts["policy"].build(game, 0))
+    factory = replace(search, **{role: each.factory for role, each in parts.items()})  # type: ignore[arg-type]
+    identities = [each.identity for each in parts.values()]
+    fingerprints = [each.fingerprint for each in identities]
+    identity = Identity(
+        short_hash([fingerprints, search.simulations, search.seconds])
+        if all(fingerprints)
+        else None,
+        {k: v for each in identities for k, v in each.modules.items() if k != INSTANCE},
+        {k: v for each in identities for k, v in each.sources.items()},
+        {k: v for each in identities for k, v in each.files.items()},
+        os.getpid(),
+    )
+    notes = tuple(dict.fromkeys(note for each in parts.values() for note in each.warnings))
+    return Entrant(name, factory, _interface_of(factory(game, 0)), source, identity, notes)
 
 
 def _pinned(spec: str | None, agent: Any) -> tuple[AgentSource, Identity]:
@@ -237,6 +268,8 @@ def _identity(factory: Any, agent: Any, second: Any, opened: list[Path]) -> Iden
 
 
 def _target(factory: Any) -> Any:
+    if isinstance(factory, Search):
+        return _target(factory.policy), _target(factory.rivals)
     return factory.target if isinstance(factory, UserClass) else factory
 
 

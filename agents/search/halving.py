@@ -46,15 +46,17 @@ class Budget(NamedTuple):
 
 
 def sequential_halving(
-    moves: NDArray[np.int64], compare: Compare, budget: Budget, caution: float
+    moves: NDArray[np.int64], compare: Compare, budget: Budget, caution: float, batch: int = 1
 ) -> tuple[int, int]:
     """The best move, and the number of decisions that were simulated. Another move than the first
-    must beat it by `caution` standard errors."""
+    must beat it by `caution` standard errors. `compare` is given about `batch` simulations at once
+    or more, as far as the round has them."""
     deadline = time.perf_counter() + budget.seconds
     left, samples, decisions, gains = budget.simulations, 0, 0, np.zeros((len(moves), 2))
     for rounds in range(max((len(moves) - 1).bit_length(), _MIN_ROUNDS), 0, -1):
         target = samples + max(left // rounds // len(moves), int(left >= len(moves)))
-        stride = _SIMULATIONS_PER_CALL // len(moves) if deadline == math.inf else 1
+        per_call = max(_SIMULATIONS_PER_CALL if deadline == math.inf else 1, batch)
+        stride = max(per_call // len(moves), 1)
         now = time.perf_counter()
         round_ends = now + (deadline - now) / rounds
         while samples < target and (samples == 0 or time.perf_counter() < round_ends):

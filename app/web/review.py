@@ -1,24 +1,29 @@
 """A recorded game, position by position, with a network's outputs at each decision."""
 
 import functools
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from collections.abc import Callable
 
+from pastryzoo.agents.evaluators import evaluator_of
+from pastryzoo.agents.network.agent import Assessment, assess_by
 from pastryzoo.agents.specs import built_in_agents, make_agent
-from pastryzoo.envs import Event, Replay, State, View
+from pastryzoo.envs import Event, Game, Replay, State, View
 from pastryzoo.envs.core.records import duplicate
 from pastryzoo.envs.history import History
 from pastryzoo.envs.state import history_of, table_of
 from pastryzoo.envs.util.checks import in_range
 
-if TYPE_CHECKING:
-    from pastryzoo.agents.network.agent import Assessment
-
 DEFAULT_NETWORK = "ppo"
 
 
-@runtime_checkable
-class _Assessor(Protocol):
-    def assess(self, view: View) -> "Assessment": ...
+def _assessor(spec: str, game: Game) -> Callable[[View], Assessment]:
+    agent = make_agent(spec, game, 0)
+    if callable(assess := getattr(agent, "assess", None)):
+        return assess  # type: ignore[no-any-return]
+    if (evaluator := evaluator_of(agent, spec)) is None:
+        raise ValueError(
+            f"{spec} gives no move probabilities: name trained weights, or a class with evaluate"
+        )
+    return lambda view: assess_by(evaluator, game, table_of(view))
 
 
 class Review:
@@ -29,12 +34,7 @@ class Review:
         if network is None and DEFAULT_NETWORK in built_in_agents(self.game):
             network = DEFAULT_NETWORK
         self.network = network
-        self._assessor = None
-        if network is not None:
-            agent = make_agent(network, self.game, 0)
-            if not isinstance(agent, _Assessor):
-                raise ValueError(f"{network} gives no move probabilities: name trained weights")
-            self._assessor = agent
+        self._assess = None if network is None else _assessor(network, self.game)
         state = replay.state(0)
         self._tables, self._entry_counts = [], []
         for move in [None, *self.moves]:
@@ -43,6 +43,10 @@ class Review:
             self._entries = history_of(state).entries(self.game)
             self._tables.append(duplicate(table_of(state)))
             self._entry_counts.append(len(self._entries))
+        self._assessments: dict[int, Assessment] = {}
+        if network != DEFAULT_NETWORK:
+            # So that a mistake in a user's network shows in the terminal, before the page opens.
+            self.assessment(0)
 
     def state(self, moves: int) -> State:
         """The position after that many moves, without its history."""
@@ -53,12 +57,14 @@ class Review:
         entries = self._entries[: self._entry_counts[moves]]
         return [event for entry in entries if (event := entry.seen_by(seat))]
 
-    def assessment(self, moves: int) -> "Assessment | None":
+    def assessment(self, moves: int) -> Assessment | None:
         """The network's policy and values, from the view of the seat that is then to move."""
         state = self.state(moves)
-        if self._assessor is None or state.is_over:
+        if self._assess is None or state.is_over:
             return None
-        return self._assessor.assess(state.view(state.current_player))
+        if moves not in self._assessments:
+            self._assessments[moves] = self._assess(state.view(state.current_player))
+        return self._assessments[moves]
 
     @functools.cached_property
     def win_estimates(self) -> dict[int, dict[int, list[float]]]:
