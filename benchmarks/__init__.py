@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from pastryzoo.benchmarks.arena.run import arena_replay, run_arena
     from pastryzoo.benchmarks.balance.run import BalanceResult, measure_balance
     from pastryzoo.benchmarks.datasets.export import export_dataset
+    from pastryzoo.benchmarks.reporting.why_plot import plot_why
     from pastryzoo.benchmarks.stats.standings import ArenaResult
 
 __all__ = [
@@ -20,10 +21,11 @@ __all__ = [
     "export_dataset",
     "measure_balance",
     "play_match",
+    "plot_why",
     "run_arena",
 ]
 
-# These need SciPy, which a match and a worker process should not wait for.
+# These need SciPy or Matplotlib, which a match and a worker process should not wait for.
 _ON_DEMAND = {
     "ArenaResult": "stats.standings",
     "arena_replay": "arena.run",
@@ -31,6 +33,7 @@ _ON_DEMAND = {
     "BalanceResult": "balance.run",
     "measure_balance": "balance.run",
     "export_dataset": "datasets.export",
+    "plot_why": "reporting.why_plot",
 }
 
 keep_old_path("pastryzoo.benchmarks.outcomes", "pastryzoo.benchmarks.stats.outcomes")

@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Self
 import pydantic
 
 from pastryzoo.benchmarks.execution.contest import Contest
+from pastryzoo.benchmarks.why import Why
 from pastryzoo.envs.util.checks import validated
 from pastryzoo.envs.util.files import read_bytes, replacing
 from pastryzoo.envs.util.limits import RESULT_BYTES, RESULT_OBJECTS, RESULT_VALUES
@@ -111,6 +112,9 @@ class Result(StoredResult):
 @dataclass(frozen=True, kw_only=True)
 class Comparison(Result):
     """What a match's result and an arena's share. Files of release 0.1.0 lack these fields."""
+
+    why: Why | None = None
+    """Each agent's points by source and its habits. None for a game that declares none."""
 
 
 def result_fields(contest: Contest) -> dict[str, Any]:

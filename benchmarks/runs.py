@@ -13,7 +13,7 @@ import numpy as np
 from pastryzoo.agents.runner.entrants import Entrant, enter
 from pastryzoo.benchmarks.execution.schedule import Schedule
 from pastryzoo.benchmarks.execution.workers import Progress
-from pastryzoo.benchmarks.stats.measures import Measure
+from pastryzoo.benchmarks.stats.outcomes import Measure
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.checks import WrongTypeError
 from pastryzoo.envs.util.limits import MOVE_SECONDS

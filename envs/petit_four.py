@@ -17,8 +17,10 @@ from pastryzoo.envs.kit import (
     BaseTable,
     Entry,
     Event,
+    Habits,
     Legal,
     Matrix,
+    Parts,
     Record,
     Rules,
     Vector,
@@ -26,12 +28,14 @@ from pastryzoo.envs.kit import (
     allow_range,
     compiled,
     feature,
+    habit,
     int8,
     random_int,
     require,
     scratch_ints,
     seat_name,
     shuffle,
+    source,
 )
 
 SWEET_NAMES = ("gateau", "macaron", "madeleine")
@@ -213,6 +217,34 @@ def resample(table: Table, content: BaseContent, seat: int, rng: RNG) -> None:
             table.bids[table.sweet, owner] = random_int(rng, table.livres[owner] + 1)
 
 
+# Optional: what matches count for each seat, to tell why an agent wins.
+
+
+class Counts(Record):
+    for_sweets: Vector = source(SWEET_NAMES)
+    for_livres: int = source("livres left")
+    bought: int = habit("sweets bought")
+    paid: int = habit("price paid for a sweet", per="bought")
+    has_own_sweet: int = habit("buys the sweet on its card", is_share=True)
+
+
+@compiled
+def count_move(before: Table, action: int, after: Table, content: BaseContent, counts: Any) -> None:
+    if after.current_player != NOBODY:
+        return
+    for seat in range(after.num_players):
+        counts[seat].for_livres = after.livres[seat]
+        counts[seat].has_own_sweet = after.owners[after.cards[seat]] == seat
+    for sweet in range(SWEETS):
+        if after.owners[sweet] != NOBODY:
+            buyer = counts[after.owners[sweet]]
+            buyer.bought += 1
+            buyer.paid += after.bids[sweet, after.owners[sweet]]
+            buyer.for_sweets[sweet] = BASE_POINTS
+            for holder in range(after.num_players):
+                buyer.for_sweets[sweet] += POINTS_PER_CARD * (after.cards[holder] == sweet)
+
+
 # The game. From here on it is plain Python, which runs only when text or JSON is asked for.
 
 
@@ -231,6 +263,7 @@ class PetitFour(BaseGame):
         resample=resample,
         score=score,
     )
+    parts = Parts(habits=Habits(counts=Counts, count_move=count_move))
 
     def rules_text(self) -> str:
         return (

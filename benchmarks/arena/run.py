@@ -23,8 +23,8 @@ from pastryzoo.benchmarks.runs import (
     chosen_seed,
     noting_stops,
 )
-from pastryzoo.benchmarks.stats.measures import Measure, measures_for
-from pastryzoo.benchmarks.stats.outcomes import PlayedGames
+from pastryzoo.benchmarks.stats.measures import measures_for
+from pastryzoo.benchmarks.stats.outcomes import Measure, PlayedGames
 from pastryzoo.benchmarks.stats.robustness import LoneTables
 from pastryzoo.benchmarks.stats.standings import ArenaResult, ArenaSize, standings_fields
 from pastryzoo.envs import Game

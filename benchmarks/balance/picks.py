@@ -1,12 +1,14 @@
 """Which cards each seat picked, counted by playing recorded games again at compiled speed."""
 
+import functools
 from typing import Any, NamedTuple, Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pastryzoo.benchmarks.balance.counting import tally_kernel
-from pastryzoo.envs.core.records import Records, duplicate
+from pastryzoo.benchmarks.execution.counting import DEAL, Count, count_games
+from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.records import Records
 from pastryzoo.envs.game import Game
 
 Counts = NDArray[np.int32]
@@ -57,14 +59,11 @@ class PickCounter:
         self, seeds: NDArray[np.uint64], lengths: NDArray[np.int64], moves: NDArray[np.uint16]
     ) -> Picks:
         """`moves` holds the legal moves of all the games, end to end."""
-        engine, numbers = self._game.engine, len(self._item_of)
-        contents = duplicate(engine.contents)
-        contents["journal"]["is_on"] = True
-        tables = np.empty(len(seeds), engine.table.dtype)
-        offered = np.zeros((len(seeds), numbers), np.int32)
-        picked = np.zeros((len(seeds), engine.num_players, numbers), np.int32)
-        tally = tally_kernel(engine.rules, self._rules)  # type: ignore[arg-type]
-        tally(tables, contents, seeds, lengths, moves, offered, picked)
+        engine = self._game.engine
+        counts = np.zeros((len(seeds), 1 + engine.num_players, len(self._item_of)), np.int32)
+        count = _count_picks(self._rules)  # type: ignore[arg-type]
+        tables, _ = count_games(engine, count, seeds, lengths, moves, counts, with_deal=True)
+        offered, picked = counts[:, 0], counts[:, 1:]
         length = self._rules.length(tables, picked)
         return Picks(self._by_item(offered), self._by_item(picked), length, tables)
 
@@ -73,3 +72,16 @@ class PickCounter:
         for number, item in enumerate(self._item_of):
             merged[..., item] += counts[..., number]
         return merged
+
+
+@functools.cache
+def _count_picks(rules: PickRules) -> Count:
+    @compiled
+    def count(before: Any, action: int, after: Any, content: Any, counts: Any) -> None:
+        offered, picked = counts[0], counts[1:]
+        if action != DEAL:
+            rules.count_move(before, action, offered, picked)
+        for line in range(content.journal.count):
+            rules.count_note(after, content, content.journal.notes[line], offered, picked)
+
+    return count

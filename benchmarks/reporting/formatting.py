@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pastryzoo.benchmarks.reporting.why import AGENTS_A_TABLE, why_key, why_tables
 from pastryzoo.benchmarks.results import Comparison, Result
 from pastryzoo.benchmarks.stats.outcomes import AgentResult, Cause, SeatResult
 from pastryzoo.envs.util.formatting import amount
@@ -49,6 +50,12 @@ def span(ci: Sequence[float], form: str = ".1%") -> str:
 def measure_sections(result: Comparison) -> list[str | TextTable]:
     """What the measures add to the terminal's report of a match or an arena."""
     sections: list[str | TextTable] = []
+    if why := result.why:
+        first, *later = why_tables(why)
+        sections += [*(TextTable(*each) for each in first), "", why_key(why)]
+        if later:
+            sections.append(f"The report has the agents after these {AGENTS_A_TABLE}.")
+        sections += ["", str(why)]
     return sections
 
 

@@ -11,10 +11,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from pastryzoo.benchmarks.reporting.labels import labels_of
+from pastryzoo.benchmarks.reporting.why_plot import draw_why
 from pastryzoo.benchmarks.stats.standings import ArenaResult
+from pastryzoo.benchmarks.why import Why
 
 _INK = "#1f5f8b"
-_LONGEST_LABEL = 28
 _STYLE = {
     # Names are text: never TeX, and drawn by the browser, which has fonts for more scripts.
     "text.parse_math": False,
@@ -28,17 +30,19 @@ Row = tuple[str, float, tuple[float, float]]
 
 
 def plots_of(result: ArenaResult) -> dict[str, str]:
+    labels = labels_of(each.agent for each in result.agents)
     ranking, even = result.ranking, 1 / result.options["num_players"]
-    ratings = [(each.agent, each.rating, each.rating_ci) for each in ranking]
-    wins = [(each.agent, each.win_rate, each.ci) for each in ranking]
+    ratings = [(labels[each.agent], each.rating, each.rating_ci) for each in ranking]
+    wins = [(labels[each.agent], each.win_rate, each.ci) for each in ranking]
     seats = [(f"seat {each.seat}", each.win_rate, each.ci) for each in result.seats]
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "(Glyph .* missing|Matplotlib currently does not)")
         return {
             "ratings": _intervals(ratings, "rating"),
             "win_rates": _intervals(wins, "win rate", even),
-            "head_to_head": _head_to_head(result),
+            "head_to_head": _head_to_head(result, [labels[each.agent] for each in ranking]),
             "seats": _intervals(seats, "win rate", even) if seats else "",
+            "why": _why(result.why) if result.why else "",
         }
 
 
@@ -53,7 +57,7 @@ def _intervals(rows: Sequence[Row], measure: str, even_share: float | None = Non
     places = range(len(rows))
     axes.hlines(places, *np.transpose(intervals), color=_INK, linewidth=2)
     axes.plot(values, places, "o", color=_INK, markersize=5, clip_on=False)
-    axes.set_yticks(places, _labels(names))
+    axes.set_yticks(places, names)
     axes.set_ylim(len(rows) - 0.5, -0.5)
     axes.grid(axis="x", color="0.9")
     axes.set_axisbelow(True)
@@ -66,7 +70,7 @@ def _intervals(rows: Sequence[Row], measure: str, even_share: float | None = Non
     return _data_url(figure)
 
 
-def _head_to_head(result: ArenaResult) -> str:
+def _head_to_head(result: ArenaResult, labels: list[str]) -> str:
     names = [each.agent for each in result.ranking]
     shares = np.full((len(names), len(names)), np.nan)
     figure, axes = _axes(2.6 + 0.7 * len(names), 1.4 + 0.45 * len(names))
@@ -80,19 +84,17 @@ def _head_to_head(result: ArenaResult) -> str:
     # The darkest ends of the scale are left out, so that black figures stay readable.
     axes.pcolormesh(edges, edges, shares, cmap="RdBu", vmin=-0.4, vmax=1.4, edgecolors="white")
     axes.invert_yaxis()
-    axes.set_yticks(range(len(names)), _labels(names))
-    axes.set_xticks(range(len(names)), _labels(names), rotation=30, ha="right")
+    axes.set_yticks(range(len(names)), labels)
+    axes.set_xticks(range(len(names)), labels, rotation=30, ha="right")
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     return _data_url(figure)
 
 
-def _labels(names: Sequence[str]) -> list[str]:
-    half = _LONGEST_LABEL // 2
-    return [
-        name if len(name) <= _LONGEST_LABEL else f"{name[: half - 1]}…{name[-half:]}"
-        for name in names
-    ]
+def _why(why: Why) -> str:
+    figure = Figure()
+    draw_why(figure, why)
+    return _data_url(figure)
 
 
 def _data_url(figure: Figure) -> str:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import jinja2
 
-from pastryzoo.benchmarks.reporting import formatting, standings
+from pastryzoo.benchmarks.reporting import formatting, standings, why
+from pastryzoo.benchmarks.reporting.labels import labels_of
 from pastryzoo.benchmarks.reporting.neighbours import neighbours_table
 from pastryzoo.benchmarks.stats.standings import ArenaResult
 from pastryzoo.envs.replay import options_text
@@ -16,6 +17,7 @@ def write_report(path: Path, result: ArenaResult) -> None:
 
     source = Path(__file__).with_name("report.html").read_text("utf-8")
     template = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined)
+    labels = labels_of(each.agent for each in result.agents)
     page = template.render(
         result=result,
         headline=formatting.headline(result),
@@ -28,6 +30,9 @@ def write_report(path: Path, result: ArenaResult) -> None:
         cautions=standings.cautions(result),
         notes=formatting.agent_notes(result.agents),
         plots=plots_of(result),
+        shortened=[[label, name] for name, label in labels.items() if label != name],
+        why_tables=why.why_tables(result.why) if result.why else [],
+        why_key=why.why_key(result.why) if result.why else "",
     )
     with replacing(path) as file:
         file.write(page)

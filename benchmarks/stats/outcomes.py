@@ -4,16 +4,16 @@ import copy
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pastryzoo.agents.runner.forfeits import kind_of
 from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.schedule import Numbers, Schedule
 from pastryzoo.benchmarks.results import FormerModel
 from pastryzoo.benchmarks.stats.intervals import Estimate, Values, critical_value, even_share, rate
-from pastryzoo.benchmarks.stats.measures import Measure
 from pastryzoo.benchmarks.stats.sequential import anytime_critical_value, confidence_sequence
 
 _CAUSES_KEPT = 10
@@ -64,6 +64,26 @@ def count_cause(kinds: dict[str, Cause], new: Cause) -> None:
     kinds[kind] = replace(known, games=known.games + new.games)
 
 
+class Measure(Protocol):
+    """Numbers for each seat of each game, and the fields that they give to a result.
+
+    They are never stored, so they can be had for the games of any folder.
+    """
+
+    name: str
+    """Its key in `PlayedGames.measured`."""
+    columns: int
+
+    def per_game(self, seeds: NDArray[np.uint64], block: Block) -> Values:
+        """(games, seats, columns), given the deals' seeds. No game may affect another's rows."""
+
+    def agent_fields(self, played: "PlayedGames", agent: int) -> dict[str, Any]:
+        """Fields of an `AgentResult`."""
+
+    def result_fields(self, played: "PlayedGames", names: Sequence[str]) -> dict[str, Any]:
+        """Fields of a `Comparison`."""
+
+
 class PlayedGames:
     """Arrays of (deals, rotations, seats): a few bytes for each seat of each game.
 
@@ -93,9 +113,10 @@ class PlayedGames:
         self.win_shares = np.zeros(shape)
         self.places = np.zeros(shape, np.float16)
         self.forfeited = np.zeros(shape, np.bool_)
-        self.measured = {
-            each.name: np.zeros((*shape, each.columns), np.float32) for each in measures
+        self.measured: dict[str, Values] = {
+            each.name: np.zeros((*shape, each.columns), np.int16) for each in measures
         }
+        """As float32, unless the measure has only ever given int16."""
         self.round_limits = 0
         self.decisions = np.zeros(agents, np.int64)
         self.seconds = np.zeros(agents)
@@ -183,8 +204,10 @@ class PlayedGames:
         self.scores[games], self.places[games] = block.scores[is_held], block.places[is_held]
         self.win_shares[games] = block.win_shares[is_held]
         for each in self._measures:
-            seeds = self.schedule.deal_seeds(block.numbers)
-            self.measured[each.name][games] = each.per_game(seeds, block)[is_held]
+            values = each.per_game(self.schedule.deal_seeds(block.numbers), block)
+            if values.dtype != np.int16:
+                self.measured[each.name] = self.measured[each.name].astype(np.float32, copy=False)
+            self.measured[each.name][games] = values[is_held]
         self.round_limits += int(block.round_limit[is_held].sum())
         for game, seat, cause in block.forfeits:
             if is_held[at := game - block.first]:

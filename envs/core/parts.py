@@ -14,6 +14,7 @@ class Parts:
 
     :param drawing: Pictures and the browser table: a `Drawing`.
     :param picks: What `pastryzoo balance` counts: `PickRules`.
+    :param habits: The points by source and the habits that matches report: `Habits`.
     :param heuristic: The `heuristic` agent and its styles: `Heuristics`.
     :param search_guide: What `greedy` and `ismcts` are told of the game: a `Guide`.
     :param encodings: A list of `Encoding`s for networks, with the best last.
@@ -24,6 +25,7 @@ class Parts:
 
     drawing: Any = None
     picks: Any = None
+    habits: Any = None
     heuristic: Any = None
     search_guide: Any = None
     encodings: Any = None

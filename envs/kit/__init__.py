@@ -2,6 +2,7 @@
 
 from pastryzoo.envs.core.contract import NOBODY, BaseContent, BaseTable
 from pastryzoo.envs.core.features import feature
+from pastryzoo.envs.core.habits import Habits, habit, source
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.jit.memory import scratch_ints
 from pastryzoo.envs.core.legal import Legal, allow, allow_range, is_legal
@@ -33,6 +34,7 @@ __all__ = [
     "BaseTable",
     "Entry",
     "Event",
+    "Habits",
     "Legal",
     "Matrix",
     "Parts",
@@ -45,6 +47,7 @@ __all__ = [
     "feature",
     "flag",
     "float32",
+    "habit",
     "int8",
     "int16",
     "int32",
@@ -55,4 +58,5 @@ __all__ = [
     "scratch_ints",
     "seat_name",
     "shuffle",
+    "source",
 ]

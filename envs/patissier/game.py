@@ -43,6 +43,7 @@ class Patissier(Game):
     parts = Parts(
         drawing="pastryzoo.envs.patissier.drawing",
         picks="pastryzoo.envs.patissier.picks",
+        habits="pastryzoo.envs.patissier.habits:HABITS",
         heuristic="pastryzoo.agents.patissier.heuristic.styles",
         search_guide="pastryzoo.agents.patissier.guide:GUIDE",
         encodings="pastryzoo.agents.patissier.encoding:ENCODINGS",

@@ -65,6 +65,7 @@ class SweetMess(Game):
     parts = Parts(
         drawing="pastryzoo.envs.sweet_mess.drawing",
         picks="pastryzoo.envs.sweet_mess.picks",
+        habits="pastryzoo.envs.sweet_mess.habits:HABITS",
         heuristic="pastryzoo.agents.sweet_mess.heuristic.styles",
         search_guide="pastryzoo.agents.sweet_mess.guide:GUIDE",
         encodings="pastryzoo.agents.sweet_mess.encoding:ENCODINGS",

@@ -245,7 +245,7 @@ def test_names_and_causes_stay_text(duel, tmp_path):
     assert any("<script>" in text for text in texts)
     assert not {"script", "link", "a"} & {tag for tag, _ in tags}
     pictures = [attributes["src"] for tag, attributes in tags if tag == "img"]
-    assert len(pictures) == 3
+    assert len(pictures) == 4
     for picture in pictures:
         drawing = base64.b64decode(picture.removeprefix("data:image/svg+xml;base64,"))
         assert formula in ElementTree.fromstring(drawing).itertext()
