@@ -3,7 +3,8 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from pastryzoo.benchmarks.match import MatchResult, play_match
+from pastryzoo.benchmarks.match import play_match
+from pastryzoo.benchmarks.stats.verdict import MatchResult
 from pastryzoo.envs.util.moved import keep_old_path
 
 if TYPE_CHECKING:

@@ -5,17 +5,17 @@ import dataclasses
 import functools
 import itertools
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from pastryzoo.agents.runner.entrants import Agents, enter
-from pastryzoo.benchmarks.arena.folder import Folder
+from pastryzoo.benchmarks.arena.folder import REPORT_FILE, Folder
 from pastryzoo.benchmarks.arena.growth import Size
 from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.schedule import plan, seat_orders
 from pastryzoo.benchmarks.execution.workers import Progress, checked_workers, play_blocks
-from pastryzoo.benchmarks.results import Comparison, PathLike, result_fields
+from pastryzoo.benchmarks.reporting.report import write_report
+from pastryzoo.benchmarks.results import PathLike, result_fields
 from pastryzoo.benchmarks.runs import (
     NOT_KEPT,
     STORED,
@@ -26,10 +26,10 @@ from pastryzoo.benchmarks.runs import (
     noting_stops,
 )
 from pastryzoo.benchmarks.stats.measures import measures_for
-from pastryzoo.benchmarks.stats.neighbours import Neighbour, neighbours_of
-from pastryzoo.benchmarks.stats.outcomes import AgentResult, PlayedGames
+from pastryzoo.benchmarks.stats.neighbours import neighbours_of
+from pastryzoo.benchmarks.stats.outcomes import PlayedGames
 from pastryzoo.benchmarks.stats.sequential import looks
-from pastryzoo.benchmarks.stats.verdict import Leads, Verdict, sides_of
+from pastryzoo.benchmarks.stats.verdict import Leads, MatchResult, sides_of
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.formatting import amount
 
@@ -40,22 +40,6 @@ class _Default(int):
 
 DEFAULT_GAMES = _Default(1000)
 GAMES_UNTIL_CLEAR = 100_000
-
-
-@dataclass(frozen=True)
-class MatchResult(Comparison):
-    """What `play_match` returns."""
-
-    _kind = "a match's result"
-    agents: list[AgentResult]
-    """In the order given."""
-    _: KW_ONLY
-    verdict: Verdict | None = None
-    """None for a solo game, and in the results of release 0.1.0."""
-    until_clear: bool = False
-    shuffle_seats: bool = False
-    neighbours: tuple[Neighbour, ...] = ()
-    """With `shuffle_seats`."""
 
 
 def play_match(
@@ -147,6 +131,7 @@ def play_match(
     if until_clear:
         folder.end_early(played.schedule)
     folder.write(result := MatchResult(**folder.amended(fields)))
+    write_report(folder.path / REPORT_FILE, result)
     return result
 
 

@@ -39,7 +39,7 @@ class Why:
     rival: str
     """The next, or the robot of a solo game."""
     agents: list[Profile]
-    """In the order given, and then the robot. As in a verdict, a name's seats are one agent."""
+    """As they were entered, and then the robot. As in a verdict, a name's seats are one agent."""
 
     def __getitem__(self, agent: str) -> Profile:
         return {each.agent: each for each in self.agents}[agent]

@@ -48,7 +48,7 @@ def match(
     assume_unchanged: arguments.AssumeUnchanged = False,
 ) -> None:
     """Play agents against each other, with the seats rotated, and say who is ahead."""
-    from pastryzoo.benchmarks.arena.folder import GAMES_FILE, RESULTS_FILE
+    from pastryzoo.benchmarks.arena.folder import OUTPUTS
     from pastryzoo.benchmarks.match import DEFAULT_GAMES, play_match
     from pastryzoo.benchmarks.reporting.match import match_report
 
@@ -70,5 +70,5 @@ def match(
             out=out,
             assume_unchanged=assume_unchanged,
         )
-    kept = [f"Wrote {GAMES_FILE}, {RESULTS_FILE} in {out}"] if out else []
+    kept = [f"Wrote {', '.join(OUTPUTS)} in {out}"] if out else []
     save_and_show(result, json_file, [*match_report(result, games), *kept])

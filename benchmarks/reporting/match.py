@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from pastryzoo.benchmarks.match import MatchResult
 from pastryzoo.benchmarks.reporting import formatting
 from pastryzoo.benchmarks.reporting.formatting import TextTable
 from pastryzoo.benchmarks.reporting.neighbours import neighbour_notes, neighbours_table
+from pastryzoo.benchmarks.stats.verdict import MatchResult
 
 
 def match_report(result: MatchResult, games_asked: int) -> Iterator[str | TextTable]:
@@ -13,7 +13,7 @@ def match_report(result: MatchResult, games_asked: int) -> Iterator[str | TextTa
     yield formatting.agents_table(result.agents)
     if result.verdict:
         yield f"\n{result.verdict}"
-        yield from _verdict_notes(result)
+        yield from verdict_notes(result)
     if result.neighbours:
         yield neighbours_table(result.neighbours)
         yield from neighbour_notes(result.neighbours) or ["No neighbour has a significant effect."]
@@ -25,7 +25,7 @@ def match_report(result: MatchResult, games_asked: int) -> Iterator[str | TextTa
     yield from formatting.warning_notes(result) + formatting.agent_notes(result.agents)
 
 
-def _verdict_notes(result: MatchResult) -> Iterator[str]:
+def verdict_notes(result: MatchResult) -> Iterator[str]:
     is_unclear = result.verdict and result.verdict.outcome == "unclear"
     if result.until_clear:
         why = "the most that --games allows" if is_unclear else "as soon as that was clear"

@@ -13,8 +13,9 @@ from matplotlib.ticker import PercentFormatter
 
 from pastryzoo.benchmarks.reporting.labels import labels_of
 from pastryzoo.benchmarks.reporting.why_plot import draw_why
+from pastryzoo.benchmarks.stats.intervals import even_share
 from pastryzoo.benchmarks.stats.standings import ArenaResult
-from pastryzoo.benchmarks.why import Why
+from pastryzoo.benchmarks.stats.verdict import MatchResult
 
 _INK = "#1f5f8b"
 _STYLE = {
@@ -29,20 +30,25 @@ _STYLE = {
 Row = tuple[str, float, tuple[float, float]]
 
 
-def plots_of(result: ArenaResult) -> dict[str, str]:
+def plots_of(result: ArenaResult | MatchResult) -> dict[str, str]:
     labels = labels_of(each.agent for each in result.agents)
-    ranking, even = result.ranking, 1 / result.options["num_players"]
-    ratings = [(labels[each.agent], each.rating, each.rating_ci) for each in ranking]
-    wins = [(labels[each.agent], each.win_rate, each.ci) for each in ranking]
-    seats = [(f"seat {each.seat}", each.win_rate, each.ci) for each in result.seats]
+    even = even_share(result.options["num_players"])
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "(Glyph .* missing|Matplotlib currently does not)")
-        return {
+        agents = result.agents if isinstance(result, MatchResult) else result.ranking
+        wins = [(labels[each.agent], each.win_rate, each.ci) for each in agents]
+        plots = {"win_rates": _intervals(wins, "win rate", even)}
+        if result.why:
+            draw_why(figure := Figure(), result.why)
+            plots["why"] = _data_url(figure)
+        if isinstance(result, MatchResult):
+            return plots
+        ratings = [(labels[each.agent], each.rating, each.rating_ci) for each in result.ranking]
+        seats = [(f"seat {each.seat}", each.win_rate, each.ci) for each in result.seats]
+        return plots | {
             "ratings": _intervals(ratings, "rating"),
-            "win_rates": _intervals(wins, "win rate", even),
-            "head_to_head": _head_to_head(result, [labels[each.agent] for each in ranking]),
+            "head_to_head": _head_to_head(result, [label for label, *_ in ratings]),
             "seats": _intervals(seats, "win rate", even) if seats else "",
-            "why": _why(result.why) if result.why else "",
         }
 
 
@@ -51,7 +57,7 @@ def _axes(width: float, height: float) -> tuple[Figure, Axes]:
     return figure, figure.add_subplot()
 
 
-def _intervals(rows: Sequence[Row], measure: str, even_share: float | None = None) -> str:
+def _intervals(rows: Sequence[Row], measure: str, even: float | None = None) -> str:
     names, values, intervals = zip(*rows, strict=True)
     figure, axes = _axes(5.4, 0.8 + 0.32 * len(rows))
     places = range(len(rows))
@@ -62,8 +68,8 @@ def _intervals(rows: Sequence[Row], measure: str, even_share: float | None = Non
     axes.grid(axis="x", color="0.9")
     axes.set_axisbelow(True)
     axes.locator_params(axis="x", nbins=5)
-    if even_share is not None:
-        axes.axvline(even_share, color="0.4", linestyle="--", linewidth=1)
+    if even is not None:
+        axes.axvline(even, color="0.4", linestyle="--", linewidth=1)
         axes.xaxis.set_major_formatter(PercentFormatter(1))
         measure += " (dashed: an even share)"
     axes.set_xlabel(measure)
@@ -88,12 +94,6 @@ def _head_to_head(result: ArenaResult, labels: list[str]) -> str:
     axes.set_xticks(range(len(names)), labels, rotation=30, ha="right")
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    return _data_url(figure)
-
-
-def _why(why: Why) -> str:
-    figure = Figure()
-    draw_why(figure, why)
     return _data_url(figure)
 
 

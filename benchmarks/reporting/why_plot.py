@@ -49,13 +49,14 @@ def draw_why(figure: Figure, why: Why) -> None:
     habits = rows_of([each.habits for each in profiles.values()])
     colours = dict(zip(points, map(colormaps["Set2"], itertools.cycle(range(8))), strict=False))
     canvas = _Canvas(figure, list(profiles))
-    canvas.heading("Mean score, by source")
+    some = f": {len(profiles)} of {len(why.agents)} agents" * (len(profiles) < len(why.agents))
+    canvas.heading(f"Mean score, by source{some}")
     canvas.stacks(points, [each.score for each in profiles.values()], colours)
     canvas.panels(points, colours, _reach([each for row in points.values() for each in row]))
     if habits:
         canvas.heading("Habits, each on its own scale")
         canvas.panels(habits, dict.fromkeys(habits, _HABIT_COLOUR))
-    canvas.finish(f"Lines are 95% intervals. *: differs significantly from {next(iter(profiles))}.")
+    canvas.finish("Lines are 95% intervals. A * marks a significant difference from the top bar.")
 
 
 class _Canvas:

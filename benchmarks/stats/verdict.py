@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 import numpy as np
 
 from pastryzoo.agents.runner.entrants import distinct
+from pastryzoo.benchmarks.results import Comparison
 from pastryzoo.benchmarks.stats.intervals import ALPHA, Values, rate
-from pastryzoo.benchmarks.stats.outcomes import PlayedGames
+from pastryzoo.benchmarks.stats.neighbours import Neighbour
+from pastryzoo.benchmarks.stats.outcomes import AgentResult, PlayedGames
 from pastryzoo.benchmarks.stats.sequential import BoundedMean
 
 Outcome = Literal["ahead", "close", "unclear"]
@@ -44,6 +46,22 @@ class Verdict:
         if self.outcome == "close":
             return f"They are close, within {100 * self.margin:g} points: {lead}"
         return f"No clear winner: {lead} That is not significant."
+
+
+@dataclass(frozen=True)
+class MatchResult(Comparison):
+    """What `play_match` returns."""
+
+    _kind = "a match's result"
+    agents: list[AgentResult]
+    """In the order given."""
+    _: KW_ONLY
+    verdict: Verdict | None = None
+    """None for a solo game, and in the results of release 0.1.0."""
+    until_clear: bool = False
+    shuffle_seats: bool = False
+    neighbours: tuple[Neighbour, ...] = ()
+    """With `shuffle_seats`."""
 
 
 def sides_of(names: Sequence[str]) -> tuple[list[str], Values]:

@@ -1,8 +1,14 @@
+import base64
+import re
+from xml.etree import ElementTree
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pastryzoo.benchmarks import play_match
 from pastryzoo.benchmarks.reporting.labels import LONGEST, labels_of
+from pastryzoo.envs import load
 
 SWEEP = "/home/someone/experiments/sweep-2026/{}/seed{}/checkpoints/agent.safetensors"
 
@@ -41,3 +47,19 @@ def test_labels_are_always_short_and_distinct(names):
     labels = labels_of(names).values()
     assert len(set(labels)) == len(set(names))
     assert all(0 < len(label) <= LONGEST + len(" #6") for label in labels)
+
+
+def test_a_matchs_report_has_its_verdict_and_short_names_with_their_key(tmp_path):
+    names = [SWEEP.format("lr3e-4", seed) for seed in range(3)]
+    agents = dict(zip(names, ["heuristic", "hoarder", "random"], strict=True))
+    game = load("patissier", num_players=3)
+    result = play_match(game, agents, games=60, shuffle_seats=True, out=tmp_path)
+    page = (tmp_path / "report.html").read_text("utf-8")
+    for told in (result.verdict, result.why, "<h2>Neighbours"):
+        assert str(told) in page
+    pictures = re.findall(r'base64,([^"]*)"', page)
+    assert len(pictures) == 2
+    for name, label in labels_of(names).items():
+        assert f'>{label}</td><td class="name">{name}<' in page
+        for picture in pictures:
+            assert label in ElementTree.fromstring(base64.b64decode(picture)).itertext()
