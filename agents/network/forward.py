@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from pastryzoo.agents.network.decisions import Encoded
 from pastryzoo.agents.policies import next_rng
 from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.dense import sum_block
 from pastryzoo.envs.core.legal import Legal, next_legal
 from pastryzoo.envs.core.records import Record, Records, float32, int32
 from pastryzoo.envs.core.rng import RNG, new_rng, random_fraction
@@ -44,9 +45,10 @@ class Workspace(NamedTuple):
 
 
 def new_workspace(network: Network, num_actions: int) -> Workspace:
+    layers = network.layers
     return Workspace(
-        np.zeros(network.layers[-1, TARGET] + network.layers[-1, OUTPUTS], np.float32),
-        np.zeros(network.layers[:, INPUTS].max(), np.int64),
+        np.zeros((layers[:, TARGET] + layers[:, OUTPUTS]).max(initial=0), np.float32),
+        np.zeros(layers[:, INPUTS].max(initial=0), np.int64),
         np.zeros(num_actions, np.float32),
     )
 
@@ -58,23 +60,33 @@ def _apply_layer(numbers: Any, inputs: Any, outputs: Any, active: Any) -> None:
     for index in range(len(inputs)):
         active[count] = index
         count += inputs[index] != 0
-    width = len(outputs)
-    for unit in range(width):
-        outputs[unit] = numbers[unit]
-    rows = numbers[width:]
-    # Four inputs a pass: fewer loads and stores, and still the same order.
-    for place in range(0, count - 3, 4):
-        first, first_row = inputs[active[place]], rows[active[place] * width :]
-        second, second_row = inputs[active[place + 1]], rows[active[place + 1] * width :]
-        third, third_row = inputs[active[place + 2]], rows[active[place + 2] * width :]
-        fourth, fourth_row = inputs[active[place + 3]], rows[active[place + 3] * width :]
-        for unit in range(width):
-            total = outputs[unit] + first * first_row[unit] + second * second_row[unit]
-            outputs[unit] = total + third * third_row[unit] + fourth * fourth_row[unit]
-    for place in range(count - count % 4, count):
-        first, first_row = inputs[active[place]], rows[active[place] * width :]
-        for unit in range(width):
-            outputs[unit] += first * first_row[unit]
+    width, done, listed = len(outputs), 0, active[:count]
+    # A block that would run past the end starts earlier, and computes some outputs again.
+    while done < width:
+        if width >= 64 and width - done > 32:
+            sum_block(numbers, inputs, listed, outputs, min(done, width - 64), 64)
+            done += 64
+        elif width >= 16:
+            sum_block(numbers, inputs, listed, outputs, min(done, width - 16), 16)
+            done += 16
+        elif width >= 4:
+            sum_block(numbers, inputs, listed, outputs, min(done, width - 4), 4)
+            done += 4
+        else:
+            sum_block(numbers, inputs, listed, outputs, done, 1)
+            done += 1
+
+
+@compiled
+def tanh(value: float) -> float:
+    """As exact as a float32 can be. Unlike `math.tanh`, a loop over it can be vectorised."""
+    half = min(max(0.5 * value, -5.0), 5.0)
+    # Lambert's continued fraction, x / (1 + x² / (3 + x² / (5 + …))), from its far end.
+    above, below = 1.0, 19.0
+    for level in range(9):
+        above, below = below, (17 - 2 * level) * below + half * half * above
+    above *= half
+    return 2 * above * below / (above * above + below * below)
 
 
 @compiled
@@ -93,12 +105,16 @@ def forward(network: Network, work: Workspace, encoded: Any, terms: Any, legal: 
                 outputs[unit] = outputs[unit] if outputs[unit] > 0 else np.float32(0)
         elif layer[ACTIVATION] == TANH:
             for unit in range(len(outputs)):
-                outputs[unit] = math.tanh(outputs[unit])
+                outputs[unit] = tanh(outputs[unit])
+    write_logits(work, activations[network.policy_at :], terms, legal)
+
+
+@compiled
+def write_logits(work: Workspace, outputs: Any, terms: Any, legal: Legal) -> None:
     action = next_legal(legal, 0)
     while action >= 0:
         work.logits[action] = 0
         action = next_legal(legal, action + 1)
-    outputs = activations[network.policy_at :]
     for place in range(len(terms)):
         term = terms[place]
         work.logits[term.action] += outputs[term.output] * term.value
