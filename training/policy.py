@@ -1,5 +1,6 @@
 """The Stable-Baselines3 policies that `train` uses, and their conversion to portable weights."""
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,8 @@ class Trunk(BaseFeaturesExtractor):
 
     def __init__(self, observation_space: spaces.Box, inputs: int, layers: list[int]) -> None:
         super().__init__(observation_space, [inputs, *layers][-1])
-        self.layers = nn.Sequential(*create_mlp(inputs, 0, layers))
+        relu: Any = functools.partial(nn.ReLU, inplace=True)
+        self.layers = nn.Sequential(*create_mlp(inputs, 0, layers, relu))
 
     def forward(self, inputs: torch.Tensor) -> Any:
         return self.layers(inputs)

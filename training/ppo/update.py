@@ -154,22 +154,21 @@ class LeaguePPO(MaskablePPO):
         return True
 
     def train(self) -> None:
-        config, optimizer = self.config, self.optimiser.soap
-        self._update_learning_rate(optimizer)
+        config = self.config
+        self._update_learning_rate(self.optimiser.soap)
         self.ent_coef = config.entropy + (config.final_entropy - config.entropy) * self.progress
         generator = np.random.default_rng(derive_seed(config.seed, "training order", self.updates))
         metrics = defaultdict(list)
         for _ in range(config.epochs):
             for minibatch in self.minibatches(generator, self._count) if self._count else ():
                 loss, parts = self.loss(minibatch)
-                optimizer.zero_grad()
                 loss.backward()  # type: ignore[no-untyped-call]
                 norm = torch.nn.utils.clip_grad_norm_(self.policy.parameters(), self.max_grad_norm)
                 if not norm.isfinite():
                     raise ValueError(
                         "training diverged: lower learning_rate or the losses' weights"
                     )
-                optimizer.step()
+                self.optimiser.step()
                 for name, metric in parts.items():
                     metrics[name].append(metric.item())
         self.optimiser.make_contiguous()
@@ -199,10 +198,11 @@ class LeaguePPO(MaskablePPO):
             policy_loss = -torch.min(advantages * ratio, advantages * clipped).mean()
             parts["approx_kl"] = (ratio - 1 - log_ratio).detach().mean()
         loss = policy_loss - self.ent_coef * entropy + self.vf_coef * value_loss
-        # Unlike the entropy's, its gradient does not vanish as an action's probability nears 0.
-        is_legal = encoded.mask_logits == 0
-        log_barrier = -((log_probs * is_legal).sum(1) / is_legal.sum(1)).mean()
-        loss = loss + self.config.exploration * min(2 - 2 * self.progress, 1) * log_barrier
+        if self.config.exploration:
+            # Unlike the entropy's, its gradient does not vanish as a probability nears 0.
+            is_legal = encoded.mask_logits.sign() + 1
+            log_barrier = -((log_probs * is_legal).sum(1) / is_legal.sum(1)).mean()
+            loss = loss + self.config.exploration * min(2 - 2 * self.progress, 1) * log_barrier
         if values.shape[1] > 1:
             win_loss = torch.nn.functional.cross_entropy(values[:, 1 : 1 + wins.shape[1]], wins)
             loss, parts["win_loss"] = loss + _WIN_LOSS_WEIGHT * win_loss, win_loss
