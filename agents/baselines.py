@@ -50,6 +50,14 @@ class PolicyAgent(BuiltInAgent):
         super().__init__(game, seed)
         self._policy, self._styles = policy, styles
 
+    @property
+    def policy(self) -> Policy:
+        return self._policy
+
+    @property
+    def styles(self) -> Records:
+        return self._styles
+
     def choose(
         self, tables: Records, rows: NDArray[np.int64], streams: Streams
     ) -> NDArray[np.int64]:

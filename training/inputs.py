@@ -23,6 +23,7 @@ class Inputs:
     fingerprints: dict[str, str]
     """By spec. Each changes when its agent or file does."""
     warnings: tuple[str, ...]
+    move_seconds: float | None = None
 
 
 def read_inputs(config: Config) -> Inputs:

@@ -71,7 +71,7 @@ def train_in(
     files.check_usable(folder, record)
     with torch_threads(config.threads):
         model = LeaguePPO(config, inputs)
-        with files.claimed(folder, record):
+        with files.claimed(folder, record), contextlib.closing(model.league):
             is_resumed = (folder / files.CHECKPOINT).exists()
             rows = files.load_checkpoint(folder, model) if is_resumed else []
             recorder = _Recorder(model, folder, record, rows, progress)

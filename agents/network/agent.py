@@ -56,23 +56,42 @@ class NetworkAgent(BuiltInAgent):
         self.weights, self.warnings = weights, weights.warnings_for(game)
         self._temperature = float(weights.label.temperature if temperature is None else temperature)
 
+    @property
+    def temperature(self) -> float:
+        return self._temperature
+
     def choose(
         self, tables: Records, rows: NDArray[np.int64], streams: Streams
     ) -> NDArray[np.int64]:
         # Made for each call, so that threads can share the agent.
-        decisions, network = Decisions(self.game, self.weights.encoding), self.weights.network
-        work = new_workspace(network, self.game.num_actions)
-        choices = np.empty(len(rows), Choice.dtype)
+        decisions = Decisions(self.game, self.weights.encoding)
+        actions = np.empty(len(rows), np.int64)
         seats = tables["current_player"][rows].astype(np.int64)
         for first in range(0, len(rows), _ROWS_AT_ONCE):
             some = slice(first, first + _ROWS_AT_ONCE)
             decisions.count = 0
             decisions.add_tables(tables, rows[some])
-            movers = (rows[some], seats[some], streams)
-            choose_rows(
-                network, work, self._temperature, decisions.arrays, 0, *movers, choices[some]
-            )
-        return choices["action"].astype(np.int64)
+            choices = self.choose_encoded(decisions, rows[some], seats[some], streams)
+            actions[some] = choices["action"]
+        return actions
+
+    def choose_encoded(
+        self,
+        decisions: Decisions,
+        rows: NDArray[np.int64],
+        seats: NDArray[np.int64],
+        streams: Streams,
+    ) -> Records:
+        """A `Choice` for each of the last `len(rows)` decisions."""
+        network, first = self.weights.network, decisions.count - len(rows)
+        work, choices = (
+            new_workspace(network, self.game.num_actions),
+            np.empty(len(rows), Choice.dtype),
+        )
+        choose_rows(
+            network, work, self._temperature, decisions.arrays, first, rows, seats, streams, choices
+        )
+        return choices
 
     def assess(self, view: View) -> Assessment:
         """The network's outputs for a decision. It draws no random numbers.

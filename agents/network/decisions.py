@@ -71,15 +71,19 @@ class Decisions:
         self._add(self._encoders.from_counts, len(counts), counts, legal)
         return clipped
 
+    def reserve(self, more: int) -> None:
+        """Make room for `more` usual decisions, and at least for one of any size."""
+        inputs, legal, first_terms, terms = self.arrays
+        stop, room = self.count + more, first_terms[self.count] + _USUAL_TERMS * more + MOST_TERMS
+        if len(inputs) < stop or len(terms) < room:
+            inputs, legal = grown(inputs, stop), grown(legal, stop)
+            first_terms = grown(first_terms, len(inputs) + 1)
+            self.arrays = Encoded(inputs, legal, first_terms, grown(terms, room))
+
     def _add(self, encoder: Callable[..., int], more: int, *sources: Any) -> None:
         first, stop = self.count, self.count + more
         while self.count < stop:
-            inputs, legal, first_terms, terms = self.arrays
-            room = first_terms[self.count] + _USUAL_TERMS * (stop - self.count) + MOST_TERMS
-            if len(inputs) < stop or len(terms) < room:
-                inputs, legal = grown(inputs, stop), grown(legal, stop)
-                first_terms = grown(first_terms, len(inputs) + 1)
-                self.arrays = Encoded(inputs, legal, first_terms, grown(terms, room))
+            self.reserve(stop - self.count)
             self.count = encoder(self.arrays, self._scratch, first, self.count, stop, sources)
 
 

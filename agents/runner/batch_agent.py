@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 
 from pastryzoo.agents.runner.entrants import AgentSource, enter
-from pastryzoo.agents.runner.games import Games, Rows
+from pastryzoo.agents.runner.games import Proposals, Rows
 from pastryzoo.agents.runner.players import TablePlayer, ViewPlayer, player_for
 from pastryzoo.envs import Batch, Game, State
 from pastryzoo.envs.batch import latest_events, starts_of, tables_of
 from pastryzoo.envs.core.contract import NOBODY
-from pastryzoo.envs.core.kernels import first_illegal
 from pastryzoo.envs.events import Events
 from pastryzoo.envs.util.checks import WrongTypeError, as_flags
 from pastryzoo.envs.util.seeds import as_seed, derive_seeds
@@ -104,10 +103,9 @@ class BatchAgent:
                 player.begin(self._games, begun.repeat(seats), np.arange(count) % seats, seeds)
 
 
-class _Proposals(Games):
-    """Games in which a move is checked and noted, but not made."""
+class _Proposals(Proposals):
+    """For a batch, which knows its games' histories."""
 
-    actions: Rows
     batch: Callable[[], Batch]
 
     def state(self, row: int) -> State:
@@ -115,10 +113,3 @@ class _Proposals(Games):
 
     def events(self, rows: Rows, seats: Rows, history: int) -> Events:
         return latest_events(self.batch(), rows, seats, history)
-
-    def apply(self, rows: Rows, actions: Rows) -> None:
-        self.actions[rows] = actions
-        is_made = np.zeros(len(self.actions), np.bool_)
-        is_made[rows] = True
-        if (row := first_illegal(self.tables, self.actions, is_made)) >= 0:
-            self._refuse(row, int(self.actions[row]))

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from pastryzoo.agents.runner.forfeits import ForfeitError, describe
 from pastryzoo.agents.runner.kernels import record_moves
 from pastryzoo.envs import Game, State
+from pastryzoo.envs.core.kernels import first_illegal
 from pastryzoo.envs.core.records import duplicate
 from pastryzoo.envs.events import Events, padded
 from pastryzoo.envs.history import History
@@ -131,3 +132,24 @@ class Games:
 
     def _refuse(self, row: int, action: int) -> None:
         self.forfeit(row, str(refusal(self.game, self.tables[row:], action)))
+
+
+class Proposals(Games):
+    """Games in which a move is checked and noted in `actions`, but not made."""
+
+    actions: Rows
+
+    @classmethod
+    def of(cls, games: Games) -> "Proposals":
+        """They share all with `games` but forfeits, and hold until those move on."""
+        proposals = object.__new__(cls)
+        vars(proposals).update(vars(games), forfeits={}, is_forfeited=games.is_forfeited.copy())
+        proposals.actions = np.full(len(games.tables), -1)
+        return proposals
+
+    def apply(self, rows: Rows, actions: Rows) -> None:
+        self.actions[rows] = actions
+        is_made = np.zeros(len(self.actions), np.bool_)
+        is_made[rows] = True
+        if (row := first_illegal(self.tables, self.actions, is_made)) >= 0:
+            self._refuse(row, int(self.actions[row]))

@@ -1,32 +1,24 @@
-"""`RolloutBuffer`: it plays the learner's seats in a set of games, and stores the transitions."""
+"""`RolloutBuffer`: the learner's decisions in a set of games, and their advantages."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pastryzoo.agents.base import BuiltInAgent
-from pastryzoo.agents.network.decisions import Decisions, grown
+from pastryzoo.agents.network.decisions import Decisions, Encoded, grown
 from pastryzoo.agents.network.encoding import Encoding
-from pastryzoo.agents.network.forward import Choice, Network, choose_rows, new_workspace
-from pastryzoo.agents.runner.games import Games
-from pastryzoo.benchmarks.execution.schedule import Numbers
+from pastryzoo.agents.runner.games import Games, Rows
 from pastryzoo.envs import Game
 from pastryzoo.envs.core.contract import MAX_SEATS
 from pastryzoo.envs.core.kernels import MARGIN, WIN
 from pastryzoo.envs.core.records import Records
 from pastryzoo.training.config import Config
-from pastryzoo.training.ppo.kernels import (
-    Transition,
-    estimate_advantages,
-    find_forced,
-    recorder_for,
-)
+from pastryzoo.training.ppo.kernels import Transition, estimate_advantages, over_rows, recorder_for
 
 
 class RolloutBuffer:
-    """The learner's decisions in one set of whole games, without forced moves."""
+    """It holds whole games, without forced moves. Each game's decisions are in order."""
 
     def __init__(self, game: Game, encoding: Encoding, config: Config) -> None:
-        self._game, self._config = game, config
+        self._game, self._config, self.encoding = game, config, encoding
+        self.margin_reward = float(config.margin_reward)
         self.decisions = Decisions(game, encoding)
         self._transitions: Records = np.empty(0, Transition.dtype)
         self.wins = np.empty((0, MAX_SEATS), np.float32)
@@ -36,31 +28,20 @@ class RolloutBuffer:
     def transitions(self) -> Records:
         return self._transitions[: self.decisions.count]
 
-    def begin(self, network: Network, teacher: BuiltInAgent | None) -> None:
-        """With a teacher, the learner moves and the teacher's moves are stored, as in DAgger."""
-        self.decisions.count = 0
-        self._network, self._teacher = network, teacher
-        self._work = new_workspace(network, self._game.num_actions)
+    def reserve(self, more: int) -> tuple[Encoded, Records]:
+        """The arrays, for compiled code to add about `more` decisions to."""
+        self.decisions.reserve(more)
+        self._transitions = grown(self._transitions, len(self.decisions.arrays.inputs))
+        return self.decisions.arrays, self._transitions
 
-    def choose(self, tables: Records, rows: Numbers, streams: NDArray[np.uint64]) -> Numbers:
-        actions = np.empty(len(rows), np.int64)
-        find_forced(tables, rows, actions)
-        is_choice = actions < 0
-        rows = rows[is_choice]
-        seats = tables["current_player"][rows].astype(np.int64)
-        first, choices = self.decisions.count, np.empty(len(rows), Choice.dtype)
-        self.decisions.add_tables(tables, rows)
-        encoded = self.decisions.arrays
-        choose_rows(self._network, self._work, 1.0, encoded, first, rows, seats, streams, choices)
-        taught = actions[is_choice] = choices["action"].astype(np.int64)
-        if self._teacher:
-            taught = self._teacher.choose(tables, rows, streams)
-        engine, margin = self._game.engine, self._config.margin_reward
-        self._transitions = grown(self._transitions, self.decisions.count)
-        recorder_for(engine.kernels.total_reward)(
-            tables, engine.contents, rows, choices, taught, float(margin), self._transitions[first:]
+    def record(self, games: Games, rows: Rows, choices: Records, taught: Rows) -> None:
+        """Add the transitions of the latest `decisions`, before their moves are made."""
+        engine, count = self._game.engine, self.decisions.count
+        self._transitions = grown(self._transitions, count)
+        added = self._transitions[count - len(rows) :]
+        over_rows(recorder_for(engine.kernels.total_reward))(
+            games.tables, engine.contents, rows, choices, taught, self.margin_reward, added
         )
-        return actions
 
     def finish(self, games: Games) -> None:
         """Compute the advantages, now that the games are over."""

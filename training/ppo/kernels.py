@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+from pastryzoo.agents.network.forward import Choice
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.kernels import MARGIN
 from pastryzoo.envs.core.legal import count_legal, next_legal
@@ -36,7 +37,28 @@ def find_forced(tables: Records, rows: Any, actions: Any) -> None:
 @functools.cache
 def recorder_for(total_reward: Callable[..., float]) -> Callable[..., None]:
     @compiled
-    def record_transitions(
+    def record(
+        table: Any,
+        content: Any,
+        row: int,
+        choice: Choice,
+        taught: int,
+        margin_reward: float,
+        transition: Transition,
+    ) -> None:
+        seat = table.current_player
+        transition.trajectory = row * table.num_players + seat
+        transition.rank = rank_of(table.legal, taught)
+        transition.probability, transition.value = choice.probability, choice.value
+        transition.earned = margin_reward * total_reward(table, content, MARGIN, seat)
+
+    return record
+
+
+@functools.cache
+def over_rows(record: Callable[..., None]) -> Callable[..., None]:
+    @compiled
+    def record_rows(
         tables: Records,
         contents: Records,
         rows: Any,
@@ -46,15 +68,10 @@ def recorder_for(total_reward: Callable[..., float]) -> Callable[..., None]:
         transitions: Records,
     ) -> None:
         for place in range(len(rows)):
-            table, transition = tables[rows[place]], transitions[place]
-            seat = table.current_player
-            transition.trajectory = rows[place] * table.num_players + seat
-            transition.rank = rank_of(table.legal, taught[place])
-            transition.probability = choices[place].probability
-            transition.value = choices[place].value
-            transition.earned = margin_reward * total_reward(table, contents[0], MARGIN, seat)
+            row, choice, transition = rows[place], choices[place], transitions[place]
+            record(tables[row], contents[0], row, choice, taught[place], margin_reward, transition)
 
-    return record_transitions
+    return record_rows
 
 
 @compiled

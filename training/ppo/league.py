@@ -1,7 +1,7 @@
 """The league: it draws the learner's rivals, and plays an update's games."""
 
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,19 +11,20 @@ from pastryzoo.agents.network.encoding import Encoding
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.agents.runner.entrants import Entrant, Interface
 from pastryzoo.agents.runner.games import Games
+from pastryzoo.agents.runner.isolation import AgentProcess
 from pastryzoo.agents.runner.loop import play_games
 from pastryzoo.agents.runner.players import player_for
 from pastryzoo.benchmarks.execution.schedule import Numbers
-from pastryzoo.envs import Game
 from pastryzoo.envs.util.seeds import derive_seed, derive_seeds
 from pastryzoo.training.config import PAST, SELF, Config
 from pastryzoo.training.inputs import Inputs
 from pastryzoo.training.ppo.buffer import RolloutBuffer
+from pastryzoo.training.ppo.loop import IN_PYTHON, LEARNER
+from pastryzoo.training.ppo.rollout import CompiledPlayer, SteppingLearner, pack
 
 ROBOT = "robot"
 _MIXED_TABLES = 0.3
 """The share of games in which each rival is drawn independently. The others have one kind."""
-_LEARNER = 0
 
 
 class RolloutStats(NamedTuple):
@@ -37,12 +38,14 @@ class RolloutStats(NamedTuple):
 class League:
     def __init__(self, inputs: Inputs, encoding: Encoding, config: Config) -> None:
         self._game = game = inputs.game
-        self._config, self._fixed = config, [_ready(each, game) for each in inputs.rivals]
+        self._config, self._encoding, self._seconds = config, encoding, inputs.move_seconds
+        self._processes: list[AgentProcess] = []
+        self._fixed = [self._ready(each) for each in inputs.rivals]
+        self._teacher = inputs.teacher and self._ready(inputs.teacher)
         league = config.league if game.num_players > 1 else {SELF: 1.0}
         self._names = [SELF, PAST, *(rival.name for rival in inputs.rivals)]
         weights = np.array([league.get(name, 0.0) for name in self._names])
         self._probabilities = weights / weights.sum()
-        self._teacher: Any = inputs.teacher and inputs.teacher.build(game, 0)
         self.buffers = [RolloutBuffer(game, encoding, config) for _ in range(config.threads)]
         self.snapshots: list[Weights] = []
 
@@ -54,17 +57,25 @@ class League:
         generator = np.random.default_rng(derive_seed(config.seed, "training league", update))
         lineups, own_seats = self._draw_lineups(generator)
         past = (snapshots or [learner])[generator.integers(max(len(snapshots), 1))]
-        entrants = [Entrant.of(PAST, NetworkAgent(self._game, 0, past, 1.0)), *self._fixed]
+        actor, teacher = self._agent_for(learner), self._teacher if is_imitating else None
+        entrants = [Entrant.of(SELF, actor), Entrant.of(PAST, self._agent_for(past)), *self._fixed]
+        seated = {number: entrants[number] for number in np.unique(lineups).tolist()}
+        packed = pack(self._game, self._encoding, seated, teacher)
         deals = derive_seeds(config.games, config.seed, "training deals", update)
         streams = derive_seeds(config.games * seats, config.seed, "training chance", update)
         streams = streams.reshape(config.games, seats)
 
         def play_part(buffer: RolloutBuffer, rows: Numbers) -> NDArray[np.float64]:
-            buffer.begin(learner.network, self._teacher if is_imitating else None)
+            buffer.decisions.count = 0
             if not len(rows):
                 return np.empty((2, 0))
             games = Games.dealt(self._game, deals[rows], lineups[rows], streams[rows])
-            players = [player_for(each) for each in (Entrant.of(SELF, buffer), *entrants)]
+            stepping = SteppingLearner(actor, teacher and player_for(teacher), buffer)
+            players = [stepping, *map(player_for, entrants[1:])]
+            compiled = CompiledPlayer(self._game, packed, buffer)
+            for number in seated:
+                if packed.movers["kind"][number] != IN_PYTHON:
+                    players[number] = compiled
             play_games(games, players)
             for row, (seat, cause) in games.forfeits.items():
                 rival = self._names[games.lineups[row, seat]]
@@ -74,16 +85,35 @@ class League:
             own = np.arange(len(rows)), own_seats[rows]
             return np.stack([outcomes.win_shares[own], outcomes.scores[own]])
 
-        parts = np.array_split(np.arange(config.games), config.threads)
-        if config.threads == 1:
-            results = [play_part(self.buffers[0], parts[0])]
+        parts = np.array_split(np.arange(config.games), len(self.buffers))
+        # An agent's process answers one thread at a time.
+        if len(parts) == 1 or self._processes:
+            results = list(map(play_part, self.buffers, parts))
         else:
-            with ThreadPoolExecutor(config.threads) as pool:
+            with ThreadPoolExecutor(len(parts)) as pool:
                 results = list(pool.map(play_part, self.buffers, parts))
-        for rival in self._fixed:
-            rival.check_files()
+        for entrant in filter(None, (*self._fixed, teacher)):
+            entrant.check_files()
         wins, scores = np.hstack(results)
         return RolloutStats(self._tally(lineups, wins), float(scores.mean()))
+
+    def close(self) -> None:
+        for process in self._processes:
+            process.close()
+
+    def _ready(self, entrant: Entrant) -> Entrant:
+        if entrant.interface is Interface.TABLES:
+            return Entrant.of(entrant.name, entrant.build(self._game, 0))
+        # In a worker, this also checks that a user's agent is the one that the run began with.
+        entrant.warm_up(self._game)
+        # The time of `llm`, which stays a spec, is a service's and has its own limit.
+        if self._seconds is None or isinstance(entrant.factory, str):
+            return entrant
+        self._processes.append(AgentProcess(entrant, self._game, self._seconds))
+        return self._processes[-1].entrant
+
+    def _agent_for(self, weights: Weights) -> NetworkAgent:
+        return NetworkAgent(self._game, 0, weights, 1.0)
 
     def _draw_lineups(self, generator: np.random.Generator) -> tuple[Numbers, Numbers]:
         games, seats = self._config.games, self._game.num_players
@@ -91,7 +121,7 @@ class League:
         is_uniform = generator.random(games) >= _MIXED_TABLES
         lineups[is_uniform] = lineups[is_uniform, :1]
         own_seats = generator.integers(seats, size=games)
-        lineups[np.arange(games), own_seats] = _LEARNER
+        lineups[np.arange(games), own_seats] = LEARNER
         return lineups, own_seats
 
     def _tally(self, lineups: Numbers, wins: NDArray[np.float64]) -> dict[str, tuple[float, int]]:
@@ -101,14 +131,6 @@ class League:
         tables = {
             name: (lineups == index).sum(axis=1) == rivals
             for index, name in enumerate(self._names)
-            if index != _LEARNER and self._probabilities[index]
+            if index != LEARNER and self._probabilities[index]
         }
         return {name: (float(wins[rows].sum()), int(rows.sum())) for name, rows in tables.items()}
-
-
-def _ready(entrant: Entrant, game: Game) -> Entrant:
-    if entrant.interface is Interface.TABLES:
-        return Entrant.of(entrant.name, entrant.build(game, 0))
-    # In a worker, this also checks that a user's agent is the one that the run began with.
-    entrant.warm_up(game)
-    return entrant
