@@ -91,7 +91,7 @@ def play_match(
         )
     if until_clear:
         contest = dataclasses.replace(contest, looks=_looks(contest, folder))
-    measures = measures_for(game)
+    measures = measures_for(game, workers)
     check_memory(contest.schedule, measures=measures)
     played = PlayedGames(
         contest.schedule, game.num_players, (), measures, is_sequential=until_clear

@@ -66,7 +66,7 @@ class Why:
         if habits:
             text += f" Its habits differ most clearly in {'; '.join(habits)}."
         elif not clear:
-            text += " No source of points and no habit differs significantly."
+            text += " No source of points and no habit differs significantly in these games."
         return text
 
 

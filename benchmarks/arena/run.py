@@ -77,7 +77,7 @@ def run_arena(
     asked = Contest(game, entrants, arena_schedule([size], seed, seats), move_seconds)
     contest = folder.open(asked, size, fresh=fresh, assume_unchanged=assume_unchanged)
     schedule, names = contest.schedule, contest.names
-    tables, measures = schedule.numbers_of(balanced), measures_for(game)
+    tables, measures = schedule.numbers_of(balanced), measures_for(game, workers)
     counted = int(schedule.deals_by_table()[tables].sum())
     # An earlier release may have begun a run that is now past a limit.
     if folder.is_replanned:

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,12 @@ from pastryzoo.envs.core.engine import Engine
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.jit.memory import copy_record
 from pastryzoo.envs.core.kernels import ILLEGAL, kernels_for
-from pastryzoo.envs.core.records import Records, duplicate
+from pastryzoo.envs.core.records import Records
+from pastryzoo.envs.events import with_journal
 
 DEAL = -1
 """In place of an action."""
+_MOVES_WORTH_A_THREAD = 10_000
 
 Count = Callable[[Any, int, Any, Any, Any], None]
 """Compiled: `count(before, action, after, content, counts)`, where `counts` are one game's."""
@@ -29,18 +32,30 @@ def count_games(
     counts: NDArray[Any],
     *,
     with_deal: bool = False,
+    threads: int = 1,
 ) -> tuple[Records, NDArray[np.int32]]:
     """Call `count` after each move, with the move's notes in the journal.
 
     `moves` holds those of all the games, end to end. A game stops at a move that is not legal.
     Returns the tables as they ended, and the scores by game and side.
     """
-    contents = duplicate(engine.contents)
-    contents["journal"]["is_on"] = True
-    tables, before = np.empty(len(seeds), engine.table.dtype), np.zeros(1, engine.table.dtype)
-    scores = np.empty((len(seeds), contents["num_sides"][0]), np.int32)
     kernel = _kernel(engine.rules, count)  # type: ignore[arg-type]
-    kernel(tables, before, contents, seeds, lengths, moves, with_deal, counts, scores)
+    tables = np.empty(len(seeds), engine.table.dtype)
+    scores = np.empty((len(seeds), engine.contents["num_sides"][0]), np.int32)
+    starts = np.concatenate([[0], np.cumsum(lengths)])
+    threads = max(min(threads, len(moves) // _MOVES_WORTH_A_THREAD), 1)
+
+    def count_share(share: int) -> None:
+        rows = slice(len(seeds) * share // threads, len(seeds) * (share + 1) // threads)
+        given = seeds[rows], lengths[rows], moves[starts[rows.start] :], with_deal
+        before, contents = np.zeros(1, tables.dtype), with_journal(engine.contents)
+        kernel(tables[rows], before, contents, *given, counts[rows], scores[rows])
+
+    if threads == 1:
+        count_share(0)
+    else:
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(count_share, range(threads)))
     return tables, scores
 
 

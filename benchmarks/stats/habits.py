@@ -34,7 +34,8 @@ class _Figure(NamedTuple):
 class HabitMeasure:
     name = "habits"
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, threads: int) -> None:
+        self._threads = threads
         self._game, self._declared = game, game.parts.load("habits")
         if not isinstance(self._declared, Habits):
             raise WrongTypeError(
@@ -62,8 +63,9 @@ class HabitMeasure:
     def per_game(self, seeds: NDArray[np.uint64], block: Block) -> Values:
         games, record = len(seeds), self._declared.counts
         counts = np.zeros((games, self._sides), record.dtype)
+        engine, count = self._game.engine, self._declared.count_move
         _, scores = count_games(
-            self._game.engine, self._declared.count_move, seeds, block.lengths, block.moves, counts
+            engine, count, seeds, block.lengths, block.moves, counts, threads=self._threads
         )
         differs = (scores[:, : self._game.num_players] != block.scores).any(axis=1)
         if differs.any():

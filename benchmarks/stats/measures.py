@@ -3,9 +3,13 @@
 from pastryzoo.benchmarks.stats.habits import HabitMeasure
 from pastryzoo.benchmarks.stats.outcomes import Measure
 from pastryzoo.envs import Game
+from pastryzoo.envs.core.threads import usable_cores
+from pastryzoo.envs.util.limits import WORKERS
 
 
-def measures_for(game: Game) -> list[Measure]:
+def measures_for(game: Game, workers: int | None) -> list[Measure]:
     """Those of a match or an arena. It is called before any game is played."""
-    measures: list[Measure] = [HabitMeasure(game)] if game.parts.habits else []
+    # One process measures what all the workers play, so it needs a thread for each of them.
+    threads = min(workers or WORKERS.most, usable_cores())
+    measures: list[Measure] = [HabitMeasure(game, threads)] if game.parts.habits else []
     return measures

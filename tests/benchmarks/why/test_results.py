@@ -1,6 +1,7 @@
 """A result's `why`, for our games and for one that is plugged in."""
 
 import dataclasses
+import math
 import sqlite3
 
 import numpy as np
@@ -9,10 +10,11 @@ from scipy import stats
 
 from pastryzoo.app.cli import main
 from pastryzoo.benchmarks import ArenaResult, MatchResult, play_match, plot_why, run_arena
-from pastryzoo.benchmarks.execution import workers
+from pastryzoo.benchmarks.execution import counting, workers
 from pastryzoo.benchmarks.stats.intervals import DealTotals
 from pastryzoo.benchmarks.stats.ratios import spread
 from pastryzoo.envs import kit, load
+from pastryzoo.envs.util.limits import ARENA_AGENTS
 from tests.benchmarks import bots
 from tests.benchmarks.why.counted import counted
 from tests.support import dice_game
@@ -122,6 +124,12 @@ def test_blocks_of_any_size_give_one_result(duel, monkeypatch):
     whole = play_match(duel, ["heuristic", "random"], games=50).why
     monkeypatch.setattr(workers, "_LARGEST_BLOCK", 3)
     assert play_match(duel, ["heuristic", "random"], games=50).why == whole
+
+
+def test_any_number_of_threads_counts_alike(duel):
+    one, three = (counted(duel, ["random"] * 2, 500, threads=each) for each in (1, 3))
+    assert sum(len(moves) for _, moves in one[0]) > 3 * counting._MOVES_WORTH_A_THREAD
+    assert (one[1] == three[1]).all()
 
 
 @pytest.mark.parametrize("agents", [2, 5])
@@ -239,3 +247,16 @@ def test_what_was_never_seen_is_not_called_impossible():
     assert never.margin() == pytest.approx(
         stats.binomtest(0, 500).proportion_ci(method="wilson").high, rel=0.02
     )
+
+
+def test_the_result_of_the_largest_arena_loads(tmp_path):
+    game, most = load("sweet_mess", num_players=2, max_rounds=5), ARENA_AGENTS.most
+    small = run_arena(game, ["random"] * 2, tmp_path, games=4, workers=1)
+    large = dataclasses.replace(
+        small,
+        **{key: getattr(small, key)[:1] * most for key in ("agents", "worst_tables", "nash")},
+        head_to_head=small.head_to_head * math.comb(most, 2),
+        why=dataclasses.replace(small.why, agents=small.why.agents * (most // 2)),
+    )
+    large.save(tmp_path / "large.json")
+    assert ArenaResult.load(tmp_path / "large.json") == large
