@@ -133,6 +133,8 @@ def test_the_releases_arena_opens_or_resumes_with_its_command(unfinished, tmp_pa
     assert (tmp_path / "games.csv").read_bytes() == (RELEASED / "arena" / "games.csv").read_bytes()
     assert [each.rating for each in result.agents] == [each.rating for each in stored.agents]
     assert (result.pastryzoo == "0.1.0") != unfinished
+    assert stored.why is None
+    assert result.why["hoarder"].score.value == pytest.approx(stored.agents[2].mean_score)
     assert run_again(tmp_path) == result
 
 

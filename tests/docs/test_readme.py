@@ -65,6 +65,18 @@ view = load("sweet_mess", num_players=1).new_state(0).view(0)
 assert make_agent(str(weights), view.game).act(view) in view.legal_actions()
 """,
     ],
+    "docs/why.md": [
+        """
+from pathlib import Path
+
+assert printed.startswith("In mean score, heuristic is +") and Path("why.png").stat().st_size
+assert price.significant and price.gap > 0 and price.ci[0] < price.value < price.ci[1]
+""",
+        """
+assert list(why["random"].points) == ["livres left", "other"]
+assert 0 < why["random"].habits["passes"].value < 1
+""",
+    ],
     "docs/weights.md": [
         """
 assert probabilities.nonzero()[0].tolist() == list(state.legal_actions())
