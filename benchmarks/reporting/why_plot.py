@@ -5,7 +5,8 @@ two dozen `Axes`.
 """
 
 import itertools
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from matplotlib import colormaps
 from matplotlib.figure import Figure
@@ -70,7 +71,7 @@ class _Canvas:
         self._text(0, self._top + _LINE, text, fontsize=11, fontweight="bold")
         self._top += 2 * _LINE
 
-    def stacks(self, rows: Rows, scores: list[Mean], colours: dict[str, ColorType]) -> None:
+    def stacks(self, rows: Rows, scores: list[Mean], colours: Mapping[str, ColorType]) -> None:
         """Negative sources, such as penalties, are stacked to the left of 0."""
         values = [[_value(row[agent]) for row in rows.values()] for agent in range(len(scores))]
         low, high = _reach(scores)
@@ -86,7 +87,7 @@ class _Canvas:
             self._figure_at(height, -low * scale, scale, score, ends[True])
 
     def panels(
-        self, rows: Rows, colours: dict[str, ColorType], reach: tuple[float, float] | None = None
+        self, rows: Rows, colours: Mapping[str, ColorType], reach: tuple[float, float] | None = None
     ) -> None:
         for place, (name, row) in enumerate(rows.items()):
             left = place % _PANELS_A_ROW * _PANEL
@@ -106,7 +107,7 @@ class _Canvas:
         self._text(0, self._top + _LINE / 2, note, color="0.35")
         for lines, style in ((self._bars, {"linewidth": 10}), (self._intervals, {"color": "0.1"})):
             if lines:
-                axes.hlines(*zip(*lines, strict=True), capstyle="butt", **style)  # type: ignore[arg-type]
+                axes.hlines(*zip(*lines, strict=True), capstyle="butt", **style)
         left = 0.2 + 0.085 * max(map(cell_len, self._labels))
         axes.set(xlim=(-left, _PANELS_A_ROW * _PANEL), ylim=(self._top + 1.5 * _LINE, 0))
         axes.set_axis_off()
@@ -128,17 +129,22 @@ class _Canvas:
         self._intervals.append((height, low, high))
         self._text(max(high, end) + 0.05, height, figure_text(mean) + "*" * mean.significant)
 
-    def _text(self, left: float, height: float, text: str, **style: object) -> None:
+    def _text(self, left: float, height: float, text: str, **style: Any) -> None:
         # Names are text, and never TeX.
-        plain = {"fontsize": 9, "va": "center_baseline", "parse_math": False, "usetex": False}
-        self._axes.text(left, height, text, **plain | style)  # type: ignore[arg-type]
+        plain: dict[str, Any] = {
+            "fontsize": 9,
+            "va": "center_baseline",
+            "parse_math": False,
+            "usetex": False,
+        }
+        self._axes.text(left, height, text, **plain | style)
 
 
 def _value(mean: Mean | None) -> float:
     return (mean and mean.value) or 0.0
 
 
-def _reach(means: "list[Mean | None] | list[Mean]") -> tuple[float, float]:
+def _reach(means: Sequence[Mean | None]) -> tuple[float, float]:
     """A range that holds 0, the values and their intervals."""
     ends = [0.0, *(end for each in means if each for end in each.ci or [_value(each)])]
     return min(ends), max(ends) if any(ends) else 1.0

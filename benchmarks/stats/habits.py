@@ -119,7 +119,10 @@ class _Counted:
         critical = self._played.z, self._played.critical_value(len(figures))
         means = {}
         for name, total, per, is_share in figures:
-            ratios = (DealTotals(*each.T[[total, per]].astype(float), is_share) for each in totals)
+            ratios = (
+                DealTotals(each[:, total].astype(float), each[:, per].astype(float), is_share)
+                for each in totals
+            )
             means[name] = _mean(strata, *critical, *ratios)
         return means
 
@@ -142,7 +145,7 @@ def _mean(
     if value is None or not (alone := spread(strata, own)):
         return Mean(value, None, None, None, False, own.is_rate)
     lowest = 0.0 if own.totals.min() >= 0 else -math.inf
-    highest = 1.0 if own.is_rate else math.inf
+    highest = 1.0 if own.is_rate and value <= 1 else math.inf
     ci = max(value - alone.margin(z), lowest), min(value + alone.margin(z), highest)
     if leaders is None or not (paired := spread(strata, own, leaders)):
         return Mean(value, ci, None, None, False, own.is_rate)
