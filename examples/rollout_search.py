@@ -2,9 +2,9 @@
 
     python examples/rollout_search.py patissier --games 100
 
-Each legal move is tried in the same few determinizations, each of those is played out by another
-agent, and the move with the best mean return is made. The script plays that search against the
-agent that it rolls out with, and then times the same search on `State` objects.
+Each legal move is tried in the same few determinizations, and another agent plays those out. That
+agent's own move is made, unless another is clearly better. The script plays this search against
+that agent, and then times the same search on `State` objects.
 """
 
 import argparse
@@ -14,6 +14,14 @@ import numpy as np
 
 from pastryzoo.agents import make_agent, make_batch_agent
 from pastryzoo.envs import Batch, Game, View, load
+
+CAUTION = 2
+"""In standard errors. Of dozens of moves, some will look good by luck."""
+
+
+def lower_bounds(gains: np.ndarray) -> np.ndarray:
+    """For each row, which holds one move's gains over the other agent's move."""
+    return gains.mean(axis=1) - CAUTION * gains.std(axis=1) / np.sqrt(gains.shape[1])
 
 
 class RolloutSearch:
@@ -31,7 +39,7 @@ class RolloutSearch:
 
     def search(self, roots: Batch) -> np.ndarray:
         """A move for each game of a batch, none of which is over."""
-        root = roots.current()
+        root, usual = roots.current(), self.policy.act(roots)
         games, moves = np.nonzero(root.action_mask)
         # `resample` redraws all that the seat to move cannot know, so the search does not cheat.
         copies = roots.clone(np.arange(roots.num_games).repeat(self.samples))
@@ -45,10 +53,11 @@ class RolloutSearch:
             returns += rollouts.step(actions).rewards
             actions = self.policy.act(rollouts)
 
-        means = returns.reshape(len(moves), self.samples, -1).mean(axis=1)
-        values = np.full(root.action_mask.shape, -np.inf)
-        values[games, moves] = means[np.arange(len(moves)), root.player[games]]
-        return values.argmax(axis=1)
+        by_move = returns.reshape(len(moves), self.samples, -1)
+        own = by_move[np.arange(len(moves)), :, root.player[games]]
+        bounds = np.full(root.action_mask.shape, -np.inf)
+        bounds[games, moves] = lower_bounds(own - own[moves == usual[games]][games])
+        return np.where(bounds.max(axis=1) > 0, bounds.argmax(axis=1), usual)
 
 
 class RolloutSearchOnStates:
@@ -61,32 +70,36 @@ class RolloutSearchOnStates:
 
     def act(self, view: View) -> int:
         samples = [view.resample(self.rng.integers(2**63)) for _ in range(self.samples)]
-        values = dict.fromkeys(view.legal_actions(), 0.0)
-        for move in values:
-            for sample in samples:
+        moves, usual = view.legal_actions(), self.policy.act(view)
+        own = np.zeros((len(moves), self.samples))
+        for row, move in enumerate(moves):
+            for column, sample in enumerate(samples):
                 state = sample.clone()
                 state.apply(move)
                 self.simulated += 1
                 while not state.is_over:
                     state.apply(self.policy.act(state.view(state.current_player)))
                     self.simulated += 1
-                values[move] += state.returns()[view.seat]
-        return max(values, key=values.get)
+                own[row, column] = state.returns()[view.seat]
+        bounds = lower_bounds(own - own[moves.index(usual)])
+        return moves[bounds.argmax()] if bounds.max() > 0 else usual
 
 
 def play(game: Game, agent: RolloutSearch, rival_spec: str, games: int, seed: int) -> float:
-    """The search's mean return, with each seat in turn."""
+    """The search's share of the wins, with each of the two seats in turn."""
     batch = game.batch(games, seed, auto_reset=False, dtype="uint8", copy=False)
-    rival, seats = make_batch_agent(rival_spec, game, seed), np.arange(games) % game.num_players
-    step, returns = batch.reset(), np.zeros(games)
+    rival, seats = make_batch_agent(rival_spec, game, seed), np.arange(games) % 2
+    step = batch.reset()
     while not step.done.all():
         is_mine = step.player == seats
         actions = rival.act(batch, where=~is_mine)
         if is_mine.any():
             actions[is_mine] = agent.search(batch.clone(np.flatnonzero(is_mine)))
         step = batch.step(actions)
-        returns += step.rewards[np.arange(games), seats]
-    return returns.mean()
+    leads = (
+        step.final_scores[np.arange(games), seats] - step.final_scores[np.arange(games), 1 - seats]
+    )
+    return (np.sign(leads).mean() + 1) / 2
 
 
 def main() -> None:
@@ -98,7 +111,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
 
-    game = load(args.game, num_players=2)
+    game = load(args.game, num_players=2, reward="margin")  # Less noisy than a win or a loss.
     settings = game, args.seed, args.samples, args.policy
     batched, on_states = RolloutSearch(*settings), RolloutSearchOnStates(*settings)
     state = game.new_state(args.seed)
@@ -107,9 +120,9 @@ def main() -> None:
         kind(game, args.seed, 1, args.policy).act(view)
 
     began = time.process_time()
-    mean_return = play(game, batched, args.policy, args.games, args.seed)
+    win_rate = play(game, batched, args.policy, args.games, args.seed)
     fast = batched.simulated / (time.process_time() - began)
-    print(f"win rate against {args.policy}: {(mean_return + 1) / 2:.1%} of {args.games} games")
+    print(f"win rate against {args.policy}: {win_rate:.1%} of {args.games} games")
 
     began = time.process_time()
     on_states.act(view)
