@@ -19,7 +19,7 @@ from pastryzoo.envs.batch_checks import (
     as_seats,
     as_seeds,
 )
-from pastryzoo.envs.core.jit.streaming import is_worth_streaming
+from pastryzoo.envs.core.jit.output import is_worth_streaming
 from pastryzoo.envs.core.kernels import advance_seeds, first_illegal, random_actions
 from pastryzoo.envs.core.records import Records, as_bytes, duplicate
 from pastryzoo.envs.core.threads import share_out

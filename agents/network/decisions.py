@@ -12,7 +12,7 @@ from pastryzoo.agents.network.terms import MOST_TERMS, Term, Terms
 from pastryzoo.envs import Game
 from pastryzoo.envs.core.contract import Rules
 from pastryzoo.envs.core.jit.compiling import compiled
-from pastryzoo.envs.core.jit.memory import copy_record, scratch_counts
+from pastryzoo.envs.core.jit.memory import copy_record, empty_counts
 from pastryzoo.envs.core.legal import Legal, words_for
 from pastryzoo.envs.core.records import Records
 
@@ -140,7 +140,7 @@ class Encoders:
 
         @compiled
         def encode_table(table: Any, content: Any, inputs: Any, terms: Terms) -> None:
-            counts = scratch_counts(observation_size)
+            counts = empty_counts(observation_size)
             rules.observe(table, content, table.current_player, counts)
             _clear(inputs, terms)
             encode(counts, table.legal[:], inputs, terms)

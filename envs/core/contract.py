@@ -52,7 +52,7 @@ class Rules(Protocol):
         """Make a legal move, and go on to the next decision."""
 
     def observe(self, table: Any, content: Any, seat: int, out: Any) -> None:
-        """Write what `seat` knows into a zeroed vector of 16-bit counts."""
+        """Write what `seat` knows as 16-bit counts: all of `out`, which may hold anything."""
 
     def resample(self, table: Any, content: Any, seat: int, rng: Any) -> None:
         """Redraw all that `seat` does not know, from nothing but what it knows and `rng`."""

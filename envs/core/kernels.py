@@ -10,8 +10,8 @@ import numpy as np
 
 from pastryzoo.envs.core.contract import MAX_SEATS, NOBODY, Rules
 from pastryzoo.envs.core.jit.compiling import compiled
-from pastryzoo.envs.core.jit.memory import clear_record, prefetch, scratch_counts, scratch_floats
-from pastryzoo.envs.core.jit.streaming import output_value, stream_counts
+from pastryzoo.envs.core.jit.memory import clear_record, empty_counts, prefetch, scratch_floats
+from pastryzoo.envs.core.jit.output import write_output
 from pastryzoo.envs.core.legal import is_legal, next_legal, random_legal, write_mask
 from pastryzoo.envs.core.records import Records
 from pastryzoo.envs.core.rng import (
@@ -27,6 +27,10 @@ WIN, RANK, MARGIN = range(3)
 
 ILLEGAL = -2
 """What `apply_one` returns in place of the next player."""
+
+_GAMES_AT_ONCE = 32
+# What a step prefetches. Asking for more at once would stall the processor.
+_GAMES_AHEAD, _TABLE_BYTES, _OUTPUT_BYTES = 4, 1024, 2048
 
 
 @compiled
@@ -46,10 +50,11 @@ def first_illegal(tables: Records, actions: Any, where: Any) -> int:
     """The first game that is to move and whose action is not legal, or -1."""
     for row in range(len(tables)):
         table = tables[row]
+        # In this order, a legal move reads only one line of the table.
         if (
-            where[row]
+            not is_legal(table.legal, actions[row])
+            and where[row]
             and table.current_player != NOBODY
-            and not is_legal(table.legal, actions[row])
         ):
             return row
     return -1
@@ -89,10 +94,9 @@ class Kernels:
 
         @compiled
         def observe(table: Any, content: Any, seat: int, observation: Any) -> None:
-            counts = scratch_counts(observation_size)
+            counts = empty_counts(observation_size)
             rules.observe(table, content, seat, counts)
-            for place in range(observation_size):
-                observation[place] = output_value(observation, counts[place], rules.SCALE[place])
+            write_output(observation, counts, rules.SCALE, observation_size, False)
 
         @compiled
         def show(table: Any, content: Any, seat: int, observation: Any, mask: Any) -> None:
@@ -100,14 +104,6 @@ class Kernels:
             write_mask(table.legal, mask)
             if seat != table.current_player:
                 mask[:] = 0
-
-        @compiled
-        def stream(table: Any, content: Any, observation: Any, mask: Any) -> None:
-            """`show` for the current player, with stores that bypass the processor's cache."""
-            counts = scratch_counts(observation_size)
-            rules.observe(table, content, table.current_player, counts)
-            stream_counts(observation, counts, rules.SCALE)
-            write_mask(table.legal, mask)
 
         @compiled
         def compare(table: Any, content: Any, seat: int) -> tuple[int, int]:
@@ -217,6 +213,18 @@ class Kernels:
             return -1
 
         @compiled
+        def move(table: Any, content: Any, action: int, reward: int, rewards: Any) -> None:
+            """Make a move, and write each seat's reward, unless it is sure to be 0."""
+            before = scratch_floats(MAX_SEATS)
+            if reward == MARGIN:
+                for seat in range(content.num_players):
+                    before[seat] = total_reward(table, content, reward, seat)
+            rules.apply(table, content, action)
+            if reward == MARGIN or table.current_player == NOBODY:
+                for seat in range(content.num_players):
+                    rewards[seat] = total_reward(table, content, reward, seat) - before[seat]
+
+        @compiled
         def step(
             first: int,
             stop: int,
@@ -238,40 +246,39 @@ class Kernels:
             """One move in each of the games `first` to `stop` - 1 that `where` names."""
             content = contents[0]
             seats = content.num_players
-            before = scratch_floats(MAX_SEATS)
-            for row in range(first, stop):
-                table = tables[row]
-                # These load while the rules run.
-                prefetch(tables[min(row + 1, stop - 1)])
-                if not is_streamed:
-                    prefetch(observations[row])
-                for seat in range(seats):
-                    rewards[row, seat] = 0
-                    final_scores[row, seat] = 0
-                if where[row] and table.current_player != NOBODY:
-                    if reward == MARGIN:
-                        for seat in range(seats):
-                            before[seat] = total_reward(table, content, reward, seat)
-                    rules.apply(table, content, actions[row])
-                    if reward == MARGIN or table.current_player == NOBODY:
-                        for seat in range(seats):
-                            after = total_reward(table, content, reward, seat)
-                            rewards[row, seat] = after - before[seat]
-                done[row] = table.current_player == NOBODY
-                if done[row]:
+            counts = empty_counts(observation_size)
+            # A few games are moved and then shown, since the cache cannot hold the code of both.
+            # With `max`, LLVM knows that no index is negative.
+            for start in range(max(first, 0), stop, _GAMES_AT_ONCE):
+                end = min(start + _GAMES_AT_ONCE, stop)
+                for row in range(start, end):
+                    table = tables[row]
+                    prefetch(tables[min(row + _GAMES_AHEAD, len(tables) - 1)], _TABLE_BYTES)
                     for seat in range(seats):
-                        final_scores[row, seat] = rules.score(table, content, seat)
-                    if auto_reset and where[row]:
-                        seeds[row] = next_deal(seeds[row])
-                        deal(table, content, seeds[row])
-                players[row] = table.current_player
-                if table.current_player == NOBODY:
-                    observations[row, :] = np.float32(0)
-                    masks[row, :] = 0
-                elif is_streamed:
-                    stream(table, content, observations[row], masks[row])
-                else:
-                    show(table, content, table.current_player, observations[row], masks[row])
+                        rewards[row, seat] = 0
+                        final_scores[row, seat] = 0
+                    if where[row] and table.current_player != NOBODY:
+                        move(table, content, actions[row], reward, rewards[row])
+                    done[row] = table.current_player == NOBODY
+                    if done[row]:
+                        for seat in range(seats):
+                            final_scores[row, seat] = rules.score(table, content, seat)
+                        if auto_reset and where[row]:
+                            seeds[row] = next_deal(seeds[row])
+                            deal(table, content, seeds[row])
+                for row in range(start, end):
+                    table, observation = tables[row], observations[row]
+                    if not is_streamed:
+                        prefetch(observation, _OUTPUT_BYTES)
+                    players[row] = table.current_player
+                    if table.current_player == NOBODY:
+                        observation[:] = 0
+                    else:
+                        rules.observe(table, content, table.current_player, counts)
+                        write_output(
+                            observation, counts, rules.SCALE, observation_size, is_streamed
+                        )
+                    write_mask(table.legal, masks[row])
 
         # For other compiled code, on bare records.
         self.deal, self.observe, self.show = deal, observe, show

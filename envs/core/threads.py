@@ -53,6 +53,7 @@ def _chunked(work: Callable[..., None]) -> Callable[..., bool]:
         if own_share == 0:
             # Signalled from here, the workers find the GIL free.
             add_to_first(calls, 1)
+        done = 0
         for offset in range(shares):
             share = progress[(own_share + offset) % shares]
             while True:
@@ -61,7 +62,8 @@ def _chunked(work: Callable[..., None]) -> Callable[..., bool]:
                     break
                 stop = min(first + _CHUNK, share[_STOP])
                 work(first, stop, *arguments)
-                add_to_first(whole, stop - first)
+                done += stop - first
+        add_to_first(whole, done)
         if own_share == 0:
             return _reaches(whole, whole[_COUNT])
         return _reaches(calls, whole[_CALL] + 1)

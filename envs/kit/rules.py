@@ -9,7 +9,7 @@ from typing import Any
 from pastryzoo.envs.core.contract import NOBODY, BaseContent, BaseTable
 from pastryzoo.envs.core.features import Layout
 from pastryzoo.envs.core.jit.compiling import compiled
-from pastryzoo.envs.core.jit.memory import overlay
+from pastryzoo.envs.core.jit.memory import clear_record, overlay
 from pastryzoo.envs.core.legal import Legal, forbid_all
 from pastryzoo.envs.core.records import Record, Records
 from pastryzoo.envs.core.rng import RNG, new_rng, random_bits, seed_rng
@@ -85,7 +85,9 @@ def engine_rules(rules: Rules, layout: Layout, name: str) -> Any:
 
     @compiled
     def observe(table: Any, content: Any, seat: int, out: Any) -> None:
-        own_observe(table, content, seat, casts.as_observation(out))
+        seen = casts.as_observation(out)
+        clear_record(seen)
+        own_observe(table, content, seat, seen)
 
     @compiled
     def resample(table: Any, content: Any, seat: int, rng: RNG) -> None:

@@ -33,6 +33,19 @@ def lowest_bit(word: Any) -> int:
     return count_bits((int(word) & -int(word)) - 1)
 
 
+def _bit_length(typing_context: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.sub(args[0].type(64), builder.ctlz(args[0], cgutils.false_bit))
+
+    return types.int64(types.uint64), generate
+
+
+@compiles_to(_bit_length)
+def bit_length(word: Any) -> int:
+    """One more than the place of the highest bit that is set; 0 if none is."""
+    return (int(word) % 2**64).bit_length()
+
+
 def _spread_bits(typing_context: Any, word: Any, mask: Any, start: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         bits = builder.bitcast(args[0], ir.VectorType(ir.IntType(1), 64))

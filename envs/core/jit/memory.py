@@ -20,7 +20,7 @@ from pastryzoo.envs.core.records import AnyRecord, Row, Vector
 CACHE_LINE = 64
 
 
-def _stack_array(size: Any, element: Any) -> Any:
+def _stack_array(size: Any, element: Any, is_zeroed: bool = True) -> Any:
     if not isinstance(size, types.IntegerLiteral):
         return None
     kind = types.Array(element, 1, "C")
@@ -28,7 +28,10 @@ def _stack_array(size: Any, element: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         length, width = size.literal_value, element.bitwidth // 8
         data = cgutils.alloca_once(builder, context.get_data_type(element), size=length)
-        cgutils.memset(builder, data, cgutils.intp_t(length * width), 0)
+        if is_zeroed:
+            cgutils.memset(builder, data, cgutils.intp_t(length * width), 0)
+        else:
+            data.align = CACHE_LINE
         array = context.make_array(kind)(context, builder)
         shape, strides = [cgutils.intp_t(length)], [cgutils.intp_t(width)]
         populate_array(array, data, shape, strides, cgutils.intp_t(width), meminfo=None)
@@ -49,6 +52,12 @@ def scratch_ints(size: int) -> Vector:
 @compiles_to(lambda typing_context, size: _stack_array(size, types.int16))
 def scratch_counts(size: int) -> Vector:
     return cast(Vector, wrapped(np.zeros(size, np.int16)))
+
+
+@compiles_to(lambda typing_context, size: _stack_array(size, types.int16, is_zeroed=False))
+def empty_counts(size: int) -> Vector:
+    """For an observation. Unlike other scratch space, it may hold anything."""
+    return cast(Vector, wrapped(np.full(size, -1, np.int16)))
 
 
 @compiles_to(lambda typing_context, size: _stack_array(size, types.float64))
@@ -84,13 +93,14 @@ def clear_record(target: Any) -> None:
     bytes_of(target)[:] = 0
 
 
-def _prefetch(typing_context: Any, item: Any) -> Any:
+def _prefetch(typing_context: Any, item: Any, most: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         if isinstance(item, types.Record):
             start, size = args[0], cgutils.intp_t(item.size)
         else:
             array = context.make_array(item)(context, builder, args[0])
             start, size = array.data, builder.mul(array.nitems, array.itemsize)
+        size = builder.select(builder.icmp_signed("<", size, args[1]), size, args[1])
         start = builder.bitcast(start, cgutils.voidptr_t)
         kind = ir.FunctionType(ir.VoidType(), [start.type, *[cgutils.int32_t] * 3])
         prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
@@ -99,12 +109,12 @@ def _prefetch(typing_context: Any, item: Any) -> Any:
         with cgutils.for_range_slice(builder, first, size, step) as (offset, _):
             builder.call(prefetch, [builder.gep(start, [offset]), to_write, to_keep, as_data])
 
-    return types.none(item), generate
+    return types.none(item, types.int64), generate
 
 
 @compiles_to(_prefetch)
-def prefetch(item: Any) -> None:
-    """Start to load a record or a contiguous array into the processor's cache."""
+def prefetch(item: Any, most: int) -> None:
+    """Start to load a record or a contiguous array into the cache, up to `most` bytes of it."""
 
 
 def scratch_record(kind: type[AnyRecord]) -> Callable[[], AnyRecord]:

@@ -1,8 +1,8 @@
-"""Whole-row arithmetic for compiled code, in vector instructions.
+"""Work on whole rows for compiled code, in vector instructions.
 
-LLVM cannot tell that two fields do not overlap, so it runs a short loop over them one number at a
-time. These do what such a loop would, on the first `count` integers of two contiguous arrays of
-any widths and shapes. `count` is a number or a plain global name.
+LLVM runs a short loop over a record's fields one number at a time. These do what such a loop would,
+on the first `count` integers of contiguous arrays of any widths and shapes. Each `count` is a
+number or a plain global name.
 """
 
 from collections.abc import Callable, Iterator
@@ -12,167 +12,197 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 
-from pastryzoo.envs.core.jit.compiling import Function, compiles_to
+from pastryzoo.envs.core.jit.compiling import compiles_to
+from pastryzoo.envs.core.records import Record
 
-_CARDS_AT_ONCE, _LONGEST_DECK = 12, 120
-_BAD_DECK = "count_pile needs a deck whose length is a multiple of 12, up to 120"
-
-
-def _pieces(context: Any, builder: Any, kind: Any, value: Any, count: int) -> Iterator[Any]:
-    """Pointers to a row as vectors of 2**k numbers. LLVM takes other lengths apart at branches."""
-    array = context.make_array(kind)(context, builder, value)
-    if context.enable_boundscheck:
-        cgutils.do_boundscheck(context, builder, cgutils.intp_t(count - 1), array.nitems, 0)
-    first = 0
-    while first < count:
-        length = 1 << (count - first).bit_length() - 1
-        piece = ir.VectorType(ir.IntType(kind.dtype.bitwidth), length)
-        start = builder.gep(array.data, [cgutils.intp_t(first)])
-        yield builder.bitcast(start, piece.as_pointer()), piece
-        first += length
+_LONGEST_PIECE = 16
 
 
-def _row_operation(combine: Callable[[Any, Any, Any], Any]) -> Callable[[Function], Function]:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        target_kind, source_kind, count = signature.args
-        targets = _pieces(context, builder, target_kind, args[0], count.literal_value)
-        sources = _pieces(context, builder, source_kind, args[1], count.literal_value)
-        for (target, wanted), (source, found) in zip(targets, sources, strict=True):
-            values = builder.load(source, align=1, typ=found)
-            if found.element.width < wanted.element.width:
-                widen = builder.sext if source_kind.dtype.signed else builder.zext
-                values = widen(values, wanted)
-            elif found.element.width > wanted.element.width:
-                values = builder.trunc(values, wanted)
-            old = builder.load(target, align=1, typ=wanted)
-            builder.store(combine(builder, old, values), target, align=1)
-
-    def operation(typing_context: Any, target: Any, source: Any, count: Any) -> Any:
-        fit = all(
-            row.layout == "C" and row.dtype in types.integer_domain for row in (target, source)
-        )
-        if not fit or not isinstance(count, types.IntegerLiteral):
-            return None
-        return types.none(target, source, count), generate
-
-    return compiles_to(operation)
+def lanes(builder: Any, vector: Any, chosen: Any) -> Any:
+    """A vector of some of another's lanes. A number beyond the last lane gives 0."""
+    places = [min(lane, vector.type.count) for lane in chosen]
+    kind = ir.VectorType(cgutils.int32_t, len(places))
+    return builder.shuffle_vector(vector, vector.type(None), kind(places))
 
 
-def _first(row: Any, count: int) -> Any:
+def repeated(builder: Any, number: Any, times: int) -> Any:
+    return lanes(builder, builder.bitcast(number, ir.VectorType(number.type, 1)), [0] * times)
+
+
+def resized(builder: Any, vector: Any, width: int, is_signed: bool) -> Any:
+    """The same integers, with `width` bits each."""
+    kind = ir.VectorType(ir.IntType(width), vector.type.count)
+    if width < vector.type.element.width:
+        return builder.trunc(vector, kind)
+    return (builder.sext if is_signed else builder.zext)(vector, kind)
+
+
+def pieces(count: int) -> Iterator[range]:
+    """Runs of 2**k places that cover a row; the last may overlap. LLVM splits other lengths up."""
+    length = min(1 << count.bit_length() - 1, _LONGEST_PIECE)
+    for first in range(0, count - length + 1, length):
+        yield range(first, first + length)
+    if rest := count % length:
+        yield range(count - (1 << (rest - 1).bit_length()), count)
+
+
+class Row:
+    """Code that reads and writes an array as vectors of integers; for floats, of their bits."""
+
+    def __init__(self, context: Any, builder: Any, kind: Any, value: Any) -> None:
+        self._context, self._builder = context, builder
+        self._array = context.make_array(kind)(context, builder, value)
+        self._item = ir.IntType(kind.dtype.bitwidth)
+        self._is_signed = kind.dtype in types.signed_domain
+
+    def address(self) -> Any:
+        return self._builder.ptrtoint(self._array.data, cgutils.intp_t)
+
+    def load(self, first: Any, count: int, width: int | None = None) -> Any:
+        kind = ir.VectorType(self._item, count)
+        vector = self._builder.load(self._pointer(first, kind), align=1, typ=kind)
+        return resized(self._builder, vector, width or self._item.width, self._is_signed)
+
+    def store(self, first: Any, vector: Any, is_signed: bool = False) -> Any:
+        vector = resized(self._builder, vector, self._item.width, is_signed)
+        return self._builder.store(vector, self._pointer(first, vector.type), align=1)
+
+    def store_lanes(self, vector: Any, count: int, is_signed: bool = False) -> None:
+        for piece in pieces(count):
+            self.store(piece.start, lanes(self._builder, vector, piece), is_signed)
+
+    def _pointer(self, first: Any, kind: Any) -> Any:
+        builder, first = self._builder, cgutils.intp_t(first) if isinstance(first, int) else first
+        if self._context.enable_boundscheck:
+            for place in (first, builder.add(first, cgutils.intp_t(kind.count - 1))):
+                cgutils.do_boundscheck(self._context, builder, place, self._array.nitems, 0)
+        return builder.bitcast(builder.gep(self._array.data, [first]), kind.as_pointer())
+
+
+def fit(rows: list[Any], counts: list[Any], most: float = np.inf) -> bool:
+    """Whether these are the types of contiguous rows of integers, and of literal counts."""
+    return all(row.layout == "C" and row.dtype in types.integer_domain for row in rows) and all(
+        isinstance(count, types.IntegerLiteral) and count.literal_value <= most for count in counts
+    )
+
+
+def first_of(row: Any, count: int) -> Any:
     return np.asarray(row).reshape(-1)[:count]
 
 
-@_row_operation(lambda builder, old, new: new)
+def _copy_row(typing_context: Any, target: Any, source: Any, count: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        new, old = Row(context, builder, target, args[0]), Row(context, builder, source, args[1])
+        for piece in pieces(count.literal_value):
+            new.store(piece.start, old.load(piece.start, len(piece), target.dtype.bitwidth))
+
+    return (types.none(target, source, count), generate) if fit([target, source], [count]) else None
+
+
+@compiles_to(_copy_row)
 def copy_row(target: Any, source: Any, count: int) -> None:
-    _first(target, count)[:] = _first(source, count)
+    """The two must not overlap."""
+    first_of(target, count)[:] = first_of(source, count)
 
 
-@_row_operation(lambda builder, old, new: builder.sub(old, new))
-def subtract_row(target: Any, source: Any, count: int) -> None:
-    _first(target, count)[:] -= _first(source, count).astype(target.dtype)
-
-
-@_row_operation(
-    lambda builder, old, new: builder.select(builder.icmp_signed(">", new, old), new, old)
-)
-def raise_row(target: Any, source: Any, count: int) -> None:
-    """Keep the higher of each pair."""
-    _first(target, count)[:] = np.maximum(_first(target, count), _first(source, count))
-
-
-def _lanes(builder: Any, vector: Any, lanes: list[int]) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.VectorType(cgutils.int32_t, len(lanes))(lanes))
-
-
-def _repeated(builder: Any, number: Any, times: int) -> Any:
-    one = ir.VectorType(cgutils.int8_t, 1)
-    return _lanes(builder, builder.bitcast(builder.trunc(number, cgutils.int8_t), one), [0] * times)
-
-
-class _Counts:
-    """Code that counts cards of `count` kinds, in one vector of bytes."""
-
-    def __init__(self, builder: Any, count: int) -> None:
-        self.builder, self.count = builder, count
-        self.row = ir.VectorType(cgutils.int8_t, 1 << (count - 1).bit_length())
-        self.total = cgutils.alloca_once_value(builder, self.row(None))
-
-    def add(self, cards: Any) -> None:
-        builder, row = self.builder, self.row
-        total, kinds = builder.load(self.total), row(list(range(row.count)))
-        for lane in range(cards.type.count):
-            is_kind = builder.icmp_signed("==", _lanes(builder, cards, [lane] * row.count), kinds)
-            total = builder.add(total, builder.zext(is_kind, row))
-        builder.store(total, self.total)
-
-    def write(self, context: Any, kind: Any, value: Any) -> None:
-        builder, first = self.builder, 0
-        total = builder.load(self.total)
-        for target, piece in _pieces(context, builder, kind, value, self.count):
-            counts = _lanes(builder, total, list(range(first, first + piece.count)))
-            builder.store(builder.zext(counts, piece), target, align=1)
-            first += piece.count
-
-
-def _load_cards(builder: Any, cards: Any, first: Any, count: int) -> Any:
-    kind = ir.VectorType(cgutils.int8_t, count)
-    start = builder.bitcast(builder.gep(cards.data, [first]), kind.as_pointer())
-    return builder.load(start, align=1, typ=kind)
-
-
-def _can_count(target: Any, cards: Any, count: Any) -> bool:
-    fit = target.layout == cards.layout == "C" and cards.dtype == types.int8
-    return fit and isinstance(count, types.IntegerLiteral)
-
-
-def _count_hand(typing_context: Any, target: Any, hand: Any, count: Any) -> Any:
+def _unpack_row(typing_context: Any, target: Any, packed: Any, count: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        cards = context.make_array(hand)(context, builder, args[1])
-        counts = _Counts(builder, count.literal_value)
-        with cgutils.for_range(builder, cards.nitems) as loop:
-            counts.add(_load_cards(builder, cards, loop.index, 1))
-        counts.write(context, target, args[0])
+        row = Row(context, builder, target, args[0])
+        for piece in pieces(count.literal_value):
+            rest = builder.lshr(args[1], args[1].type(8 * piece.start))
+            some = builder.trunc(rest, ir.IntType(8 * len(piece)))
+            row.store(piece.start, builder.bitcast(some, ir.VectorType(cgutils.int8_t, len(piece))))
 
-    return (types.none(target, hand, count), generate) if _can_count(target, hand, count) else None
-
-
-@compiles_to(_count_hand)
-def count_hand(target: Any, cards: Any, count: int) -> None:
-    """Write how many of a few 8-bit `cards` are 0, 1 and so on."""
-    _first(target, count)[:] = list(map(cards.tolist().count, range(count)))
+    return (types.none(target, types.int64, count), generate) if fit([target], [count], 8) else None
 
 
-def _count_pile(typing_context: Any, target: Any, deck: Any, size: Any, count: Any) -> Any:
+@compiles_to(_unpack_row)
+def unpack_row(target: Any, packed: int, count: int) -> None:
+    """Write the bytes of an integer, lowest first."""
+    first_of(target, count)[:] = np.array([packed], "<i8").view(np.uint8)[:count]
+
+
+def _places_of(typing_context: Any, row: Any, value: Any, count: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        cards = context.make_array(deck)(context, builder, args[1])
-        counts = _Counts(builder, count.literal_value)
-        zero, one, step = map(cgutils.intp_t, (0, 1, _CARDS_AT_ONCE))
-        chunk = ir.VectorType(cgutils.int8_t, _CARDS_AT_ONCE)
-        # Numba's types lack an array's length, but LLVM knows a field's, and drops this check.
-        is_uneven = cgutils.is_not_null(builder, builder.urem(cards.nitems, step))
-        is_long = builder.icmp_unsigned(">", cards.nitems, cgutils.intp_t(_LONGEST_DECK))
-        with cgutils.if_unlikely(builder, builder.or_(is_uneven, is_long)):
-            context.call_conv.return_user_exc(builder, ValueError, (_BAD_DECK,))
-        # At least once, so that an empty pile takes no other branch.
-        stop = builder.select(cgutils.is_null(builder, args[2]), one, args[2])
-        with cgutils.for_range_slice(builder, zero, stop, step) as (counted, _):
-            first = builder.sub(builder.sub(cards.nitems, counted), step)
-            if context.enable_boundscheck:
-                cgutils.do_boundscheck(context, builder, first, cards.nitems, 0)
-            # Without AVX-512, a masked load would branch at each card.
-            left = _repeated(builder, builder.sub(args[2], counted), chunk.count)
-            is_in_pile = builder.icmp_signed("<", chunk(list(range(chunk.count))[::-1]), left)
-            some = _load_cards(builder, cards, first, chunk.count)
-            counts.add(builder.select(is_in_pile, some, chunk([-1] * chunk.count)))
-        counts.write(context, target, args[0])
+        numbers, places = Row(context, builder, row, args[0]), ir.IntType(64)(0)
+        wanted = context.cast(builder, args[1], value, row.dtype)
+        for piece in pieces(count.literal_value):
+            some = numbers.load(piece.start, len(piece))
+            matches = builder.icmp_signed("==", some, repeated(builder, wanted, len(piece)))
+            bits = builder.zext(builder.bitcast(matches, ir.IntType(len(piece))), places.type)
+            places = builder.or_(places, builder.shl(bits, places.type(piece.start)))
+        return places
 
-    fits = _can_count(target, deck, count)
-    return (types.none(target, deck, types.int64, count), generate) if fits else None
+    return (types.int64(row, value, count), generate) if fit([row], [count], 63) else None
 
 
-@compiles_to(_count_pile)
-def count_pile(target: Any, deck: Any, size: int, count: int) -> None:
-    """`count_hand` for the last `size` cards of a deck."""
-    if len(deck) % _CARDS_AT_ONCE or len(deck) > _LONGEST_DECK:
-        raise ValueError(_BAD_DECK)
-    count_hand(target, deck[len(deck) - size :], count)
+@compiles_to(_places_of)
+def places_of(row: Any, value: int, count: int) -> int:
+    """The set of the places that hold a value, as a bit mask. The value must fit the row's type."""
+    return sum(1 << place for place in np.flatnonzero(first_of(row, count) == value).tolist())
+
+
+def _mark_rows(typing_context: Any, flags: Any, choices: Any, count: Any, kinds: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        marks, chosen = (
+            Row(context, builder, flags, args[0]),
+            Row(context, builder, choices, args[1]),
+        )
+        rows, width = count.literal_value, kinds.literal_value
+        every = chosen.load(0, rows)
+        for piece in pieces(rows * width):
+            some = lanes(builder, every, [place // width for place in piece])
+            own = some.type([place % width for place in piece])
+            marks.store(piece.start, builder.icmp_signed("==", some, own))
+
+    signature = types.none(flags, choices, count, kinds)
+    return (signature, generate) if fit([flags, choices], [count, kinds], 127) else None
+
+
+@compiles_to(_mark_rows)
+def mark_rows(flags: Any, choices: Any, count: int, kinds: int) -> None:
+    """One-hot: write `kinds` flags for each choice, of which none is set for -1."""
+    marks = first_of(choices, count)[:, None] == np.arange(kinds)
+    first_of(flags, count * kinds)[:] = marks.ravel()
+
+
+def clear_all_but(kind: type[Record], *skipped: str) -> Callable[[Any], None]:
+    """A function for compiled code that zeroes the 16-bit counts of a `kind`, given as a flat row.
+
+    It need not zero the fields `skipped`, so the caller must then write the whole of each.
+    """
+    record = np.ones(1, kind.dtype)
+    for name in skipped:
+        record[name] = 0
+    is_cleared = record.view(np.int16) != 0
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        row = Row(context, builder, signature.args[0], args[0])
+        for piece in pieces(len(is_cleared)):
+            if is_cleared[piece].any():
+                row.store(piece.start, ir.VectorType(ir.IntType(16), len(piece))(None))
+
+    @compiles_to(
+        lambda typing_context, row: (types.none(row), generate) if fit([row], []) else None
+    )
+    def clear(row: Any) -> None:
+        first_of(row, len(is_cleared))[is_cleared] = 0
+
+    return clear
+
+
+def _assume_no_overlap(typing_context: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        for argument in builder.function.args:
+            if isinstance(argument.type, ir.PointerType):
+                argument.add_attribute("noalias")
+
+    return types.none(), generate
+
+
+@compiles_to(_assume_no_overlap)
+def assume_no_overlap() -> None:
+    """Promise that no two arguments of the calling function share memory, as C's `restrict` does.
+
+    Otherwise each field is read again after every write to another record.
+    """

@@ -81,25 +81,23 @@ def left_of(table: Table, seat: int, seats: int) -> int:
 
 @compiled
 def in_auction(table: Table) -> bool:
-    return table.phase == IN_CIRCUIT or table.phase == IN_SEALED
+    return (table.phase == IN_CIRCUIT) | (table.phase == IN_SEALED)
 
 
 @compiled
 def has_bid(table: Table, seat: int) -> bool:
     """Whether a seat's bid is in. Bidding runs from the host's left round to the host."""
-    if not in_auction(table):
-        return False
     shift = table.num_players - 1 - table.host  # Makes the first bidder seat 0.
-    return left_of(table, seat, shift) < left_of(table, table.current_player, shift)
+    is_earlier = left_of(table, seat, shift) < left_of(table, table.current_player, shift)
+    return in_auction(table) & is_earlier
 
 
 @compiled
 def standing_bid(table: Table) -> int:
     """The bid to beat in a circuit; 0 if there is none."""
     highest = 0
-    for seat in range(table.num_players):
-        if seat != table.current_player:
-            highest = max(highest, table.bids[seat])
+    for seat in range(MAX_SEATS):
+        highest = max(highest, table.bids[seat] * (seat != table.current_player))
     return highest
 
 

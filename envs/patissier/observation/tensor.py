@@ -2,12 +2,14 @@
 
 from pastryzoo.envs.core.contract import MAX_SEATS
 from pastryzoo.envs.core.features import Layout, feature, mark
+from pastryzoo.envs.core.jit.bits import bit_length
 from pastryzoo.envs.core.jit.compiling import compiled, compiled_once
+from pastryzoo.envs.core.jit.counts import count_card, count_hand, write_counts
 from pastryzoo.envs.core.jit.memory import overlay
-from pastryzoo.envs.core.jit.rows import copy_row, count_hand, count_pile, subtract_row
+from pastryzoo.envs.core.jit.rows import assume_no_overlap, clear_all_but, places_of
 from pastryzoo.envs.core.records import Record, Row, Vector, nested
 from pastryzoo.envs.patissier.model import cards, state
-from pastryzoo.envs.patissier.model.cards import HAND_SIZE, KINDS, MOST_COPIES, SWEETS
+from pastryzoo.envs.patissier.model.cards import HAND_SIZE, KINDS, MOST_COPIES, NO_CARD, SWEETS
 from pastryzoo.envs.patissier.model.content import Content
 from pastryzoo.envs.patissier.model.state import COMMUNITY_SIZE, MOST_TURNS, Table, has_bid, left_of
 from pastryzoo.envs.patissier.rules import knowledge
@@ -92,26 +94,44 @@ class Observation(Record):
 
 LAYOUT = Layout(Observation)
 _as_observation = overlay(Observation)
+_clear = clear_all_but(Observation)
 
 
 @compiled_once
 def observe(table: Table, content: Content, seat: int, out: Vector) -> None:
+    assume_no_overlap()
+    _clear(out)
     seen = _as_observation(out)
     _observe_middle(table, seen)
     seen.declines_most_popular = content.declines_most_popular
+    placed = count_card(NO_CARD)
     for place in range(table.num_players):
-        _observe_player(table, seat, left_of(table, seat, place), seen.players[place])
+        owner, player = left_of(table, seat, place), seen.players[place]
+        _observe_player(table, seat, owner, player)
+        discard = knowledge.discard_pile(table, owner)
+        write_counts(player.discard, discard, KINDS)
+        if content.has_perfect_recall:
+            known = knowledge.known_cards(table, seat, owner)
+            write_counts(player.known, known, KINDS)
+            write_counts(player.hand, knowledge.held_cards(table, seat, owner), KINDS)
+            placed += discard + known
+        elif owner == seat or (seat == table.host and owner == table.target):
+            write_counts(player.hand, count_hand(table.hand[owner], HAND_SIZE), KINDS)
+        if content.has_perfect_recall or owner == seat:
+            player.livres = min(table.livres[owner], MOST_LIVRES)
     if content.has_perfect_recall:
-        _recall(table, seat, seen)
+        seen.has_perfect_recall = 1
+        write_counts(seen.unseen, knowledge.cards_in_decks(table, seat) - placed, KINDS)
+        _observe_removals(table, seat, seen)
 
 
 @compiled
 def cards_before_supply(table: Table) -> int:
     """How many cards are sure to be turned up before the next supply."""
-    for place in range(table.community_size - 1, cards.BOTTOM_CARDS - 1, -1):
-        if table.community[place] == cards.SUPPLY:
-            return table.community_size - 1 - place
-    return max(table.community_size - cards.BOTTOM_CARDS, 0)
+    in_stack = (1 << table.community_size) - 1
+    supplies = places_of(table.community, cards.SUPPLY, COMMUNITY_SIZE) & in_stack
+    # Any of the bottom cards may be one.
+    return max(table.community_size - bit_length(supplies | 1 << cards.BOTTOM_CARDS - 1), 0)
 
 
 @compiled
@@ -126,15 +146,14 @@ def _observe_middle(table: Table, seen: Observation) -> None:
     seen.old_livres = table.old_livres
     mark(seen.new_card, table.new_card)
     mark(seen.played, table.played)
-    if 0 <= table.played < cards.SWEET_CARDS:
-        seen.sweet[table.played % SWEETS] = 1
-        seen.worth = table.popularity[table.played % SWEETS]
+    # The phase is hard to predict, so only the rare one is a branch.
+    sweet, count = max(table.played, 0) % SWEETS, int(state.in_auction(table))
     if table.phase == state.SUPPLYING:
         sweet = state.next_to_cash(table, table.current_player)
-        seen.sweet[sweet] = 1
-        seen.worth = table.popularity[sweet] * table.sweets[table.current_player, sweet]
-    if table.phase == state.IN_CIRCUIT:
-        seen.standing_bid = min(state.standing_bid(table), MOST_LIVRES)
+        count = table.sweets[table.current_player, sweet]
+    seen.sweet[sweet], seen.worth = count > 0, table.popularity[sweet] * count
+    to_beat = min(state.standing_bid(table), MOST_LIVRES)
+    seen.standing_bid = to_beat * (table.phase == state.IN_CIRCUIT)
 
 
 @compiled
@@ -143,34 +162,19 @@ def _observe_player(table: Table, observer: int, seat: int, seen: PlayerFeatures
     seen.is_host = seat == table.host
     seen.is_to_move = seat == table.current_player
     seen.is_target = seat == table.target
-    seen.has_bid = has_bid(table, seat)
+    seen.has_bid = bid_is_in = has_bid(table, seat)
     # Only a position set up by hand can hold more than the bounds.
-    is_bid_shown = (seat == observer) | (table.phase == state.IN_CIRCUIT) & has_bid(table, seat)
+    is_bid_shown = (seat == observer) | (table.phase == state.IN_CIRCUIT) & bid_is_in
     seen.bid = min(table.bids[seat], MOST_LIVRES) * is_bid_shown
-    if seat == observer:
-        seen.livres = min(table.livres[seat], MOST_LIVRES)
     seen.credits = min(table.credits[seat], MOST_CREDITS)
     for sweet in range(SWEETS):
         seen.sweets[sweet] = table.sweets[seat, sweet]
     seen.hand_size = table.hand_size[seat]
     seen.stack_size = table.stack_size[seat]
-    count_pile(seen.discard, table.deck[seat], table.discard_size[seat], KINDS)
-    is_shown = table.phase == state.REMOVING and observer == table.host and seat == table.target
-    if seat == observer or is_shown:
-        count_hand(seen.hand, table.hand[seat], KINDS)
 
 
 @compiled
-def _recall(table: Table, observer: int, seen: Observation) -> None:
-    seen.has_perfect_recall = 1
-    copy_row(seen.unseen, cards.COPIES[table.num_players], KINDS)
-    for place in range(table.num_players):
-        seat, player = left_of(table, observer, place), seen.players[place]
-        player.livres = min(table.livres[seat], MOST_LIVRES)
-        knowledge.count_held(table, observer, seat, player.hand)
-        copy_row(player.known, table.known[observer, seat], KINDS)
-        subtract_row(seen.unseen, player.discard, KINDS)
-    knowledge.cross_off_seen(table, observer, seen.unseen)
+def _observe_removals(table: Table, observer: int, seen: Observation) -> None:
     for index in range(table.removal_count):
         _, target, attacker = state.removal(table, index)
         player = seen.players[left_of(table, target, table.num_players - observer)]

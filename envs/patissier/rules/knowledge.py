@@ -4,13 +4,25 @@ When a played card could be either a known copy or one of the unseen dealt cards
 the known one. That rules nothing out: the unseen card that remains may be any card, that one too.
 """
 
+import numpy as np
+
 from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.counts import (
+    Counts,
+    count_card,
+    count_hand,
+    count_pile,
+    higher,
+    read_counts,
+    write_counts,
+)
 from pastryzoo.envs.core.jit.memory import scratch_counts
-from pastryzoo.envs.core.jit.rows import copy_row, count_hand, raise_row, subtract_row
 from pastryzoo.envs.core.records import Vector
 from pastryzoo.envs.patissier.model import cards, state
 from pastryzoo.envs.patissier.model.cards import HAND_SIZE, KINDS, NO_CARD, SWEET_CARDS
-from pastryzoo.envs.patissier.model.state import Table, copies_in, discarded, removal
+from pastryzoo.envs.patissier.model.state import DECK_SIZE, Table, copies_in, discarded, removal
+
+_COPIES = cards.COPIES.astype(np.int8)
 
 
 @compiled
@@ -104,45 +116,53 @@ def removals_before_look(table: Table, observer: int, owner: int) -> int:
 
 
 @compiled
+def discard_pile(table: Table, owner: int) -> Counts:
+    return count_pile(table.deck[owner], table.discard_size[owner], DECK_SIZE)
+
+
+@compiled
+def known_cards(table: Table, observer: int, owner: int) -> Counts:
+    return read_counts(table.known[observer, owner], KINDS)
+
+
+@compiled
 def count_unseen(table: Table, observer: int, unseen: Vector) -> None:
     """The cards that `observer` cannot place: in the community stack, or dealt and never shown."""
-    copy_row(unseen, cards.COPIES[table.num_players], KINDS)
+    cards_left = cards_in_decks(table, observer)
     for owner in range(table.num_players):
-        for place in range(table.discard_size[owner]):
-            unseen[discarded(table, owner, place)] -= 1
-    cross_off_seen(table, observer, unseen)
+        cards_left -= discard_pile(table, owner) + known_cards(table, observer, owner)
+    write_counts(unseen, cards_left, KINDS)
 
 
 @compiled
-def cross_off_seen(table: Table, observer: int, unseen: Vector) -> None:
-    """Take off the cards that `observer` can place, other than in a discard pile."""
-    for owner in range(table.num_players):
-        subtract_row(unseen, table.known[observer, owner], KINDS)
-    subtract_row(unseen, table.auctioned, SWEET_CARDS)
-    unseen[table.old_card] -= 1
-    unseen[table.new_card] -= table.new_card != NO_CARD
-    unseen[table.played] -= state.in_auction(table)
+def cards_in_decks(table: Table, observer: int) -> Counts:
+    """The cards in the community stack and the players' decks, and any removed unseen."""
+    cards_left = read_counts(_COPIES[table.num_players], KINDS)
+    cards_left -= count_card(table.old_card) + count_card(table.new_card)
+    cards_left -= count_card(table.played if state.in_auction(table) else NO_CARD)
+    cards_left -= read_counts(table.auctioned, SWEET_CARDS)
     for index in range(table.removal_count):
         card, target, attacker = removal(table, index)
-        unseen[card] -= (observer == target) | (observer == attacker)
+        cards_left -= count_card(card if (observer == target) | (observer == attacker) else NO_CARD)
+    return cards_left
 
 
 @compiled
-def count_seen_in_hand(table: Table, observer: int, owner: int, seen: Vector) -> None:
+def seen_in_hand(table: Table, observer: int, owner: int) -> Counts:
     """The cards of a hand that `observer` has seen there, and has not seen leave."""
-    if observer < table.num_players:
-        hand = table.hand[owner] if observer == owner else table.glimpsed[observer, owner]
-        count_hand(seen, hand, KINDS)
-    else:
-        for card in range(KINDS):
-            seen[card] = 0
+    if observer == table.num_players:
+        return count_card(NO_CARD)
+    hand = table.hand[owner] if observer == owner else table.glimpsed[observer, owner]
+    return count_hand(hand, HAND_SIZE)
+
+
+@compiled
+def held_cards(table: Table, observer: int, owner: int) -> Counts:
+    """The cards that `observer` knows to be out of a stack: in the hand, or removed unseen."""
+    limit = read_counts(table.stack_limit[owner], KINDS)
+    return higher(seen_in_hand(table, observer, owner), known_cards(table, observer, owner) - limit)
 
 
 @compiled
 def count_held(table: Table, observer: int, owner: int, held: Vector) -> None:
-    """The cards that `observer` knows to be out of a stack: in the hand, or removed unseen."""
-    beyond_limit = scratch_counts(KINDS)
-    copy_row(beyond_limit, table.known[observer, owner], KINDS)
-    subtract_row(beyond_limit, table.stack_limit[owner], KINDS)
-    count_seen_in_hand(table, observer, owner, held)
-    raise_row(held, beyond_limit, KINDS)
+    write_counts(held, held_cards(table, observer, owner), KINDS)

@@ -4,6 +4,7 @@ Nothing here reads a hidden card, bid or seed; it only overwrites them.
 """
 
 from pastryzoo.envs.core.jit.compiling import compiled, compiled_once
+from pastryzoo.envs.core.jit.counts import write_counts
 from pastryzoo.envs.core.jit.memory import scratch_ints, scratch_record
 from pastryzoo.envs.core.records import Record, Vector, int32
 from pastryzoo.envs.core.rng import RNG, random_bits, random_int, shuffle
@@ -79,7 +80,7 @@ def _redeal(
     """Deal one player's hand, stack and cards removed unseen. False on a dead end."""
     deck, witnessed = _new_deck(), scratch_ints(KINDS)
     missed = knowledge.count_removals(table, seat, owner, witnessed)
-    knowledge.count_seen_in_hand(table, seat, owner, deck.seen_in_hand)
+    write_counts(deck.seen_in_hand, knowledge.seen_in_hand(table, seat, owner), KINDS)
     deck.ruled_out = table.ruled_out[seat, owner] if uses_every_clue else 0
     hand_size, stack_size = table.hand_size[owner], table.stack_size[owner]
     unknown = hand_size + stack_size + missed

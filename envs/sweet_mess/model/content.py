@@ -4,6 +4,7 @@ from pastryzoo.envs.core.contract import BaseContent
 from pastryzoo.envs.core.records import Matrix, Record, Row, Vector, flag, int8, int16, nested
 from pastryzoo.envs.sweet_mess.model import card_features as features
 from pastryzoo.envs.sweet_mess.model import components as parts
+from pastryzoo.envs.sweet_mess.model import tallies
 from pastryzoo.envs.sweet_mess.model import vocabulary as limits
 from pastryzoo.envs.sweet_mess.model.tasks import Reward, Task
 
@@ -25,6 +26,17 @@ class Card(Record):
     icon_set: int = int8()
     reward: Reward = nested(Reward)
     """A recipe's completion bonus, or what an event does."""
+
+
+class Cost(Record):
+    """A recipe's cost, in the form in which `rules.payment` matches tokens to it."""
+
+    needs: int = tallies.packed()
+    """The named basics in unary. The two bits above them count the first and the second group."""
+    surplus: int = tallies.packed()
+    free: int = tallies.packed()
+    """In every byte, the set of basics that a group may be."""
+    total: int = tallies.packed()
 
 
 class Tool(Record):
@@ -76,6 +88,8 @@ class Content(BaseContent):
 
     card_count: int = int16()
     cards: Row[Card] = nested(Card, parts.MOST_CARDS)
+    costs: Row[Cost] = nested(Cost, parts.MOST_CARDS + 1)
+    """Blank for an event. The last is blank too, so that the index NONE reads as no card."""
     tool_count: int = int8()
     tools: Row[Tool] = nested(Tool, limits.MAX_TOOLS)
     chef_count: int = int8()
@@ -91,7 +105,7 @@ class Content(BaseContent):
     recipe_features: Row[features.RecipeFeatures] = nested(
         features.RecipeFeatures, parts.MOST_CARDS + 1
     )
-    """Blank for an event. The last is blank too, so that the index NONE reads as no card."""
+    """Blank where `costs` is."""
     tool_features: Row[features.ToolFeatures] = nested(features.ToolFeatures, limits.MAX_TOOLS + 1)
     benefit_features: Row[features.EffectFeatures] = nested(
         features.EffectFeatures, limits.MAX_BENCH_BENEFITS

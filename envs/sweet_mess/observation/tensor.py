@@ -4,25 +4,38 @@ from pastryzoo.envs.core.contract import MAX_SEATS
 from pastryzoo.envs.core.features import Layout, feature, mark
 from pastryzoo.envs.core.jit.compiling import compiled, compiled_once
 from pastryzoo.envs.core.jit.memory import copy_record, overlay
-from pastryzoo.envs.core.jit.rows import copy_row
+from pastryzoo.envs.core.jit.rows import (
+    assume_no_overlap,
+    clear_all_but,
+    copy_row,
+    mark_rows,
+    unpack_row,
+)
 from pastryzoo.envs.core.records import Matrix, Record, Row, Vector, nested
 from pastryzoo.envs.sweet_mess.model import card_features as cards
 from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model import tallies, tasks
 from pastryzoo.envs.sweet_mess.model import vocabulary as limits
-from pastryzoo.envs.sweet_mess.model.components import BASICS, ICON_SET_COUNT, NONE, SUPER, TOKENS
+from pastryzoo.envs.sweet_mess.model.components import (
+    BASICS,
+    BOWLS,
+    ICON_SET_COUNT,
+    NONE,
+    SPACES,
+    SUPER,
+    TOKENS,
+)
 from pastryzoo.envs.sweet_mess.model.content import Content
-from pastryzoo.envs.sweet_mess.model.state import STEP_NAMES, WAITING, Table
+from pastryzoo.envs.sweet_mess.model.state import STEP_NAMES, WAITING, Storage, Table
 from pastryzoo.envs.sweet_mess.model.tasks import Task
 from pastryzoo.envs.sweet_mess.rules import awards, bench
-from pastryzoo.envs.sweet_mess.rules.market import is_recipe
-from pastryzoo.envs.sweet_mess.rules.payment import card_shortfall, purse_of
+from pastryzoo.envs.sweet_mess.rules.payment import purse_of, shortfall
 
 _MOST_STORED = sum(parts.SLOT_SIZES)
 _MOST_RECIPE_POINTS = parts.MOST_CARDS * (limits.MAX_POINTS + limits.MAX_ROBOT_BONUS)
 _MOST_SCORE = _MOST_RECIPE_POINTS + 5 * (limits.MAX_AWARD_POINTS + parts.TOP_SHELF_POINTS) + 50
 _WAITING_SHOWN = 3
-_BOWL_COUNTS = parts.BOWLS * TOKENS
+_BOWL_COUNTS = BOWLS * TOKENS
 _EFFECT_KINDS = len(limits.EFFECT_KINDS)
 
 
@@ -75,8 +88,8 @@ class TaskFeatures(Record):
     gains: Vector = feature(
         "All the tokens of the gain", len(limits.GAINS), most=limits.MAX_GAIN, unit=2
     )
-    bowl: Vector = feature("The bowl being emptied", parts.BOWLS)
-    spaces: Vector = feature("The leftover spaces being taken from", parts.SPACES)
+    bowl: Vector = feature("The bowl being emptied", BOWLS)
+    spaces: Vector = feature("The leftover spaces being taken from", SPACES)
     on_offer: Vector = feature(
         "The tokens in that bowl or those spaces", TOKENS, most=parts.BOWL_SIZE, unit=2
     )
@@ -111,10 +124,10 @@ class Observation(Record):
     )
     ending: Vector = feature("This is the last round; the last but one", 2)
     task: TaskFeatures = nested(TaskFeatures)
-    bowls: Matrix = feature("Tokens, by bowl", parts.BOWLS, TOKENS, most=parts.BOWL_SIZE, unit=2)
-    faces: Matrix = feature("Each bowl's face", parts.BOWLS, TOKENS)
-    backs: Matrix = feature("Each bowl's back", parts.BOWLS, TOKENS)
-    leftovers: Matrix = feature("The token on each space", parts.SPACES, TOKENS)
+    bowls: Matrix = feature("Tokens, by bowl", BOWLS, TOKENS, most=parts.BOWL_SIZE, unit=2)
+    faces: Matrix = feature("Each bowl's face", BOWLS, TOKENS)
+    backs: Matrix = feature("Each bowl's back", BOWLS, TOKENS)
+    leftovers: Matrix = feature("The token on each space", SPACES, TOKENS)
     supply: Vector = feature("Tokens in the supply", TOKENS, most=limits.MAX_TOKENS, unit=10)
     golden: int = feature("Golden tokens in the supply", most=limits.MAX_GOLDEN, unit=24)
     jars: Vector = feature("Jars left", BASICS, most=limits.MAX_JARS, unit=4)
@@ -164,10 +177,15 @@ class Observation(Record):
 
 LAYOUT = Layout(Observation)
 _as_observation = overlay(Observation)
+_clear = clear_all_but(
+    Observation, "bowls", "faces", "backs", "leftovers", "market", "tools", "board"
+)
 
 
 @compiled_once
 def observe(table: Table, content: Content, seat: int, out: Vector) -> None:
+    assume_no_overlap()
+    _clear(out)
     seen = _as_observation(out)
     copy_record(seen.board, content.board_features)
     seen.step[table.step] = 1
@@ -200,8 +218,7 @@ def _observe_task(table: Table, content: Content, task: Task, seen: TaskFeatures
             seen.gains[details[index]] += 1
     elif kind == tasks.EMPTY_BOWL:
         seen.bowl[details[0]] = 1
-        for token in range(TOKENS):
-            seen.on_offer[token] = table.bowls[details[0], token]
+        copy_row(seen.on_offer, table.bowls[details[0]], TOKENS)
     elif kind == tasks.EMPTY_DISPLAY:
         for offset in range(parts.DISPLAY_SPACES):
             space = details[0] * parts.DISPLAY_SPACES + offset
@@ -216,19 +233,17 @@ def _observe_task(table: Table, content: Content, task: Task, seen: TaskFeatures
         for group in range(len(bill.groups)):
             if bill.groups[group] != NONE:
                 seen.group[bill.groups[group]] = 1
-        for token in range(TOKENS):
-            seen.due[token] = bill.any if token == SUPER else bill.named[token]
-            seen.paid[token] = bill.paid[token]
+        copy_row(seen.due, bill.named, BASICS)
+        seen.due[SUPER] = bill.any
+        copy_row(seen.paid, bill.paid, TOKENS)
 
 
 @compiled
 def _observe_kitchen(table: Table, content: Content, seen: Observation) -> None:
     copy_row(seen.bowls, table.bowls, _BOWL_COUNTS)
-    for bowl in range(parts.BOWLS):
-        mark(seen.faces[bowl], table.face[bowl])
-        mark(seen.backs[bowl], table.back[bowl])
-    for space in range(parts.SPACES):
-        mark(seen.leftovers[space], table.leftovers[space])
+    mark_rows(seen.faces, table.face, BOWLS, TOKENS)
+    mark_rows(seen.backs, table.back, BOWLS, TOKENS)
+    mark_rows(seen.leftovers, table.leftovers, SPACES, TOKENS)
     copy_row(seen.supply, table.supply, TOKENS)
     seen.golden = table.golden
     copy_row(seen.jars, table.jars, BASICS)
@@ -244,16 +259,14 @@ def _observe_kitchen(table: Table, content: Content, seen: Observation) -> None:
 @compiled
 def _observe_cards(table: Table, content: Content, seat: int, seen: Observation) -> None:
     player = table.players[seat]
-    purse = purse_of(player)
     for place in range(parts.MARKET_SIZE):
         card = table.market[place]
         copy_record(seen.market[place], content.recipe_features[card])
-        if is_recipe(content, card):
-            seen.shortfall[place] = card_shortfall(purse, content.cards[card])
-        else:
-            seen.is_event[place] = card != NONE
-    if player.reserved != NONE:
-        seen.shortfall[parts.MARKET_SIZE] = card_shortfall(purse, content.cards[player.reserved])
+        seen.is_event[place] = card != NONE and content.cards[card].is_event
+    purse = purse_of(player)
+    for place in range(parts.MARKET_SIZE + 1):
+        card = table.market[place] if place < parts.MARKET_SIZE else player.reserved
+        seen.shortfall[place] = shortfall(purse, content.costs[card])
     for level in range(parts.LEVELS):
         seen.deck_sizes[level] = table.deck_size[level]
     for slot in range(content.bench_size):
@@ -271,9 +284,7 @@ def _observe_cards(table: Table, content: Content, seat: int, seen: Observation)
 @compiled
 def _observe_modules(table: Table, content: Content, seen: Observation) -> None:
     if content.benefit_count:
-        needs = bench.benefit_needs(table, content)
-        for basic in range(BASICS):
-            seen.benefit_needs[basic] = tallies.count(needs, basic)
+        unpack_row(seen.benefit_needs, bench.benefit_needs(table, content), BASICS)
         bonus_card = bench.benefit_at(table, content, bench.BONUS_CARD)
         copy_record(seen.benefit, content.benefit_features[bonus_card])
     seen.robot_stock, seen.robot_has_played = table.robot_stock, table.robot_has_played
@@ -306,12 +317,13 @@ def _observe_player(table: Table, content: Content, side: int, seen: PlayerFeatu
     if content.has_hands:
         row, column = divmod(player.hand_point, parts.HAND_GRID)
         seen.hand[0, row] = seen.hand[1, column] = 1
-    storage = player.storage
-    for slot in range(parts.SLOTS):
-        place = max(slot - parts.SLOT_OFFSET, parts.SINGLE)
-        seen.storage[place, max(storage.basic[slot], 0)] += storage.basics[slot]
-        seen.storage[place, SUPER] += storage.supers[slot]
-    copy_row(seen.stored, storage.totals, TOKENS)
+    singles = tallies.tally_of(player.storage.totals)
+    for place in range(parts.QUAD, parts.PLACES):
+        tokens = _tokens_in(player.storage, place + parts.SLOT_OFFSET)
+        unpack_row(seen.storage[place], tokens, TOKENS)
+        singles -= tokens
+    unpack_row(seen.storage[parts.SINGLE], singles, TOKENS)
+    copy_row(seen.stored, player.storage.totals, TOKENS)
     copy_row(seen.jars, player.jars, BASICS)
     seen.golden = player.golden
     seen.tool_count, seen.waiting_count = player.tool_count, player.waiting_count
@@ -320,3 +332,9 @@ def _observe_player(table: Table, content: Content, side: int, seen: PlayerFeatu
         copy_record(seen.bench[slot], content.recipe_features[card].kind)
         seen.reserved_slot[slot] = (card == player.reserved) & (card != NONE)
     copy_record(seen.reserved, content.recipe_features[player.reserved].cost)
+
+
+@compiled
+def _tokens_in(storage: Storage, slot: int) -> int:
+    basics = storage.basics[slot] * tallies.one(storage.basic[slot])
+    return basics + storage.supers[slot] * tallies.one(SUPER)

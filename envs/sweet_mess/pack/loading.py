@@ -15,6 +15,7 @@ from pastryzoo.envs.sweet_mess.model.content import Card, Content
 from pastryzoo.envs.sweet_mess.model.tasks import Reward, Task
 from pastryzoo.envs.sweet_mess.pack.model import Pack
 from pastryzoo.envs.sweet_mess.pack.values import Board, BoardEffect, Effect, Recipe
+from pastryzoo.envs.sweet_mess.rules.payment import load_cost
 
 _BOX_EFFECTS = {
     "bowl": Effect("take bowl"),
@@ -90,6 +91,7 @@ def _load_cards(content: Content, pack: Pack) -> None:
     content.card_count = len(pack.recipes) + len(pack.events)
     for index, recipe in enumerate(pack.recipes):
         _load_recipe(content.cards[index], recipe)
+        load_cost(content.costs[index], content.cards[index])
         _describe_recipe(content.recipe_features[index], recipe)
     for index, event in enumerate(pack.events, len(pack.recipes)):
         card = content.cards[index]

@@ -7,6 +7,7 @@ from pastryzoo.envs.sweet_mess.model import notes
 from pastryzoo.envs.sweet_mess.model.components import ICON_SET_COUNT, ICONS, NONE, SHELVES
 from pastryzoo.envs.sweet_mess.model.content import Content
 from pastryzoo.envs.sweet_mess.model.state import FACE_DOWN, FACE_UP, Player, Table
+from pastryzoo.envs.sweet_mess.model.tallies import tally_of, total
 from pastryzoo.envs.sweet_mess.model.tasks import Task
 
 SHELF, ICON, PAID, LEAST_PAID = range(4)
@@ -150,12 +151,9 @@ def award_points(player: Player) -> int:
 @compiled
 def score(table: Table, content: Content, side: int) -> int:
     player = table.players[side]
-    points = player.recipe_points + award_points(player)
+    points = player.recipe_points + award_points(player) + total(tally_of(player.jars))
     spares = player.golden + player.tool_count + player.waiting_count
-    for token in range(parts.TOKENS):
-        spares += player.storage.totals[token]
-    for basic in range(parts.BASICS):
-        points += player.jars[basic]
+    spares += total(tally_of(player.storage.totals))
     return points + spares // parts.SPARES_PER_POINT
 
 

@@ -9,7 +9,7 @@ from pastryzoo.envs.sweet_mess.model.content import Content
 from pastryzoo.envs.sweet_mess.model.state import GONE, Player, Table
 from pastryzoo.envs.sweet_mess.model.tallies import tally_of, total
 from pastryzoo.envs.sweet_mess.rules.agenda import push_effect
-from pastryzoo.envs.sweet_mess.rules.payment import card_shortfall, purse_of
+from pastryzoo.envs.sweet_mess.rules.payment import purse_of, shortfall
 
 
 @compiled
@@ -38,8 +38,8 @@ def affordable_recipes(table: Table, content: Content, player: Player, one_is_en
     most = total(tally_of(player.storage.totals) + tally_of(player.jars)) + 1
     for place in range(MARKET_SIZE):
         if is_recipe(content, table.market[place]):
-            card = content.cards[table.market[place]]
-            if card.total <= most and card_shortfall(purse, card) == 0:
+            cost = content.costs[table.market[place]]
+            if cost.total <= most and shortfall(purse, cost) == 0:
                 places |= 1 << place
                 if one_is_enough:
                     break

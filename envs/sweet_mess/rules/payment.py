@@ -12,11 +12,12 @@ import numpy as np
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.jit.memory import scratch_record
 from pastryzoo.envs.core.legal import count_bits, lowest_bit
-from pastryzoo.envs.core.records import Record, Vector
+from pastryzoo.envs.core.records import Vector
 from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model import tallies
 from pastryzoo.envs.sweet_mess.model.components import BASICS, NONE, SIDE_A, SIDE_B, SUPER, TOKENS
 from pastryzoo.envs.sweet_mess.model.content import Card
+from pastryzoo.envs.sweet_mess.model.content import Cost as Cost
 from pastryzoo.envs.sweet_mess.model.state import Bill, Player
 from pastryzoo.envs.sweet_mess.model.tallies import beyond, count, one, tally_of, total
 from pastryzoo.envs.sweet_mess.rules.storage import anywhere, count_at, payable, tokens_of
@@ -32,16 +33,6 @@ Tokens = tuple[int, int]
 """Counts in unary, and the tally of their surplus."""
 Purse = tuple[Tokens, Tokens]
 """What a player can pay with: with the chef's power, and without it where that may be better."""
-
-
-class Cost(Record):
-    needs: int = tallies.packed()
-    """The named basics in unary. The two bits above them count the first and the second group."""
-    surplus: int = tallies.packed()
-    free: int = tallies.packed()
-    """In every byte, the set of basics that a group may be."""
-    total: int = tallies.packed()
-
 
 _new_cost = scratch_record(Cost)
 
@@ -71,6 +62,17 @@ def write_cost(cost: Cost, card: Card) -> None:
     cost.needs = unary | _group_needs(card.groups[0], 0) | _group_needs(card.groups[1], 1)
     cost.surplus, cost.total = surplus_of(named), card.total
     cost.free = (parts.ANY_BASIC & ~unary) * _EVERY_BYTE
+
+
+def load_cost(cost: Cost, card: Card) -> None:
+    """`write_cost` in Python, so that loading a pack compiles nothing."""
+    named = card.named.tolist()
+    counts = [*named, *card.groups.tolist()]
+    cost.needs = sum(int(_UNARY[number]) << bit for bit, number in enumerate(counts))
+    cost.surplus = sum(
+        max(each - MOST_IN_UNARY, 0) << 8 * basic for basic, each in enumerate(named)
+    )
+    cost.free, cost.total = (parts.ANY_BASIC & ~cost.needs) * _EVERY_BYTE, card.total
 
 
 @compiled
@@ -109,7 +111,8 @@ def missing_from(tokens: Tokens, cost: Cost, named_surplus: int) -> int:
 
 
 @compiled
-def _shortfall(purse: Purse, cost: Cost) -> int:
+def shortfall(purse: Purse, cost: Cost) -> int:
+    """How many more tokens a cost needs."""
     helped, plain = purse
     fewest = missing_from(helped, cost, cost.surplus)
     return fewest if plain == helped else min(fewest, missing_from(plain, cost, cost.surplus))
@@ -117,10 +120,9 @@ def _shortfall(purse: Purse, cost: Cost) -> int:
 
 @compiled
 def card_shortfall(purse: Purse, card: Card) -> int:
-    """How many more tokens a recipe needs."""
     cost = _new_cost()
     write_cost(cost, card)
-    return _shortfall(purse, cost)
+    return shortfall(purse, cost)
 
 
 @compiled
@@ -150,7 +152,7 @@ def group_types(player: Player, card: Card, bill: Bill) -> int:
             open_group = _group_needs(card.groups[1] * (second == NONE), 0)
             cost.needs = in_unary(named_basics(card, first, second)) | open_group
             cost.free = for_second * _EVERY_BYTE
-            basics |= int(_shortfall(purse, cost) == 0) << basic
+            basics |= int(shortfall(purse, cost) == 0) << basic
     return basics
 
 

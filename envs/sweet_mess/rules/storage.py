@@ -7,13 +7,15 @@ is offered.
 
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.jit.memory import copy_record, scratch_record
+from pastryzoo.envs.core.jit.rows import places_of, unpack_row
 from pastryzoo.envs.core.legal import lowest_bit
 from pastryzoo.envs.core.records import Record, Row, Vector, int8, int32, nested
 from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model import tasks
 from pastryzoo.envs.sweet_mess.model.components import NONE, PLACES, SLOT_OFFSET, SUPER, TOKENS
 from pastryzoo.envs.sweet_mess.model.state import Storage
-from pastryzoo.envs.sweet_mess.model.tasks import Task
+from pastryzoo.envs.sweet_mess.model.tallies import tally_of
+from pastryzoo.envs.sweet_mess.model.tasks import DETAILS, Task
 from pastryzoo.envs.sweet_mess.model.vocabulary import MAX_SWAP
 
 _IN_EVERY_PLACE = sum(1 << place * TOKENS for place in range(PLACES))
@@ -35,10 +37,7 @@ def tokens_of(options: int) -> int:
 @compiled
 def present(counts: Vector) -> int:
     """The set of tokens of which a bowl, or the supply, has any."""
-    tokens = 0
-    for token in range(TOKENS):
-        tokens |= int(counts[token] > 0) << token
-    return tokens
+    return parts.ANY_TOKEN & ~places_of(counts, 0, TOKENS)
 
 
 @compiled
@@ -163,9 +162,8 @@ def trade(storage: Storage, supply: Vector, task: Task, option: int) -> None:
 @compiled
 def next_token(task: Task) -> None:
     task.count -= 1
-    for index in range(tasks.DETAILS - 1):
-        task.details[index] = task.details[index + 1]
-    task.details[tasks.DETAILS - 1] = 0
+    # A loop would compile to `extrq`, which is very slow among AVX instructions.
+    unpack_row(task.details, tally_of(task.details) >> 8, DETAILS)
 
 
 class _Trial(Record):

@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 
 from pastryzoo.envs import Event, Game
+from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.state import table_of
 from tests.support.sampling import (
     after,
@@ -161,3 +162,22 @@ def test_observing_seats_that_are_not_to_move_changes_nothing(case):
             assert seen["action_mask"].any() == (agent == env.agent_selection)
         env.step(action)
     assert record(env.game_state) == record(after(case.game.new_state(seed), moves[:30]))
+
+
+@functools.cache
+def observer_for(rules):
+    @compiled
+    def observe(tables, contents, seat, counts):
+        rules.observe(tables[0], contents[0], seat, counts)
+
+    return observe
+
+
+def test_an_observation_keeps_nothing_of_the_one_before_it(case):
+    """A batch writes all its games' observations through one buffer."""
+    engine = case.game.engine
+    for state, seat in seated_positions(case):
+        counts = np.full(engine.layout.size, -1, np.int16)
+        observer_for(engine.rules)(table_of(state), engine.contents, seat, counts)
+        assert counts.min() >= 0
+        assert np.array_equal(counts * engine.layout.scale, state.observe(seat))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pastryzoo.envs.sweet_mess.rules import payment
 from tests.envs.sweet_mess.scenes import BOARD, Scene, recipe, slots
 
 TAUGHT = "2 candy + 1 jelly + 2 matching"
@@ -245,3 +246,13 @@ def test_a_reserved_recipe_that_was_paid_for_is_completed_like_any_other():
     scene = Scene(storage="candy", step="reserve", bench={0: card}, reserved=0)
     scene.play("prepare reserved")
     assert (scene.me["completed"], scene.me["golden"]) == (["Tart"], 2)
+
+
+@pytest.mark.parametrize("cost", [TAUGHT, "9 candy + 3 any", "3 matching + 2 matching", "1 any"])
+def test_a_packs_costs_are_those_that_the_rules_work_out(cost):
+    content = preparing(cost, "").game.engine.contents[0]
+    for card, loaded in zip(content["cards"], content["costs"], strict=False):
+        expected = payment.Cost.blank()[0][0]
+        if card["total"]:
+            payment.write_cost(expected, card)
+        assert loaded == expected

@@ -1,24 +1,36 @@
+import itertools
+
 import numpy as np
 import pytest
 
 from pastryzoo.envs import load
 from pastryzoo.envs.batch import tables_of
-from pastryzoo.envs.core.jit import streaming
+from pastryzoo.envs.core.jit import output
+from pastryzoo.envs.core.jit.compiling import compiled
 
 pytestmark = pytest.mark.bounds
 
 
+def writer_for(size):
+    @compiled
+    def write(out, counts, scale, is_streamed):
+        output.write_output(out, counts, scale, size, is_streamed)
+
+    return write
+
+
 @pytest.mark.parametrize("dtype", [np.float32, np.uint8])
-def test_a_row_of_any_length_and_alignment_is_written_whole_and_alone(dtype):
-    rng, line = np.random.default_rng(0), 64 // np.dtype(dtype).itemsize
-    counts, scale = rng.integers(0, 400, 3 * line, np.int16), rng.random(3 * line, np.float32)
+@pytest.mark.parametrize("size", [1, 15, 16, 63, 64, 65, 385])
+def test_a_row_of_any_length_and_alignment_is_written_whole_and_alone(dtype, size):
+    rng, write = np.random.default_rng(0), writer_for(size)
+    counts, scale = rng.integers(0, 400, size, np.int16), rng.random(size, np.float32)
+    counts[size // 2] = 32_767
     values = counts * scale if dtype is np.float32 else counts.clip(max=255)
-    for first in range(line + 1):
-        for length in range(3 * line + 1):
-            out, expected = np.full((2, 5 * line), 7, dtype)
-            streaming.stream_counts(out[first : first + length], counts, scale)
-            expected[first : first + length] = values[:length]
-            assert np.array_equal(out, expected)
+    for first, is_streamed in itertools.product(range(65), (False, True)):
+        out, expected = np.full((2, size + 128), 7, dtype)
+        write(out[first : first + size], counts, scale, is_streamed)
+        expected[first : first + size] = values
+        assert np.array_equal(out, expected)
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -30,9 +42,9 @@ def test_a_batch_shows_the_same_whatever_the_size_of_the_cache(threads, monkeypa
     for _ in range(30):
         steps = []
         for size, batch in batches.items():
-            monkeypatch.setattr(streaming, "cache_bytes", lambda size=size: size)
+            monkeypatch.setattr(output, "cache_bytes", lambda size=size: size)
             steps.append(batch.step(batch.random_actions()))
-            is_streamed = streaming.is_worth_streaming(tables_of(batch), steps[-1].observation)
+            is_streamed = output.is_worth_streaming(tables_of(batch), steps[-1].observation)
             assert is_streamed == (size == 0)
         assert all(map(np.array_equal, *steps))
 
@@ -44,5 +56,5 @@ def test_the_size_of_the_cache_is_read_where_it_is_known(sizes, largest, tmp_pat
     for index, size in enumerate(sizes):
         (tmp_path / f"index{index}").mkdir()
         (tmp_path / f"index{index}/size").write_text(size + "\n")
-    monkeypatch.setattr(streaming, "_CACHES", tmp_path)
-    assert streaming.cache_bytes.__wrapped__() == largest
+    monkeypatch.setattr(output, "_CACHES", tmp_path)
+    assert output.cache_bytes.__wrapped__() == largest
