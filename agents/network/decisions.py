@@ -91,14 +91,15 @@ class Decisions:
 def _write_counts(observations: Any, units: Any, most: Any, counts: Any) -> int:
     clipped, zero, half = -1, np.float32(0), np.float32(0.5)
     for row in range(len(counts) - 1, -1, -1):
-        source, target, is_inside = observations[row], counts[row], True
+        source, target, is_outside = observations[row], counts[row], np.int32(0)
+        # With no branch and only 32-bit values, so that it is vectorised. NaN gives 0.
         for place in range(len(units)):
-            count = np.float32(source[place]) * units[place]
-            is_inside &= (count > -half) & (count < most[place] + half)
-            # Written so that NaN gives 0.
-            count = count if count > zero else zero
-            target[place] = np.int32((count if count < most[place] else most[place]) + half)
-        clipped = clipped if is_inside else row
+            exact = np.float32(source[place]) * units[place]
+            count = exact if exact > zero else zero
+            count = count if count < most[place] else most[place]
+            is_outside = np.int32(is_outside | np.int32(not abs(count - exact) < half))
+            target[place] = np.int32(count + half)
+        clipped = row if is_outside else clipped
     return clipped
 
 
