@@ -3,7 +3,9 @@
 import os
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import nn
 
 from pastryzoo.agents.network.batch_encoding import (
@@ -50,17 +52,21 @@ class EncodedNetwork(nn.Module):
                 "the network takes encoding.encode(observations, action_masks), "
                 f"not a {type(encoded).__name__}"
             )
-        result = self.trunk(torch.from_numpy(encoded.inputs).to(self._anchor), *args, **kwargs)
+        result = self.trunk(_tensor(encoded.inputs).to(self._anchor), *args, **kwargs)
         if isinstance(result, torch.Tensor):
             return _logits(encoded, result)
         return _logits(encoded, result[0]), *result[1:]
 
 
+def _tensor(array: NDArray[Any]) -> torch.Tensor:
+    # PyTorch takes no negative stride, as `encoded[::-1]` has.
+    return torch.from_numpy(np.ascontiguousarray(array))
+
+
 def _logits(encoded: EncodedRows, outputs: torch.Tensor) -> torch.Tensor:
     check_outputs(encoded, outputs.shape)
     sources, targets, values, masks = (
-        torch.from_numpy(each).to(outputs.device)
-        for each in (*encoded.terms(), encoded.action_masks)
+        _tensor(each).to(outputs.device) for each in (*encoded.terms(), encoded.action_masks)
     )
     # At least float32, whatever the trunk's precision, since float16 cannot hold -1e8.
     terms = outputs.flatten().index_select(0, sources) * values

@@ -30,7 +30,7 @@ class Args:
     out: str = "ppo.safetensors"
     seed: int = 0
     threads: int = 1
-    total_timesteps: int = 6_000_000
+    total_timesteps: int = 12_000_000
     num_envs: int = 512
     num_steps: int = 48
     num_minibatches: int = 12
@@ -153,7 +153,7 @@ def train(args: Args) -> tuple[Game, nn.Module]:
         ent_coef = args.final_ent_coef + (args.ent_coef - args.final_ent_coef) * left
         rollout = collect(args, batch, encoding, network)
         figures = update(args, network, optimizer, rollout, ent_coef)
-        if iteration % 20 == 0:
+        if iteration % 25 == 0:
             speed = f"{batch_size / (time.process_time() - began):,.0f} in a CPU second"
             print(
                 f"{(iteration + 1) * batch_size:>11,} decisions   {figures}   {speed}", flush=True

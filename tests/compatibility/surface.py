@@ -14,7 +14,7 @@ import pydantic
 import pyspiel
 import typer
 
-from pastryzoo.agents import specs
+from pastryzoo.agents import make_encoding, specs
 from pastryzoo.agents.learner import LearnerGames
 from pastryzoo.agents.network.agent import Assessment, NetworkAgent
 from pastryzoo.agents.network.encoding import encodings_for
@@ -32,6 +32,7 @@ PINNED = Path(__file__).with_name("public.txt")
 MODULES = (
     "agents",
     "agents.check",
+    "agents.pytorch",
     "benchmarks",
     "benchmarks.suite",
     "envs",
@@ -39,7 +40,7 @@ MODULES = (
     "envs.packs",
     "training",
 )
-CONSTRUCTED = {"Entry", "Event", "Parts", "Replay", "Rules"}
+CONSTRUCTED = {"EncodedNetwork", "Entry", "Event", "Parts", "Replay", "Rules"}
 """Users get the other classes from functions."""
 NOT_IN_THE_KIT = {
     "blank",
@@ -110,6 +111,12 @@ def python_names():
     yield from arguments("OpenSpiel game.wrap_state", spiel_game.wrap_state)
     yield from (f"OpenSpiel id {id}" for id in pyspiel.registered_names() if "pastryzoo" in id)
     yield from arguments("network agent.assess", NetworkAgent.assess)
+    yield from arguments("network agent.evaluate", NetworkAgent.evaluate)
+    encoding = make_encoding(game := load("petit_four"))
+    encoded = encoding.encode(*game.batch(1).reset()[:2])
+    for name, made in (("encoding", encoding), ("encoded rows", encoded)):
+        yield from members(name, type(made))
+        yield from (f"{name}.{each}" for each in vars(made) if not each.startswith("_"))
     yield from members("network agent's assessment", Assessment)
     for each in inspect.signature(LearnerGames).parameters.values():
         if each.kind is each.KEYWORD_ONLY and each.name != "keep_history":

@@ -139,6 +139,8 @@ def test_the_module_passes_arguments_results_and_gradients_through(encoding, enc
     logits, inputs, state = network(encoded, torch.tensor(outputs), state="kept")
     assert logits.numpy() == pytest.approx(encoded.logits(outputs), abs=1e-4)
     assert (inputs.numpy().tolist(), state) == (encoded.inputs.tolist(), "kept")
+    backwards = network(encoded[::-1], torch.tensor(outputs).flip(0))[0]
+    assert torch.equal(backwards.flip(0), logits)
     few = torch.tensor(outputs[:3], dtype=torch.float64, requires_grad=True)
     assert torch.autograd.gradcheck(lambda each: network(encoded[:3], each)[0].softmax(1), few)
 
