@@ -121,7 +121,8 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
         :param out: your own array, to write the observations into.
         """
         games, limit = self._games, self._limit
-        actions, buffer = as_actions(actions, self.game, self.num_envs), games.buffer(out)
+        actions = as_actions(actions, self.game.num_actions, self.num_envs)
+        buffer = games.buffer(out)
         # In NEXT_STEP mode, a truncated game sits this step out, as one that has ended does.
         games.ended |= limit.truncated
         ended_before = np.flatnonzero(games.ended).tolist()

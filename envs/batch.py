@@ -155,7 +155,7 @@ class Batch:
         """
         with self._lock:
             tables, count = self._dealt(), self.num_games
-            checked = as_actions(actions, self.game, count)
+            checked = as_actions(actions, self.game.num_actions, count)
             moves = _all_of(count) if where is None else as_flags(where, "where", count)
             row = first_illegal(tables, checked, moves)
             if row >= 0:
@@ -191,7 +191,7 @@ class Batch:
         :param seats: One seat for all games, or one for each. -1 gives zeros.
         :param out: Your own array to write into.
         """
-        return self._observe(as_seats(seats, self.game, self.num_games), out)
+        return self._observe(as_seats(seats, self.game.num_players, self.num_games), out)
 
     def observe_all(self, *, out: NDArray[Any] | None = None) -> NDArray[Any]:
         """Every seat's observation: games × seats × size. It shows more than any one seat knows.
@@ -216,7 +216,7 @@ class Batch:
 
         :param seats: One seat for all games, or one for each. -1 gives zeros.
         """
-        chosen = as_seats(seats, self.game, self.num_games)
+        chosen = as_seats(seats, self.game.num_players, self.num_games)
         return latest_events(self, np.arange(self.num_games), chosen, self.history)
 
     def clone(self, rows: ArrayLike | None = None) -> "Batch":
@@ -245,7 +245,7 @@ class Batch:
         with self._lock:
             tables, events = duplicate(self._dealt()), self._events and self._events.clone()
         chosen = tables["current_player"] if seats is None else seats
-        knowers = as_seats(chosen, self.game, self.num_games)
+        knowers = as_seats(chosen, self.game.num_players, self.num_games)
         # The deals' seeds stay behind, since they give the hidden cards away.
         samples = self._like(tables, as_seeds(seed, self.num_games, "resample"), events)
         if events:

@@ -3,7 +3,7 @@
 import itertools
 import reprlib
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,14 +12,11 @@ from pastryzoo.envs.core.contract import NOBODY
 from pastryzoo.envs.util.checks import WrongTypeError, as_indices, as_integer, in_range, unknown
 from pastryzoo.envs.util.seeds import as_seed, derive_seeds
 
-if TYPE_CHECKING:
-    from pastryzoo.envs.game import Game
-
 ArraySpec = tuple[tuple[int, ...], np.dtype[Any]]
 """A shape and a dtype."""
 
 
-def as_actions(actions: ArrayLike, game: "Game", num_games: int) -> NDArray[np.int64]:
+def as_actions(actions: ArrayLike, num_actions: int, num_games: int) -> NDArray[np.int64]:
     """One integer for each game, in an array that compiled code can take."""
     # NumPy would turn a list with one bad item into floats, or a bool in it into a number.
     array = np.asarray(actions, object if isinstance(actions, list | tuple) else None)
@@ -30,7 +27,7 @@ def as_actions(actions: ArrayLike, game: "Game", num_games: int) -> NDArray[np.i
     if array.dtype.kind not in "iu":
         for row, item in enumerate(array.tolist()):
             what = f"the action for game {row} of the batch"
-            in_range(item, what, -1, game.num_actions - 1)
+            in_range(item, what, -1, num_actions - 1)
     # Always a copy: the caller's array may be read-only, strided, or one that we overwrite.
     return array.astype(np.int64)
 
@@ -39,9 +36,9 @@ def as_rows(rows: ArrayLike, num_games: int) -> NDArray[np.int64]:
     return as_indices(rows, "rows", 0, num_games - 1).reshape(-1)
 
 
-def as_seats(seats: ArrayLike, game: "Game", num_games: int) -> NDArray[np.int64]:
+def as_seats(seats: ArrayLike, num_players: int, num_games: int) -> NDArray[np.int64]:
     """A seat or -1 for each game, from one for all games or from one for each."""
-    checked = as_indices(seats, "seats", NOBODY, game.num_players - 1)
+    checked = as_indices(seats, "seats", NOBODY, num_players - 1)
     if checked.shape not in ((), (num_games,)):
         raise ValueError(f"{num_games} games need as many seats, or one, not {len(checked)}")
     return np.full(num_games, checked)

@@ -96,7 +96,8 @@ class _GamesVecEnv(VecEnv):
 
     def step_wait(self) -> VecEnvStepReturn:
         games = self._games
-        rewards, endings = games.step(as_actions(self._actions, self.game, self.num_envs))
+        actions = as_actions(self._actions, self.game.num_actions, self.num_envs)
+        rewards, endings = games.step(actions)
         self._limit.steps += 1
         truncated = self._limit.truncated
         dones = games.ended | truncated

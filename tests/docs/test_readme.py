@@ -172,8 +172,33 @@ def test_the_events_page_finds_a_rivals_sealed_bids(run_page):
     assert printed[1:] == ["(256, 32, 4)", f"(256, {made.game.full_state_size}) (256, 4, 19)"]
 
 
-def test_the_search_page_beats_the_agent_that_it_rolls_out_with(run_page):
-    made, printed = run_page("search")
+def test_the_own_algorithm_page_saves_a_network_and_its_search_beats_random(run_page):
+    made, printed = run_page("own-algorithm")
+    assert made.advantages.any()
+    field = ["mine.safetensors", made.Uniform]
+    assert [each.forfeits for each in made.play_match(made.game, field, games=4).agents] == [0, 0]
     assert made.result.agents[0].forfeits == 0
     assert made.result.agents[0].ci[0] > 0.5
     assert printed == [f"{made.result.agents[0].win_rate:.0%}"]
+
+
+def test_the_own_algorithm_page_gives_each_arrays_shape_and_dtype(run_page):
+    made, _ = run_page("own-algorithm")
+    game, encoding = made.game, made.encoding
+    batch = game.batch(5, seed=0, history=7)
+    step = batch.reset()
+    encoded = encoding.encode(step.observation[:3], step.action_mask[:3])
+    names = vars(made) | {"batch": batch, "step": step, "encoded": encoded, "seats": 0}
+    names |= {"outputs": made.np.zeros((3, encoding.num_outputs)), "R": 3, "T": 32, "G": 5}
+    names |= {"O": game.observation_size, "A": game.num_actions, "P": game.num_players}
+    names["agent"] = made.make_batch_agent("random", game)
+    names["seat_advantages"] = lambda _: made.advantages[:, :5]
+
+    text = (ROOT / "docs/own-algorithm.md").read_text(encoding="utf-8")
+    table = text.partition("## The arrays")[2].partition("\n## ")[0]
+    rows = re.findall(r"^\| `(.*?)` \| (.*?) \| (.*?) \|", table.replace("…", "..."), re.MULTILINE)
+    assert len(rows) == 16
+    for expression, shape, dtype in rows:
+        array = eval(expression, names)
+        assert array.shape == eval(shape.replace("`", "").replace("×", ",") + ",", names)
+        assert array.dtype == (re.findall("`(.*?)`", dtype) or [batch.dtype])[0], expression
