@@ -15,15 +15,16 @@ from typing import Annotated, Any
 
 import pydantic
 
-from pastryzoo.agents.base import PLAYING_METHODS, Agent, BuiltInAgent, as_agent
+from pastryzoo.agents.base import PLAYING_METHODS, Agent, as_agent, unwrapped
 from pastryzoo.agents.baselines import heuristics_for, random_agent, style_agent
 from pastryzoo.agents.llm.agent import llm_agent
-from pastryzoo.agents.network.batched_search import Named, UsersSearch
+from pastryzoo.agents.network.batched_search import Named
 from pastryzoo.agents.network.factories import (
     champion_agent,
     ppo_agent,
     sb3_agent,
     search_over,
+    torch_agent,
     weights_agent,
 )
 from pastryzoo.agents.network.shipped import SHIPPED, shipped_path
@@ -86,6 +87,7 @@ _FROM_OUTSIDE: dict[str, Factory] = {
     "weights": weights_agent,
     "search": _search,
     "sb3": sb3_agent,
+    "torch": torch_agent,
     "llm": llm_agent,
 }
 """These open files or URLs. The built-in agents' names are safe to take from a stranger."""
@@ -109,8 +111,8 @@ def make_agent(spec: str, game: Game, seed: int | None = None) -> Agent:
 
 
 def warn_of(agent: Agent, name: str) -> tuple[str, ...]:
-    """Issue a built-in agent's warnings, and return them."""
-    is_ours = isinstance(agent, BuiltInAgent | UsersSearch)
+    """Issue the warnings of one of our own agents, and return them."""
+    is_ours = type(unwrapped(agent)).__module__.startswith("pastryzoo.")
     issued = tuple(getattr(agent, "warnings", ())) if is_ours else ()
     for warning in issued:
         warnings.warn(f"{name}: {warning}", stacklevel=3)

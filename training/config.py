@@ -1,24 +1,33 @@
 """`Config`: every setting of a training run. docs/training.md explains how they work together."""
 
 import os
+import reprlib
+import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 import pydantic
+import torch
 from pydantic import Field
 
-from pastryzoo.agents.network.shipped import find_weights
+from pastryzoo.agents.base import PLAYING_METHODS
+from pastryzoo.agents.network.batch_encoding import make_encoding
+from pastryzoo.agents.network.encoding import PLAIN
+from pastryzoo.agents.network.modules import CLASS_SPEC, ModuleWeights
+from pastryzoo.agents.network.shipped import SHIPPED, find_weights
 from pastryzoo.agents.network.weights import Weights
+from pastryzoo.agents.runner.entrants import spec_of
 from pastryzoo.envs import Game, load
 from pastryzoo.envs.core.threads import usable_cores
 from pastryzoo.envs.registry import listing_for
 from pastryzoo.envs.util import limits
-from pastryzoo.envs.util.checks import Whole, unknown, validated
+from pastryzoo.envs.util.checks import Whole, WrongTypeError, unknown, validated
 from pastryzoo.envs.util.text import read_toml
 
 SELF, PAST = "self", "past"
 """In a league: the policy that is learning, and its earlier snapshots."""
+BUILT_IN_POLICIES = ("encoded", "MlpPolicy")
 
 
 def _within(limit: limits.Limit, size: Callable[[Any], float] = lambda value: value) -> Any:
@@ -31,6 +40,29 @@ def _within(limit: limits.Limit, size: Callable[[Any], float] = lambda value: va
 
 def _path_as_text(value: Any) -> Any:
     return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def _policy_as_text(value: Any) -> Any:
+    """A class is stored by its name, so that must lead back to it."""
+    if isinstance(value, type) and issubclass(value, torch.nn.Module):
+        name = value.__qualname__
+        if getattr(sys.modules.get(value.__module__), name, None) is not value:
+            raise ValueError(f"the class {name} must be defined at the top level of a module")
+        return f"{value.__module__}:{name}"
+    if not isinstance(value, str):
+        raise ValueError(
+            "give the class of a torch.nn.Module, and its arguments as policy_kwargs, since the "
+            "run builds it anew to resume and to play"
+        )
+    if value not in BUILT_IN_POLICIES and not CLASS_SPEC.fullmatch(value):
+        raise ValueError(
+            "it must be encoded, MlpPolicy or module:Class; a class's arguments go in policy_kwargs"
+        )
+    return value
+
+
+def is_object(teacher: Any) -> bool:
+    return not isinstance(teacher, str | os.PathLike | None)
 
 
 Spec = Annotated[str, pydantic.BeforeValidator(_path_as_text)]
@@ -50,7 +82,6 @@ _SB3_NAMES = {
     "ent_coef": "use entropy and final_entropy",
     "vf_coef": "use value_weight",
     "net_arch": "use layers",
-    "policy_kwargs": "use layers for the network's shape",
     "max_grad_norm": "gradients are always clipped to a norm of 1",
     "normalize_advantage": "advantages are always normalised",
     "clip_range_vf": "the value is not clipped",
@@ -75,7 +106,9 @@ class Config(pydantic.BaseModel):
     threads: Annotated[Count, _within(limits.TRAINING_THREADS)] = 1
     device: str = "cpu"
 
-    policy: Literal["encoded", "MlpPolicy"] = "encoded"
+    policy: Annotated[str, pydantic.BeforeValidator(_policy_as_text)] = "encoded"
+    policy_kwargs: dict[str, pydantic.JsonValue] = Field({}, description="For a user's module")
+    encoding: str | None = Field(None, description="`make_config` fills it in")
     layers: Layers = Field([128, 64], description="Hidden layers, shared by policy and value")
     start: Spec | None = Field(None, description="The initial weights")
 
@@ -111,6 +144,19 @@ class Config(pydantic.BaseModel):
             )
         return self
 
+    @property
+    def has_module(self) -> bool:
+        return self.policy not in BUILT_IN_POLICIES
+
+    def load_start(self, game: Game) -> Weights | ModuleWeights:
+        if not self.has_module:
+            return find_weights(str(self.start), game)
+        if self.start == SHIPPED:
+            raise ValueError(
+                f"a module cannot start from {SHIPPED}, but can have it as its teacher"
+            )
+        return ModuleWeights.load(str(self.start), game)
+
     def load_game(self) -> Game:
         return load(self.game, num_players=self.num_players, **self.options)
 
@@ -137,6 +183,8 @@ def make_config(
     if isinstance(given.get("options"), dict) and isinstance(settings.get("options"), dict):
         settings = {**settings, "options": given["options"] | settings["options"]}
     given |= settings
+    if is_object(teacher := settings.get("teacher")):
+        given["teacher"] = _name_of(teacher)
     for key in given:
         if key in _SB3_NAMES:
             raise ValueError(f"{key} is a setting of Stable-Baselines3 only: {_SB3_NAMES[key]}")
@@ -147,17 +195,42 @@ def make_config(
         given["minutes"] = _DEFAULT_MINUTES
     if given.get("start") is not None:
         draft = validated(Config, defaults | given, "bad training setting")
-        defaults |= {"imitation": 0, **_shape_of(find_weights(given["start"], draft.load_game()))}
+        defaults |= {"imitation": 0, **_shape_of(draft.load_start(draft.load_game()))}
     for key, value in (recorded or {}).items():
         if key in Config.model_fields and key not in _NOT_INHERITED:
             defaults[key] = value
-    return validated(Config, defaults | given, "bad training setting")
+    config = validated(Config, defaults | given, "bad training setting")
+    if config.has_module and config.layers != defaults.get(
+        "layers", Config.model_fields["layers"].default
+    ):
+        raise ValueError("layers is for the built-in policies: give a module policy_kwargs")
+    if given.get("policy_kwargs") and not config.has_module:
+        raise ValueError(
+            "policy_kwargs is for a module of your own: use layers for the network's shape"
+        )
+    if config.policy == "MlpPolicy" and given.get("encoding") not in (None, PLAIN):
+        raise ValueError(f"MlpPolicy reads the observation as it is, so its encoding is {PLAIN}")
+    # By name, since a later release may have a newer one.
+    encoding = make_encoding(load(game), PLAIN if config.policy == "MlpPolicy" else config.encoding)
+    return config.model_copy(update={"encoding": encoding.name})
 
 
-def _shape_of(weights: Weights) -> dict[str, Any]:
-    """The `policy` and `layers` with which a run makes such weights."""
+def _name_of(teacher: Any) -> str:
+    if not callable(teacher) and not any(hasattr(teacher, each) for each in PLAYING_METHODS):
+        raise WrongTypeError(
+            "the teacher must be a spec, an agent's class, or an object with evaluate, act_batch "
+            f"or act, not {reprlib.repr(teacher)}"
+        )
+    return spec_of(teacher)
+
+
+def _shape_of(weights: Weights | ModuleWeights) -> dict[str, Any]:
+    """The settings with which a run makes such weights. A module's class is not among them."""
+    shape = {"encoding": weights.label.encoding}
+    if isinstance(weights, ModuleWeights):
+        return shape | {"policy_kwargs": weights.label.policy_kwargs}
     if weights.label.activation == "relu":
-        return {"policy": "encoded", "layers": weights.widths("shared")}
+        return shape | {"policy": "encoded", "layers": weights.widths("shared")}
     return {"policy": "MlpPolicy", "layers": weights.widths("policy")[:-1]}
 
 

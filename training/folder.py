@@ -14,11 +14,10 @@ import filelock
 import safetensors
 import safetensors.numpy
 
-from pastryzoo.agents.network.weights import Weights
 from pastryzoo.agents.runner.identity import fingerprint_0_1
 from pastryzoo.envs.util.files import check_writable, read_bytes, remove_drafts, replacing
 from pastryzoo.envs.util.limits import RESULT_BYTES
-from pastryzoo.training.config import Config
+from pastryzoo.training.config import BUILT_IN_POLICIES, Config
 from pastryzoo.training.inputs import Inputs
 from pastryzoo.training.policy import export, load_weights
 from pastryzoo.training.ppo.update import LeaguePPO
@@ -48,6 +47,14 @@ def describe(config: Config, inputs: Inputs) -> dict[str, Any]:
         | {"python": platform.python_version()},
         "warnings": list(inputs.warnings),
     }
+
+
+def agent_spec(folder: Path) -> str:
+    """What plays the latest weights of the run in a folder."""
+    policy = (read_record(folder) or {"config": {}})["config"].get("policy", "encoded")
+    return (
+        str(folder / WEIGHTS) if policy in BUILT_IN_POLICIES else f"torch:path={folder / WEIGHTS}"
+    )
 
 
 def read_record(folder: Path) -> dict[str, Any] | None:
@@ -154,14 +161,9 @@ def load_checkpoint(folder: Path, model: LeaguePPO) -> list[Row]:
     for key, tensor in tensors.items():
         owner, _, name = key.partition("/")
         owned.setdefault(owner, {})[name] = tensor
-    label = export(policy, game).label
-
-    def weights_of(owner: str) -> Weights:
-        return Weights.for_game(game, owned[owner], label.encoding, activation=label.activation)
-
-    load_weights(policy, game, weights_of("policy"))
-    pasts = sum(owner.startswith("past ") for owner in owned)
-    model.league.snapshots = [weights_of(f"past {index}") for index in range(pasts)]
+    own, pasts = export(policy, game), sum(owner.startswith("past ") for owner in owned)
+    load_weights(policy, game, own.with_tensors(owned["policy"]))
+    model.league.snapshots = [own.with_tensors(owned[f"past {index}"]) for index in range(pasts)]
     model.optimiser.restore(owned["optimiser"])
     notes = json.loads(metadata["notes"])
     for name in _COUNTERS:

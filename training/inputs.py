@@ -1,14 +1,18 @@
 """`Inputs`: all that a run reads from outside its config. It is read once, before any training."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
-from pastryzoo.agents.network.shipped import find_weights
+from pastryzoo.agents.base import PLAYING_METHODS
+from pastryzoo.agents.network.modules import ModuleWeights, find_module
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.agents.runner.digests import short_hash
-from pastryzoo.agents.runner.entrants import Entrant, Interface, enter
+from pastryzoo.agents.runner.entrants import Copies, Entrant, Interface, enter
+from pastryzoo.agents.runner.identity import identify
+from pastryzoo.benchmarks.runs import checked_move_seconds
 from pastryzoo.envs import Game
-from pastryzoo.training.config import PAST, SELF, Config
+from pastryzoo.training.config import PAST, SELF, Config, is_object
 
 
 @dataclass(frozen=True)
@@ -19,22 +23,37 @@ class Inputs:
     rivals: tuple[Entrant, ...]
     """Those of the league that play, but for `self` and `past`."""
     teacher: Entrant | None
-    start: Weights | None
+    module: Entrant | None
+    """Its factory is the policy's class. It is no agent, but is identified and sent as one is."""
+    start: Weights | ModuleWeights | None
     fingerprints: dict[str, str]
     """By spec. Each changes when its agent or file does."""
     warnings: tuple[str, ...]
-    move_seconds: float | None = None
+    move_seconds: float | None
+
+    @property
+    def entrants(self) -> tuple[Entrant, ...]:
+        """All whose code another process needs."""
+        return tuple(filter(None, (*self.rivals, self.teacher, self.module)))
 
 
-def read_inputs(config: Config) -> Inputs:
-    game = config.load_game()
+def read_inputs(config: Config, teacher: Any = None, move_seconds: float | None = None) -> Inputs:
+    """`teacher` is that setting as it was given, since a config holds only an object's name."""
+    game, move_seconds = config.load_game(), checked_move_seconds(move_seconds)
     league = config.league if game.num_players > 1 else {}
     rivals = [spec for spec, weight in league.items() if weight and spec not in (SELF, PAST)]
-    specs = list(dict.fromkeys([*rivals, config.teacher] if config.imitation else rivals))
-    entered = dict(zip(specs, enter(game, specs), strict=True))
-    teacher = entered[config.teacher] if config.imitation else None
-    if teacher and teacher.interface is not Interface.TABLES:
-        raise ValueError(f"the teacher must be a built-in agent or weights, not {config.teacher}")
+    sources: dict[str, Any] = {spec: spec for spec in rivals}
+    # The object's class may also be a rival.
+    role = f"the teacher {config.teacher}" if is_object(teacher) else config.teacher
+    if config.imitation:
+        sources[role] = _factory_of(teacher) if is_object(teacher) else config.teacher
+    entered = dict(zip(sources, enter(game, sources), strict=True))
+    teacher = replace(entered[role], name=config.teacher) if config.imitation else None
+    module = None
+    if config.has_module:
+        kind: Any = find_module(config.policy)
+        module = Entrant(config.policy, kind, Interface.BATCH, identity=identify(kind))
+        entered[f"the policy {config.policy}"] = module
 
     notes = [f"{spec}: {note}" for spec, each in entered.items() for note in each.warnings]
     notes += [
@@ -42,9 +61,11 @@ def read_inputs(config: Config) -> Inputs:
         for spec, each in entered.items()
         if each.fingerprint is None
     ]
-    weights = {spec: found for spec, each in entered.items() if (found := _weights_of(each, game))}
+    weights: dict[str, Weights | ModuleWeights] = {
+        spec: found for spec, each in entered.items() if (found := _weights_of(each, game))
+    }
     if config.start is not None and config.start not in weights:
-        weights[config.start] = find_weights(config.start, game)
+        weights[config.start] = config.load_start(game)
         for note in weights[config.start].warnings_for(game):
             notes.append(f"start={config.start}: {note}")
             warnings.warn(notes[-1], stacklevel=3)
@@ -56,7 +77,14 @@ def read_inputs(config: Config) -> Inputs:
     fingerprints |= {spec: short_hash([spec, each.digest]) for spec, each in weights.items()}
     start = None if config.start is None else weights[config.start]
     playing = tuple(entered[spec] for spec in rivals)
-    return Inputs(game, playing, teacher, start, fingerprints, tuple(notes))
+    return Inputs(game, playing, teacher, module, start, fingerprints, tuple(notes), move_seconds)
+
+
+def _factory_of(teacher: Any) -> Any:
+    is_instance = not isinstance(teacher, type) and any(
+        hasattr(teacher, each) for each in PLAYING_METHODS
+    )
+    return Copies(teacher) if is_instance else teacher
 
 
 def _weights_of(entrant: Entrant, game: Game) -> Weights | None:

@@ -12,8 +12,16 @@ from stable_baselines3.common.torch_layers import BaseFeaturesExtractor, create_
 from stable_baselines3.common.type_aliases import Schedule
 from torch import nn
 
+from pastryzoo.agents.network.batch_encoding import BatchEncoding
 from pastryzoo.agents.network.decisions import Decisions
 from pastryzoo.agents.network.encoding import PLAIN, Encoding, encodings_for
+from pastryzoo.agents.network.modules import (
+    ModuleWeights,
+    build_module,
+    load_tensors,
+    run_module,
+    tensors_of,
+)
 from pastryzoo.agents.network.weights import STACKS, VALUE_OUTPUTS, Weights
 from pastryzoo.envs import Game, load
 from pastryzoo.training.encoded import as_tensors
@@ -48,7 +56,7 @@ class EncodedPolicy(MaskableActorCriticPolicy):
         layers: list[int],
         optimizer_kwargs: dict[str, Any] | None = None,
     ) -> None:
-        self._arguments = {"game": game, "encoding": encoding, "layers": layers}
+        self._arguments: dict[str, Any] = {"game": game, "encoding": encoding, "layers": layers}
         self._game = load(game)
         self.encoding = encodings_for(self._game)[encoding]
         super().__init__(
@@ -111,10 +119,55 @@ class EncodedPolicy(MaskableActorCriticPolicy):
         return distribution, values[:, :1]
 
 
+class ModulePolicy(EncodedPolicy):
+    """A user's module, between an encoding's inputs and its outputs."""
+
+    def __init__(
+        self,
+        observation_space: spaces.Box,
+        action_space: spaces.Space[Any],
+        lr_schedule: Schedule,
+        *,
+        spec: str,
+        kind: type[nn.Module],
+        encoding: BatchEncoding,
+        settings: dict[str, Any],
+    ) -> None:
+        self.spec, self.recipe = spec, (kind, encoding, settings)
+        names = {"game": encoding.game.versioned_name, "encoding": encoding.name}
+        super().__init__(observation_space, action_space, lr_schedule, layers=[], **names)
+        self._arguments = {"spec": spec, "kind": kind, "encoding": encoding, "settings": settings}
+
+    def _build(self, lr_schedule: Schedule) -> None:
+        self.module = build_module(*self.recipe)
+        if not any(each.requires_grad for each in self.module.parameters()):
+            raise ValueError(f"{type(self.module).__name__} has no parameters to train")
+        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1))
+
+    def new_module(self) -> nn.Module:
+        """Another instance, which must play alike once it has this one's `state_dict`."""
+        twin, name = build_module(*self.recipe).to(self.device), type(self.module).__name__
+        load_tensors(twin, tensors_of(self.module))
+        inputs, answers = torch.rand(4, self.encoding.inputs).to(self.device), []
+        for module in (self.module, twin):
+            with torch.no_grad(), torch.random.fork_rng(devices=[]):
+                answers.append(
+                    torch.hstack(run_module(module, inputs.clone(), self.encoding.outputs))
+                )
+        if not torch.allclose(answers[0], answers[1], rtol=1e-4, atol=1e-6, equal_nan=True):
+            raise ValueError(
+                f"two instances of {name} with the same state_dict give different outputs, so it "
+                "could not be saved: register each random tensor as a parameter or a buffer"
+            )
+        return twin
+
+
 def run_layers(
     policy: MaskableActorCriticPolicy, inputs: torch.Tensor
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """The outputs of the policy head, and of the value head: the value, then any win logits."""
+    if isinstance(policy, ModulePolicy):
+        return run_module(policy.module, inputs, policy.encoding.outputs)
     for_policy, for_value = policy.mlp_extractor(policy.features_extractor(inputs))
     return policy.action_net(for_policy), policy.value_net(for_value)
 
@@ -136,7 +189,12 @@ def _named_layers(policy: MaskableActorCriticPolicy) -> dict[str, nn.Linear]:
     }
 
 
-def export(policy: MaskableActorCriticPolicy, game: Game, **label: Any) -> Weights:
+def export(policy: MaskableActorCriticPolicy, game: Game, **label: Any) -> Weights | ModuleWeights:
+    if isinstance(policy, ModulePolicy):
+        label |= {"policy": policy.spec, "policy_kwargs": policy.recipe[2]}
+        return ModuleWeights.for_game(
+            game, tensors_of(policy.module), policy.encoding.name, **label
+        )
     tensors = {}
     for name, layer in _named_layers(policy).items():
         weight, bias = layer.weight.detach().cpu().numpy().T, layer.bias.detach().cpu().numpy()
@@ -150,17 +208,27 @@ def export(policy: MaskableActorCriticPolicy, game: Game, **label: Any) -> Weigh
     )
 
 
-def load_weights(policy: MaskableActorCriticPolicy, game: Game, weights: Weights) -> None:
+def load_weights(
+    policy: MaskableActorCriticPolicy, game: Game, weights: Weights | ModuleWeights
+) -> None:
     """Give the policy these weights, which must be of its own shape."""
-    own = export(policy, game)
-    for what, ours, theirs in (
-        ("encoding", own.label.encoding, weights.label.encoding),
-        ("activation", own.label.activation, weights.label.activation),
-        ("layers", *({stack: each.widths(stack) for stack in STACKS} for each in (own, weights))),
+    for (what, ours), theirs in zip(
+        _shape(export(policy, game)).items(), _shape(weights).values(), strict=True
     ):
         if ours != theirs:
             raise ValueError(f"the starting weights have the {what} {theirs}, but this run {ours}")
+    if isinstance(policy, ModulePolicy):
+        load_tensors(policy.module, weights.tensors)
+        return
     with torch.no_grad():
         for name, layer in _named_layers(policy).items():
             layer.weight.copy_(torch.tensor(weights.tensors[f"{name}.weight"].T[: len(layer.bias)]))
             layer.bias.copy_(torch.tensor(weights.tensors[f"{name}.bias"][: len(layer.bias)]))
+
+
+def _shape(weights: Weights | ModuleWeights) -> dict[str, Any]:
+    shape: dict[str, Any] = {"encoding": weights.label.encoding}
+    if isinstance(weights, Weights):
+        shape["activation"] = weights.label.activation
+        shape["layers"] = {stack: weights.widths(stack) for stack in STACKS}
+    return shape

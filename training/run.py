@@ -41,6 +41,7 @@ def train(
     config: str | os.PathLike[str] | None = None,
     callback: MaybeCallback = None,
     progress: Progress | None = None,
+    move_seconds: float | None = None,
     **settings: Any,
 ) -> Path:
     """Train an agent in the folder `out`, or resume the run there. Returns the weights' path.
@@ -51,11 +52,15 @@ def train(
     :param callback: A Stable-Baselines3 callback, or a list of them.
     :param progress: Called between updates with the share of the budget that is spent, and a
         dictionary of the recent win rate against each rival.
+    :param move_seconds: A user's agent among the rivals, or as the teacher, then plays in a process
+        of its own. If it takes longer for a move, or crashes, the run is saved and stops.
     :param settings: Those of docs/training.md, such as `steps` or `league`. They overrule `config`.
+        `policy` may be the class of a `torch.nn.Module`, and `teacher` an object with `evaluate`.
     """
     folder = user_path(out)
     chosen = make_config(game, config, settings, (files.read_record(folder) or {}).get("config"))
-    train_in(folder, chosen, read_inputs(chosen), callback, progress)
+    inputs = read_inputs(chosen, settings.get("teacher"), move_seconds)
+    train_in(folder, chosen, inputs, callback, progress)
     return Path(os.path.expanduser(out), files.WEIGHTS)
 
 
@@ -157,10 +162,12 @@ class _Recorder(BaseCallback):
             margin_reward=trainer.config.margin_reward,
             training=self._record | {"steps": trainer.num_timesteps},
         ).save(folder / files.WEIGHTS)
-        archive = io.BytesIO()
-        trainer.save(archive)
-        with replacing(folder / files.MODEL) as file:
-            file.buffer.write(archive.getvalue())
+        # A .zip would hold a user's class as a pickle.
+        if not trainer.config.has_module:
+            archive = io.BytesIO()
+            trainer.save(archive)
+            with replacing(folder / files.MODEL) as file:
+                file.buffer.write(archive.getvalue())
         title = f"{game.title}, {amount(game.num_players, 'player')}"
         logs.draw_curve(folder / files.CURVE, self._rows, title, 1 / max(game.num_players, 2))
         # A figure holds megabytes in reference cycles, and training seldom triggers a collection.

@@ -43,7 +43,11 @@ def train_in_segments(
         return
     bundle = Bundle()
     rivals = tuple(bundle.add_entrant(each) for each in inputs.rivals)
-    file = bundle.add_object(dataclasses.replace(inputs, rivals=rivals))
+    teacher, module = (
+        each and bundle.add_entrant(each) for each in (inputs.teacher, inputs.module)
+    )
+    sent = dataclasses.replace(inputs, rivals=rivals, teacher=teacher, module=module)
+    file = bundle.add_object(sent)
     records = {folder: files.describe(runs[folder], inputs) for folder in unfinished}
     with connect(address, bundle) as cluster, contextlib.ExitStack() as stack:
         claims = {folder: stack.enter_context(contextlib.ExitStack()) for folder in unfinished}

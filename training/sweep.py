@@ -33,6 +33,7 @@ def run_sweep(
     workers: int | None = None,
     ray: str | None = None,
     progress: Callable[[int, int], None] | None = None,
+    move_seconds: float | None = None,
     **settings: Any,
 ) -> list[Path]:
     """Train, or resume, a run in `out/seed-N` for each seed. Returns the paths of their weights.
@@ -44,6 +45,7 @@ def run_sweep(
     :param workers: The number of runs at a time; by default, as many as the cores allow.
     :param ray: The address of a Ray cluster to train on, or "auto".
     :param progress: Called with the number of finished runs, and the total.
+    :param move_seconds: As in `train`.
     :param settings: As in `train`, but for `seed`. `threads` is 1 by default.
     """
     report, workers = progress or (lambda done, total: None), checked_workers(workers, ray)
@@ -62,7 +64,7 @@ def run_sweep(
         if ray or (workers or 1) > 1:
             raise ValueError("workers cannot import a rival from __main__: put it in a module")
         workers = 1
-    inputs = read_inputs(shared)
+    inputs = read_inputs(shared, settings.get("teacher"), move_seconds)
     # As in `train`, a mistake must show before any folder is made.
     model = LeaguePPO(shared.model_copy(update={"device": "cpu"}), inputs)
     runs = {root / f"{_PREFIX}{seed}": shared.model_copy(update={"seed": seed}) for seed in seeds}
@@ -111,7 +113,7 @@ def _locally(runs: dict[Path, Config], inputs: Inputs, workers: int | None) -> G
             train_in(folder, config, inputs)
             yield
         return
-    with process_pool(processes, entrants=inputs.rivals) as pool:
+    with process_pool(processes, entrants=inputs.entrants) as pool:
         for future in as_completed([pool.submit(train_in, *run, inputs) for run in runs.items()]):
             yield future.result()
 

@@ -1,4 +1,4 @@
-"""Trained networks as players. Only `sb3` needs PyTorch."""
+"""Trained networks as players. Only `sb3` and `modules` need PyTorch."""
 
 from pastryzoo.agents.network.agent import Assessment, NetworkAgent
 

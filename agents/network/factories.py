@@ -1,4 +1,4 @@
-"""The factories for the specs `ppo`, `champion`, `weights`, `search` and `sb3`."""
+"""The factories for the specs `ppo`, `champion`, `weights`, `search`, `sb3` and `torch`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -78,3 +78,19 @@ def sb3_agent(game: Game, seed: int, *, path: Path, normalize: Path | None = Non
     except ModuleNotFoundError as error:
         raise ValueError(f"sb3 needs {error.name}, which comes with the train extra") from None
     return Sb3Agent(game, path, normalize)
+
+
+def torch_agent(
+    game: Game, seed: int, *, path: Path, policy: str | None = None, temperature: Temperature = None
+) -> Agent:
+    try:
+        from pastryzoo.agents.network.modules import ModuleWeights, TorchAgent, find_module
+    except ModuleNotFoundError as error:
+        raise ValueError(f"torch needs {error.name}, which comes with the train extra") from None
+    stored = ModuleWeights.load(path, game)
+    try:
+        kind = find_module(policy or stored.label.policy)
+    except ValueError as error:
+        advice = "; if the class is elsewhere now, add policy=module:Class to the spec"
+        raise ValueError(f"{error}{'' if policy else advice}") from error
+    return TorchAgent(seed, stored, kind, temperature or 0.0)

@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 import pydantic
@@ -35,15 +35,12 @@ Activation = Literal["relu", "tanh"]
 Tensors = Mapping[str, NDArray[Any]]
 
 
-class Label(Stored):
-    """The metadata of a weights file."""
-
+class _CommonLabel(Stored):
     format: int
     game: str
     version: int
     layout: str
     encoding: str
-    activation: Activation
     options: dict[str, Any]
     pack_hash: str | None
     temperature: float = pydantic.Field(ge=0, allow_inf_nan=False)
@@ -54,15 +51,31 @@ class Label(Stored):
     """How the weights were made. It is a record only, and playing reads none of it."""
 
 
+class Label(_CommonLabel):
+    """The metadata of a weights file."""
+
+    activation: Activation
+
+
+class ModuleLabel(_CommonLabel):
+    """The metadata of a file whose tensors are the `state_dict` of a user's PyTorch module."""
+
+    policy: str
+    """The module's class, as `module:Class`."""
+    policy_kwargs: dict[str, Any]
+
+
 @dataclasses.dataclass(frozen=True)
-class Weights:
-    label: Label
+class WeightsFile:
+    """Tensors and their label, whatever network they are for."""
+
+    _LABEL: ClassVar[type[_CommonLabel]]
+
+    label: _CommonLabel
     tensors: Tensors
     game: Game
     digest: str | None
     """SHA-256 of the bytes that were read; None if the weights came from no file."""
-    encoding: Encoding
-    network: Network
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The encoding is compiled code, so the receiver looks it up again.
@@ -81,37 +94,37 @@ class Weights:
         tensors: Tensors,
         encoding: str,
         *,
-        activation: Activation = "relu",
         win_reward: float = 1.0,
         margin_reward: float = 0.0,
         temperature: float = 0.0,
         training: Mapping[str, Any] | None = None,
-    ) -> "Weights":
-        fields = dict(  # noqa: C408
+        **own: Any,
+    ) -> Self:
+        fields = dict(
             format=FORMAT,
             game=game.name,
             version=game.version,
             layout=layout_digest(game),
             encoding=encoding,
-            activation=activation,
             options=game.options,
             pack_hash=game.pack_hash,
             temperature=temperature,
             win_reward=win_reward,
             margin_reward=margin_reward,
             training=dict(training or {}),
+            **own,
         )
-        return cls._laid_out(validated(Label, fields, "bad setting"), tensors, game, None)
+        return cls._laid_out(validated(cls._LABEL, fields, "bad setting"), tensors, game, None)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str], game: Game) -> "Weights":
+    def load(cls, path: str | os.PathLike[str], game: Game) -> Self:
         """Weights that fit the game, whatever its options and pack; or else a ValueError."""
         file = user_path(path)
         try:
             if file.exists() and not file.is_file():
                 raise ValueError("it is not a file")
             stored = read_bytes(file, WEIGHTS_BYTES)
-            label, tensors = _parse(stored)
+            label, tensors = _parse(stored, cls._LABEL, path)
             _check_fit(label, game)
             return cls._laid_out(label, tensors, game, hashlib.sha256(stored).hexdigest())
         except (OSError, ValueError) as error:
@@ -119,12 +132,12 @@ class Weights:
             raise ValueError(f"cannot use the weights {os.fspath(path)}: {cause}") from None
 
     @classmethod
-    def _laid_out(cls, label: Label, tensors: Tensors, game: Game, digest: str | None) -> "Weights":
-        encoding = encodings_for(game).get(label.encoding)
-        if encoding is None:
-            raise ValueError(f"their encoding {label.encoding!r} is unknown to this pastryzoo")
-        network = _lay_out(tensors, encoding, label.activation)
-        return cls(label, tensors, game, digest, encoding, network)
+    def _laid_out(cls, label: Any, tensors: Tensors, game: Game, digest: str | None) -> Self:
+        _encoding_of(label, game)
+        return cls(label, tensors, game, digest)
+
+    def with_tensors(self, tensors: Tensors) -> Self:
+        return self._laid_out(self.label, tensors, self.game, None)
 
     def warnings_for(self, game: Game) -> list[str]:
         """Each way in which `game` plays differently from the one that they were trained on."""
@@ -137,18 +150,39 @@ class Weights:
             found.append(f"on the pack with the hash {self.label.pack_hash}, not {game.pack_hash}")
         return [f"its weights were trained {each}, and may play far worse here" for each in found]
 
-    def widths(self, stack: str) -> list[int]:
-        """The outputs of each of a stack's layers."""
-        biases = (f"{stack}.{index}.bias" for index in range(len(self.tensors)))
-        return [len(self.tensors[name]) for name in biases if name in self.tensors]
-
     def save(self, path: str | os.PathLike[str]) -> None:
         """The same weights always give the same bytes."""
-        tensors = {name: np.ascontiguousarray(each) for name, each in self.tensors.items()}
+        tensors = {name: np.asarray(each, order="C") for name, each in self.tensors.items()}
         label = self.label.model_dump(mode="json")
         entry = json.dumps(label | {"checksum": _checksum(label, tensors)}, sort_keys=True)
         with replacing(path) as file:
             file.buffer.write(safetensors.numpy.save(tensors, {_ENTRY: entry}))
+
+
+@dataclasses.dataclass(frozen=True)
+class Weights(WeightsFile):
+    """A multilayer perceptron, which compiled code runs."""
+
+    _LABEL = Label
+
+    label: Label
+    encoding: Encoding
+    network: Network
+
+    @classmethod
+    def for_game(cls, game: Game, tensors: Tensors, encoding: str, **label: Any) -> Self:
+        return super().for_game(game, tensors, encoding, **{"activation": "relu"} | label)
+
+    @classmethod
+    def _laid_out(cls, label: Label, tensors: Tensors, game: Game, digest: str | None) -> Self:
+        encoding = _encoding_of(label, game)
+        network = _lay_out(tensors, encoding, label.activation)
+        return cls(label, tensors, game, digest, encoding, network)
+
+    def widths(self, stack: str) -> list[int]:
+        """The outputs of each of a stack's layers."""
+        biases = (f"{stack}.{index}.bias" for index in range(len(self.tensors)))
+        return [len(self.tensors[name]) for name in biases if name in self.tensors]
 
 
 def save_weights(
@@ -243,7 +277,9 @@ def _checksum(label: Mapping[str, Any], tensors: Tensors) -> str:
     return digest.hexdigest()
 
 
-def _parse(stored: bytes) -> tuple[Label, Tensors]:
+def _parse(
+    stored: bytes, kind: type[_CommonLabel], path: str | os.PathLike[str]
+) -> tuple[_CommonLabel, Tensors]:
     try:
         tensors = safetensors.numpy.load(stored)
     except (safetensors.SafetensorError, KeyError, TypeError) as error:
@@ -263,10 +299,23 @@ def _parse(stored: bytes) -> tuple[Label, Tensors]:
         raise ValueError(f"its format is {label['format']}, and this pastryzoo reads {FORMAT}")
     if label.pop("checksum", None) != _checksum(label, tensors):
         raise ValueError("it is damaged: its checksum does not match")
-    return validated(Label, label, "bad metadata"), tensors
+    if kind is Label and "policy" in label:
+        raise ValueError(
+            f"they are for the PyTorch module {label['policy']!r}, and opening them imports it: "
+            f"if you trust them, ask for torch:path={os.fspath(path)}, or train with that policy"
+        )
+    if kind is ModuleLabel and "policy" not in label:
+        raise ValueError("they are for no PyTorch module, and their path alone is their spec")
+    return validated(kind, label, "bad metadata"), tensors
 
 
-def _check_fit(label: Label, game: Game) -> None:
+def _encoding_of(label: _CommonLabel, game: Game) -> Encoding:
+    if (encoding := encodings_for(game).get(label.encoding)) is None:
+        raise ValueError(f"their encoding {label.encoding!r} is unknown to this pastryzoo")
+    return encoding
+
+
+def _check_fit(label: _CommonLabel, game: Game) -> None:
     if label.game != game.name:
         raise ValueError(f"they are for the game {label.game!r}, not {game.name!r}")
     if label.version != game.version:

@@ -252,7 +252,7 @@ def _search_entrant(
 def _pinned(spec: str | None, agent: Any) -> tuple[AgentSource, Identity]:
     """For one of our own agents: a factory that reads no file again, and what it builds."""
     kind, has_weights = (spec or "").partition(":")[0], hasattr(agent, "weights")
-    if spec and kind != "sb3":
+    if spec and kind not in ("sb3", "torch"):
         # As in release 0.1.0, whose folders hold such fingerprints.
         digests = [agent.weights.digest] if has_weights and kind not in ("ppo", "champion") else []
         return Copies(agent) if has_weights else spec, Identity(short_hash([spec, *digests]))
@@ -280,8 +280,8 @@ class Copies:
     agent: Any
 
     def __call__(self, game: Game, seed: int) -> Any:
-        is_built_in = isinstance(self.agent, BuiltInAgent)
-        return self.agent.with_seed(seed) if is_built_in else copy.copy(self.agent)
+        is_seeded = hasattr(type(self.agent), "with_seed")
+        return self.agent.with_seed(seed) if is_seeded else copy.copy(self.agent)
 
 
 def _interface_of(agent: Agent) -> Interface:

@@ -17,7 +17,7 @@ from collections.abc import Iterator
 
 _BYTES = 1024
 _PATIENCE_SECONDS = 60.0
-_ADVICE = "with --move-seconds it would forfeit, and the run would go on"
+_ADVICE = "with --move-seconds it would forfeit, or a training run would save and stop"
 
 _calls = itertools.count()
 _monitors: dict[int, tuple[mmap.mmap, subprocess.Popen[bytes]]] = {}

@@ -19,6 +19,18 @@ Threads = Annotated[int | None, typer.Option(metavar="N", help="By default, up t
 Device = Annotated[
     str | None, typer.Option("--device", metavar="NAME", help="For the updates: cpu, cuda, ...")
 ]
+Policy = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="encoded, MlpPolicy, or your torch.nn.Module as module:Class."
+    ),
+]
+MoveSeconds = Annotated[
+    float | None,
+    typer.Option(
+        metavar="S", help="Save and stop if a user's agent takes longer for a move, or crashes."
+    ),
+]
 ConfigFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Settings in TOML. Flags overrule them.")
 ]
@@ -45,14 +57,19 @@ def train(
     settings: Settings = None,
     threads: Threads = None,
     device: Device = None,
+    policy: Policy = None,
+    move_seconds: MoveSeconds = None,
 ) -> None:
     """Train an agent by self-play in a league, and write DIR/agent.safetensors."""
     flags = {"minutes": minutes, "steps": steps, "seed": seed, "threads": threads, "device": device}
-    chosen = read_settings(settings, options, num_players=players, **flags)
+    chosen = read_settings(settings, options, num_players=players, policy=policy, **flags)
     training = import_training()
     with budget_bar() as progress:
-        weights = training.train(game, out, config=config, progress=progress, **chosen)
+        weights = training.train(
+            game, out, config=config, progress=progress, move_seconds=move_seconds, **chosen
+        )
     say(f"Wrote {weights}. Its learning curve is {weights.with_name('learning.png')}")
+    _say_spec(weights)
 
 
 class SweepCommand(ArenaCommand):
@@ -79,17 +96,35 @@ def sweep(
         int | None, typer.Option(metavar="N", help="Runs at a time. By default, all that fit.")
     ] = None,
     ray: arguments.Ray = None,
+    policy: Policy = None,
+    move_seconds: MoveSeconds = None,
 ) -> None:
     """Train an agent for each of several seeds, in DIR/seed-S. Each run has the whole budget."""
     flags = {"minutes": minutes, "steps": steps, "threads": threads, "device": device}
-    chosen = read_settings(settings, options, num_players=players, **flags)
+    chosen = read_settings(settings, options, num_players=players, policy=policy, **flags)
     training = import_training()
     with progress_bar("runs") as progress:
         paths = training.run_sweep(
-            game, out, seeds, config=config, workers=workers, ray=ray, progress=progress, **chosen
+            game,
+            out,
+            seeds,
+            config=config,
+            workers=workers,
+            ray=ray,
+            progress=progress,
+            move_seconds=move_seconds,
+            **chosen,
         )
     for weights in paths:
         say(f"Wrote {weights}")
+        _say_spec(weights)
+
+
+def _say_spec(weights: Path) -> None:
+    from pastryzoo.training.folder import agent_spec
+
+    if (spec := agent_spec(weights.parent)) != str(weights):
+        say(f"It plays as {spec}")
 
 
 def import_training() -> Any:

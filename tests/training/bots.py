@@ -1,4 +1,7 @@
 import os
+import time
+
+import numpy as np
 
 
 class Lowest:
@@ -24,3 +27,25 @@ class Tiring(Lowest):
         if Tiring.moves > float(os.environ["TEST_MOVES"]):
             raise RuntimeError("out of flour")
         return super().act(view)
+
+
+class Sleepy(Tiring):
+    """Hangs where `Tiring` would fail."""
+
+    def act(self, view):
+        try:
+            return super().act(view)
+        except RuntimeError:
+            time.sleep(600)
+
+
+class Highest:
+    """It has only `evaluate`, and is sure of the last legal action."""
+
+    def __init__(self, game=None, seed=None, step=-1):
+        self.step = step
+
+    def evaluate(self, observations, action_masks):
+        in_order = action_masks[:, :: self.step] != 0
+        is_first = in_order & (in_order.cumsum(axis=1) == 1)
+        return is_first[:, :: self.step].astype(float), np.full(len(observations), 0.5)

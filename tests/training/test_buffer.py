@@ -9,6 +9,7 @@ from pastryzoo.training.inputs import read_inputs
 from pastryzoo.training.policy import export, run_layers
 from pastryzoo.training.ppo.kernels import Transition, estimate_advantages
 from pastryzoo.training.ppo.update import LeaguePPO
+from tests.training.modules import Small
 
 
 @pytest.mark.bounds
@@ -42,14 +43,20 @@ def collected(name, players, **settings):
     model = LeaguePPO(config, read_inputs(config))
     with torch.no_grad():
         # A new policy is almost uniform, which would hide a mistake in its logits.
-        model.policy.action_net.weight.mul_(40)
+        if not config.has_module:
+            model.policy.action_net.weight.mul_(40)
     model.league.play(export(model.policy, model.game), [], 0, is_imitating=False)
     return model
 
 
 @pytest.mark.parametrize(
     ("name", "players", "policy"),
-    [("patissier", 3, "encoded"), ("patissier", 2, "MlpPolicy"), ("sweet_mess", 4, "encoded")],
+    [
+        ("patissier", 3, "encoded"),
+        ("patissier", 2, "MlpPolicy"),
+        ("sweet_mess", 4, "encoded"),
+        ("sweet_mess", 2, Small),
+    ],
 )
 def test_the_ratio_is_one_before_the_first_update(name, players, policy):
     model, rows = collected(name, players, policy=policy), 0

@@ -4,11 +4,14 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from pastryzoo.agents.network.forward import Choice
+from pastryzoo.agents.network.decisions import Encoded
+from pastryzoo.agents.network.forward import Choice, Workspace, sample_action, write_logits
+from pastryzoo.agents.policies import next_rng
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.kernels import MARGIN
 from pastryzoo.envs.core.legal import count_legal, next_legal
 from pastryzoo.envs.core.records import Record, Records, float32, int32
+from pastryzoo.envs.core.rng import new_rng
 from pastryzoo.training.encoded import rank_of
 
 
@@ -89,3 +92,24 @@ def estimate_advantages(
         transition.advantage = delta + gae_lambda * following[transition.trajectory]
         totals[transition.trajectory] = expected
         following[transition.trajectory] = transition.advantage
+
+
+@compiled
+def sample_rows(
+    work: Workspace,
+    outputs: Any,
+    encoded: Encoded,
+    first: int,
+    rows: Any,
+    seats: Any,
+    streams: Any,
+    choices: Records,
+) -> None:
+    """`choose_rows` at temperature 1, for a network that has given its `outputs` already."""
+    rng = new_rng()
+    for place in range(len(rows)):
+        next_rng(rng, streams, rows[place], seats[place])
+        choice, legal, starts = choices[place], encoded.legal[first + place], encoded.first_terms
+        terms = encoded.terms[starts[first + place] : starts[first + place + 1]]
+        write_logits(work, outputs[place], terms, legal)
+        choice.action, choice.probability = sample_action(work, legal, 1.0, rng)

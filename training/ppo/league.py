@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 
 from pastryzoo.agents.network import NetworkAgent
-from pastryzoo.agents.network.encoding import Encoding
+from pastryzoo.agents.network.modules import ModuleWeights, load_tensors
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.agents.runner.entrants import Entrant, Interface
 from pastryzoo.agents.runner.games import Games
@@ -18,9 +19,13 @@ from pastryzoo.benchmarks.execution.schedule import Numbers
 from pastryzoo.envs.util.seeds import derive_seed, derive_seeds
 from pastryzoo.training.config import PAST, SELF, Config
 from pastryzoo.training.inputs import Inputs
+from pastryzoo.training.policy import ModulePolicy, encoding_of
 from pastryzoo.training.ppo.buffer import RolloutBuffer
 from pastryzoo.training.ppo.loop import IN_PYTHON, LEARNER
+from pastryzoo.training.ppo.module_actor import ModuleActor
 from pastryzoo.training.ppo.rollout import CompiledPlayer, SteppingLearner, pack
+
+Snapshot = Weights | ModuleWeights
 
 ROBOT = "robot"
 _MIXED_TABLES = 0.3
@@ -36,8 +41,9 @@ class RolloutStats(NamedTuple):
 
 
 class League:
-    def __init__(self, inputs: Inputs, encoding: Encoding, config: Config) -> None:
+    def __init__(self, inputs: Inputs, policy: MaskableActorCriticPolicy, config: Config) -> None:
         self._game = game = inputs.game
+        encoding = encoding_of(policy, game)
         self._config, self._encoding, self._seconds = config, encoding, inputs.move_seconds
         self._processes: list[AgentProcess] = []
         self._fixed = [self._ready(each) for each in inputs.rivals]
@@ -46,19 +52,30 @@ class League:
         self._names = [SELF, PAST, *(rival.name for rival in inputs.rivals)]
         weights = np.array([league.get(name, 0.0) for name in self._names])
         self._probabilities = weights / weights.sum()
-        self.buffers = [RolloutBuffer(game, encoding, config) for _ in range(config.threads)]
-        self.snapshots: list[Weights] = []
+        self._actors: dict[str, ModuleActor] = {}
+        if isinstance(policy, ModulePolicy):
+            self._actors = {
+                name: ModuleActor(game, encoding, policy.new_module()) for name in (SELF, PAST)
+            }
+        # A module is asked about all the games at once, and PyTorch has the threads.
+        parts = 1 if self._actors else config.threads
+        self.buffers = [RolloutBuffer(game, encoding, config) for _ in range(parts)]
+        self.snapshots: list[Snapshot] = []
 
     def play(
-        self, learner: Weights, snapshots: list[Weights], update: int, is_imitating: bool
+        self, learner: Snapshot, snapshots: list[Snapshot], update: int, is_imitating: bool
     ) -> RolloutStats:
         """Fill `buffers`. All randomness follows from the run's seed and the update's number."""
         config, seats = self._config, self._game.num_players
         generator = np.random.default_rng(derive_seed(config.seed, "training league", update))
         lineups, own_seats = self._draw_lineups(generator)
         past = (snapshots or [learner])[generator.integers(max(len(snapshots), 1))]
-        actor, teacher = self._agent_for(learner), self._teacher if is_imitating else None
-        entrants = [Entrant.of(SELF, actor), Entrant.of(PAST, self._agent_for(past)), *self._fixed]
+        actor, teacher = self._agent_for(SELF, learner), self._teacher if is_imitating else None
+        entrants = [
+            Entrant.of(SELF, actor),
+            Entrant.of(PAST, self._agent_for(PAST, past)),
+            *self._fixed,
+        ]
         seated = {number: entrants[number] for number in np.unique(lineups).tolist()}
         packed = pack(self._game, self._encoding, seated, teacher)
         deals = derive_seeds(config.games, config.seed, "training deals", update)
@@ -112,8 +129,11 @@ class League:
         self._processes.append(AgentProcess(entrant, self._game, self._seconds))
         return self._processes[-1].entrant
 
-    def _agent_for(self, weights: Weights) -> NetworkAgent:
-        return NetworkAgent(self._game, 0, weights, 1.0)
+    def _agent_for(self, name: str, weights: Snapshot) -> NetworkAgent | ModuleActor:
+        if isinstance(weights, Weights):
+            return NetworkAgent(self._game, 0, weights, 1.0)
+        load_tensors(self._actors[name].module, weights.tensors)
+        return self._actors[name]
 
     def _draw_lineups(self, generator: np.random.Generator) -> tuple[Numbers, Numbers]:
         games, seats = self._config.games, self._game.num_players

@@ -1,5 +1,6 @@
 """`LeaguePPO`: `MaskablePPO` with compiled rollouts over several seats, and its own update."""
 
+import contextlib
 import itertools
 import time
 from collections import defaultdict
@@ -12,14 +13,21 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.utils import LinearSchedule, explained_variance
 
-from pastryzoo.agents.network.encoding import PLAIN, encodings_for
+from pastryzoo.agents.network.batch_encoding import make_encoding
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.limits import NETWORK_PARAMETERS
 from pastryzoo.envs.util.seeds import derive_seed
 from pastryzoo.training.config import Config
 from pastryzoo.training.encoded import EncodedBatch, as_tensors
 from pastryzoo.training.inputs import Inputs
-from pastryzoo.training.policy import EncodedPolicy, encoding_of, export, load_weights, run_layers
+from pastryzoo.training.policy import (
+    EncodedPolicy,
+    ModulePolicy,
+    encoding_of,
+    export,
+    load_weights,
+    run_layers,
+)
 from pastryzoo.training.ppo.league import League, RolloutStats
 from pastryzoo.training.ppo.optimiser import Optimiser
 from pastryzoo.training.vec_env import make_vec_env
@@ -44,11 +52,13 @@ class Minibatch(NamedTuple):
     wins: torch.Tensor
 
 
-def policy_for(config: Config, game: Game) -> tuple[Any, dict[str, Any]]:
+def policy_for(config: Config, game: Game, module: Any = None) -> tuple[Any, dict[str, Any]]:
     """The `policy` and `policy_kwargs` of a `MaskablePPO`."""
-    encodings, is_stock = encodings_for(game), config.policy != "encoded"
-    encoding = encodings[PLAIN] if is_stock else list(encodings.values())[-1]
-    widths = [encoding.inputs, *config.layers, encoding.outputs]
+    encoding, is_stock = make_encoding(game, config.encoding), config.policy != "encoded"
+    if config.has_module:
+        named = {"spec": config.policy, "kind": module, "settings": config.policy_kwargs}
+        return ModulePolicy, {"encoding": encoding, **named}
+    widths = [encoding.num_inputs, *config.layers, encoding.num_outputs]
     parameters = sum((inputs + 1) * outputs for inputs, outputs in itertools.pairwise(widths))
     # The stock policy has its layers twice.
     NETWORK_PARAMETERS.check(
@@ -59,16 +69,23 @@ def policy_for(config: Config, game: Game) -> tuple[Any, dict[str, Any]]:
     return EncodedPolicy, {"game": config.game, "encoding": encoding.name, "layers": config.layers}
 
 
+@contextlib.contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """For PyTorch's own generator, which initial weights and a module's dropout draw from."""
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        yield
+
+
 class LeaguePPO(MaskablePPO):
     """Each update plays whole games, so a run's state is its weights, optimiser and counters."""
 
     def __init__(self, config: Config, inputs: Inputs) -> None:
         game = inputs.game
-        policy, arguments = policy_for(config, game)
+        policy, arguments = policy_for(config, game, inputs.module and inputs.module.factory)
         # The env only gives the spaces and `n_envs`: the league plays the games.
         env = make_vec_env(config.game, STEPS_PER_CALL, seed=0, **game._portable_options())
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(derive_seed(config.seed, "training weights"))
+        with _seeded(derive_seed(config.seed, "training weights")):
             super().__init__(
                 policy,
                 env,
@@ -85,13 +102,13 @@ class LeaguePPO(MaskablePPO):
                 policy_kwargs=arguments,
                 device=config.device,
             )
+            self.encoding = encoding_of(self.policy, game)
+            self.league = League(inputs, self.policy, config)
         self.config, self.game = config, game
         if inputs.start:
             load_weights(self.policy, game, inputs.start)
         # The policy keeps an unused Adam, so that its .zip loads without pytorch-optimizer.
         self.optimiser = Optimiser(self.policy)
-        self.encoding = encoding_of(self.policy, game)
-        self.league = League(inputs, self.encoding, config)
         self.stats = RolloutStats({}, 0.0)
         self.updates, self.seconds, self.progress = 0, 0.0, 0.0
         self.is_updating = False
@@ -119,7 +136,8 @@ class LeaguePPO(MaskablePPO):
         weights, snapshots = export(self.policy, self.game), self.league.snapshots
         if self.progress * _SNAPSHOTS >= len(snapshots) + 1:
             snapshots = [*snapshots, weights]
-        self.stats = self.league.play(weights, snapshots, self.updates, self._is_imitating)
+        with _seeded(derive_seed(self.config.seed, "training noise", self.updates)):
+            self.stats = self.league.play(weights, snapshots, self.updates, self._is_imitating)
         count = self._decisions_to_learn()
         if not self._call_on_step(callback, count):
             return False
@@ -159,18 +177,13 @@ class LeaguePPO(MaskablePPO):
         self.ent_coef = config.entropy + (config.final_entropy - config.entropy) * self.progress
         generator = np.random.default_rng(derive_seed(config.seed, "training order", self.updates))
         metrics = defaultdict(list)
-        for _ in range(config.epochs):
-            for minibatch in self.minibatches(generator, self._count) if self._count else ():
-                loss, parts = self.loss(minibatch)
-                loss.backward()  # type: ignore[no-untyped-call]
-                norm = torch.nn.utils.clip_grad_norm_(self.policy.parameters(), self.max_grad_norm)
-                if not norm.isfinite():
-                    raise ValueError(
-                        "training diverged: lower learning_rate or the losses' weights"
-                    )
-                self.optimiser.step()
-                for name, metric in parts.items():
-                    metrics[name].append(metric.item())
+        self.policy.set_training_mode(True)
+        with _seeded(derive_seed(config.seed, "training dropout", self.updates)):
+            for _ in range(config.epochs):
+                for minibatch in self.minibatches(generator, self._count) if self._count else ():
+                    for name, metric in self._learn_from(minibatch).items():
+                        metrics[name].append(metric.item())
+        self.policy.set_training_mode(False)
         self.optimiser.make_contiguous()
         for name, values in metrics.items():
             self.logger.record_mean(f"train/{name}", float(np.mean(values)))
@@ -178,6 +191,15 @@ class LeaguePPO(MaskablePPO):
         explained = explained_variance(predicted, predicted + self._field("advantage"))
         self.logger.record_mean("train/explained_variance", explained)
         self._count_update()
+
+    def _learn_from(self, minibatch: Minibatch) -> dict[str, torch.Tensor]:
+        loss, parts = self.loss(minibatch)
+        loss.backward()  # type: ignore[no-untyped-call]
+        norm = torch.nn.utils.clip_grad_norm_(self.policy.parameters(), self.max_grad_norm)
+        if not norm.isfinite():
+            raise ValueError("training diverged: lower learning_rate or the losses' weights")
+        self.optimiser.step()
+        return parts
 
     def loss(self, minibatch: Minibatch) -> tuple[torch.Tensor, dict[str, torch.Tensor]]:
         encoded, ranks, old_log_probs, advantages, returns, wins = minibatch
