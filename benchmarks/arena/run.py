@@ -93,7 +93,7 @@ def run_arena(
     fields |= _lone_fields(folder, played)
     if len(folder.sizes) > 1:
         fields["growth"] = tuple(ArenaSize(names[:count], *rest) for count, *rest in folder.sizes)
-        fields["warnings"] += _left_out(contest)
+        fields["warnings"] += _left_out(folder.sizes, schedule)
     for key in fields.keys() & {"agents", "worst_tables", "nash"}:
         in_order = sorted(fields[key], key=lambda each: asked.names.index(each.agent))
         fields[key] = type(fields[key])(in_order)
@@ -168,16 +168,13 @@ def _lone_fields(folder: Folder, played: PlayedGames) -> dict[str, Any]:
     return {"worst_tables": lone.worst(), "nash": lone.nash() if schedule.seats == 2 else ()}
 
 
-def _left_out(contest: Contest) -> tuple[str, ...]:
+def _left_out(sizes: list[Size], schedule: Schedule) -> tuple[str, ...]:
     """With fewer agents than seats, some had two seats, at tables that a larger field lacks."""
-    schedule, agents = contest.schedule, len(contest.entrants)
-    used = balanced_tables(agents, schedule.seats) + extra_tables(agents, schedule.seats)
-    deals = np.delete(
-        schedule.deals_by_table(), [at for at in schedule.numbers_of(used) if at >= 0]
-    )
-    if not (games := int(deals.sum()) * schedule.rotations):
+    small = [each for each in sizes if each.agents < min(schedule.seats, sizes[-1].agents)]
+    if not small:
         return ()
+    games = arena_schedule(small, schedule.seed, schedule.seats).games
     return (
-        f"{games:,} stored games are not in the standings: they were played by fewer agents than "
-        f"seats, at tables that {agents} agents do not form",
+        f"the first {games:,} games are not in the standings: with fewer agents than seats, "
+        f"they had tables that {sizes[-1].agents} agents do not form",
     )

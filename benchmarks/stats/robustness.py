@@ -88,7 +88,7 @@ class LoneTables:
         def solved(lower_half: Values) -> Values:
             whole = lower_half - lower_half.T
             weights = nash_mixture(whole)
-            return np.round([weights, 0.5 + whole @ weights], 6)
+            return np.round([weights, 0.5 + whole @ weights], 4)
 
         redrawn = np.array(
             [solved(generator.normal(payoffs, errors).clip(-0.5, 0.5)) for _ in range(_RESAMPLES)]
