@@ -12,7 +12,7 @@ from pastryzoo.benchmarks.arena.folder import REPORT_FILE, Folder
 from pastryzoo.benchmarks.arena.growth import Size, arena_schedule, extra_tables
 from pastryzoo.benchmarks.arena.store import Store
 from pastryzoo.benchmarks.execution.contest import Contest
-from pastryzoo.benchmarks.execution.schedule import balanced_tables, plan
+from pastryzoo.benchmarks.execution.schedule import Schedule, balanced_tables, plan
 from pastryzoo.benchmarks.execution.workers import Progress, checked_workers, play_blocks
 from pastryzoo.benchmarks.reporting.report import write_report
 from pastryzoo.benchmarks.results import PathLike, result_fields
