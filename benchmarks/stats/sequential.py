@@ -68,7 +68,7 @@ def confidence_sequence(values: Values) -> Estimate:
 def anytime_critical_value(deals: int, questions: int = 1) -> float:
     """What replaces 1.96 for a figure with no bounds: Robbins's normal mixture boundary.
 
-    It holds as far as the figure's error is normal (Waudby-Smith and others, arXiv 2103.06476).
+    It holds as far as the figure's error is normal.
     """
     ratio = deals / _TUNING_DEALS
     return math.sqrt((1 + 1 / ratio) * (math.log1p(ratio) + 2 * math.log(questions / ALPHA)))

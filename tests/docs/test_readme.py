@@ -122,12 +122,24 @@ def test_the_agents_page_plays_a_game_and_enters_a_class(run_page):
     assert [each.forfeits for each in made.result.agents] == [0, 0]
 
 
-def test_the_arena_page_ranks_agents_and_saves_replays(run_page):
-    made, printed = run_page("arena")
+def test_the_matches_page_reaches_a_verdict(run_page):
+    made, printed = run_page("matches")
     assert made.match.agents[0].ci[0] > 0.9
     assert printed[0].startswith(f"{made.match.agents[0].win_rate} ")
+    assert printed[1] == f"{made.duel.games} ahead tuned"
+    assert printed[2].startswith("tuned is ahead of thrifty by")
+
+
+def test_the_arena_page_ranks_agents_and_adds_one(run_page):
+    made, printed = run_page("arena")
     assert made.field[made.arena.ranking[-1].agent] == "random"
     assert envs.Replay.load("game.json").state().is_over
+    assert [size.games for size in made.grown.growth] == [300, 600]
+    assert ast.literal_eval(printed[1])["thrifty"] == "tuned"
+
+
+def test_the_replays_page_saves_an_unfinished_game(run_page):
+    made, printed = run_page("replays")
     assert (made.replay.agents, made.replay.moves) == (["mine", "yours"], [0])
     assert "player_0 is mine" in printed
 
