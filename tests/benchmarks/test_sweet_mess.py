@@ -11,7 +11,7 @@ from pastryzoo.benchmarks import arena_replay, measure_balance, play_match, run_
 from pastryzoo.envs import Replay, load
 from pastryzoo.envs.sweet_mess.pack.writer import copy_house
 from tests.benchmarks import bots
-from tests.benchmarks.test_arena import rows_in
+from tests.benchmarks.arena.test_arena import rows_in
 from tests.benchmarks.test_balance import replayed, values
 from tests.envs.sweet_mess.pack.editing import set_cell
 from tests.envs.test_replay import played
