@@ -3,8 +3,7 @@
 import contextlib
 import dataclasses
 import functools
-import itertools
-from collections.abc import Iterable
+from collections.abc import Generator
 from typing import Any
 
 from pastryzoo.agents.runner.entrants import Agents, enter
@@ -100,22 +99,18 @@ def play_match(
     def leads(played: PlayedGames) -> Leads:
         return Leads(played, contest.names, margin)
 
-    fate = STORED if folder else f"{NOT_KEPT} (--out DIR keeps them)"
-    with noting_stops(progress, fate) as report:
-        play = functools.partial(play_blocks, workers=workers, progress=report)
-        stored: Iterable[Block] = folder.store.blocks() if folder and folder.played else ()
-        with contextlib.closing(
-            folder.new_blocks(contest, play) if folder else play(contest)
-        ) as new:
-            for block in itertools.chain(stored, new):
-                played.add(block)
-                if (
-                    block.stop in contest.looks
-                    and leads(part := played.first(block.stop)).is_clear()
-                ):
-                    played = part
-                    report(block.stop, block.stop)
-                    break
+    with (
+        noting_stops(
+            progress, STORED if folder else f"{NOT_KEPT} (--out DIR keeps them)"
+        ) as report,
+        contextlib.closing(_blocks(contest, folder, workers, report)) as blocks,
+    ):
+        for block in blocks:
+            played.add(block)
+            if block.stop in contest.looks and leads(played.first(block.stop)).is_clear():
+                played = played.first(block.stop)
+                report(block.stop, block.stop)
+                break
 
     contest = dataclasses.replace(contest, schedule=played.schedule)
     fields: dict[str, Any] = (
@@ -154,6 +149,16 @@ def match_contest(
         )
     tables = seat_orders(len(entrants))[: None if shuffle_seats else 1]
     return Contest(game, entrants, plan("match", seed, tables, games), move_seconds)
+
+
+def _blocks(
+    contest: Contest, folder: Folder | None, workers: int | None, progress: Progress
+) -> Generator[Block]:
+    """The stored games, and then new ones for as long as more are asked for."""
+    play = functools.partial(play_blocks, workers=workers, progress=progress)
+    if folder and folder.played:
+        yield from folder.store.blocks()
+    yield from folder.new_blocks(contest, play) if folder else play(contest)
 
 
 def _looks(contest: Contest, folder: Folder | None) -> tuple[int, ...]:
