@@ -13,6 +13,7 @@ from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.schedule import plan, seat_orders
 from pastryzoo.benchmarks.execution.workers import Progress, checked_workers, play_blocks
+from pastryzoo.benchmarks.luck.measure import LuckMeasure
 from pastryzoo.benchmarks.reporting.report import write_report
 from pastryzoo.benchmarks.results import PathLike, result_fields
 from pastryzoo.benchmarks.runs import (
@@ -56,6 +57,7 @@ def play_match(
     shuffle_seats: bool = False,
     out: PathLike | None = None,
     assume_unchanged: bool = False,
+    correct_luck: bool = False,
 ) -> MatchResult:
     """Play every deal once in each rotation of the seats, and give win rates and a verdict.
 
@@ -73,6 +75,7 @@ def play_match(
     :param shuffle_seats: Go through every order round the table, and report on neighbours.
     :param out: A folder that keeps the games. A match resumes there, or adds to its games.
     :param assume_unchanged: Reuse the stored games of a changed or unidentified agent.
+    :param correct_luck: Also give win rates corrected for luck, and base the verdict on them.
     """
     folder, workers = None if out is None else Folder(out), checked_workers(workers)
     fresh, until_clear, shuffle_seats = bool(fresh), bool(until_clear), bool(shuffle_seats)
@@ -90,14 +93,15 @@ def play_match(
         )
     if until_clear:
         contest = dataclasses.replace(contest, looks=_looks(contest, folder))
-    measures = measures_for(game, workers)
+    luck = LuckMeasure(contest) if correct_luck else None
+    measures = measures_for(game, workers) + ([luck] if luck else [])
     check_memory(contest.schedule, measures=measures)
     played = PlayedGames(
         contest.schedule, game.num_players, (), measures, is_sequential=until_clear
     )
 
     def leads(played: PlayedGames) -> Leads:
-        return Leads(played, contest.names, margin)
+        return Leads(played, contest.names, margin, luck.shares(played) if luck else None)
 
     with (
         noting_stops(

@@ -109,12 +109,26 @@ class Result(StoredResult):
     """Reasons to doubt the figures, such as weights that were trained for other options."""
 
 
+@dataclass(frozen=True)
+class LuckCorrection:
+    """What corrected a result's win rates."""
+
+    value_function: str
+    """A network's name, which ends in a hash of its file; or `score`, for a game with none."""
+    samples: int
+    """Of each chance event."""
+    known_policies: tuple[str, ...]
+    """The agents whose moves were sampled as chance is."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Comparison(Result):
     """What a match's result and an arena's share. Files of release 0.1.0 lack these fields."""
 
     why: Why | None = None
     """Each agent's points by source and its habits. None for a game that declares none."""
+    luck: LuckCorrection | None = None
+    """With `correct_luck`."""
 
 
 def result_fields(contest: Contest) -> dict[str, Any]:

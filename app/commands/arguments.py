@@ -57,6 +57,9 @@ AssumeUnchanged = Annotated[
     bool,
     typer.Option("--assume-unchanged", help="Reuse the games of an agent that seems to differ."),
 ]
+CorrectLuck = Annotated[
+    bool, typer.Option("--correct-luck", help="Also give win rates that are corrected for luck.")
+]
 JsonFile = Annotated[
     Path | None, typer.Option("--json", metavar="FILE", help="Also write the results as JSON.")
 ]

@@ -35,6 +35,7 @@ def match(
             "--shuffle-seats", help="Play every order round the table, not only this one."
         ),
     ] = False,
+    correct_luck: arguments.CorrectLuck = False,
     seed: arguments.RunSeed = None,
     fresh: arguments.Fresh = False,
     options: arguments.Options = None,
@@ -69,6 +70,7 @@ def match(
             shuffle_seats=shuffle_seats,
             out=out,
             assume_unchanged=assume_unchanged,
+            correct_luck=correct_luck,
         )
     kept = [f"Wrote {', '.join(OUTPUTS)} in {out}"] if out else []
     save_and_show(result, json_file, [*match_report(result, games), *kept])

@@ -14,6 +14,7 @@ from pastryzoo.benchmarks.arena.store import Store
 from pastryzoo.benchmarks.execution.contest import Contest
 from pastryzoo.benchmarks.execution.schedule import Schedule, balanced_tables, plan
 from pastryzoo.benchmarks.execution.workers import Progress, checked_workers, play_blocks
+from pastryzoo.benchmarks.luck.measure import LuckMeasure
 from pastryzoo.benchmarks.reporting.report import write_report
 from pastryzoo.benchmarks.results import PathLike, result_fields
 from pastryzoo.benchmarks.runs import (
@@ -48,6 +49,7 @@ def run_arena(
     move_seconds: float | None = None,
     assume_unchanged: bool = False,
     worst_table_games: int = 0,
+    correct_luck: bool = False,
 ) -> ArenaResult:
     """Play a tournament into the folder `out`, or resume the one that is there.
 
@@ -66,6 +68,7 @@ def run_arena(
     :param assume_unchanged: Reuse the stored games of a changed or unidentified agent.
     :param worst_table_games: At 3 seats or more, also play so many games of each agent alone
         against copies of each rival. They count only for the result's `worst_tables`.
+    :param correct_luck: Also give win rates that are corrected for luck. Stored games serve too.
     """
     workers, folder = checked_workers(workers, ray), Folder(out)
     fresh = bool(fresh or seed is None)
@@ -78,6 +81,7 @@ def run_arena(
     contest = folder.open(asked, size, fresh=fresh, assume_unchanged=assume_unchanged)
     schedule, names = contest.schedule, contest.names
     tables, measures = schedule.numbers_of(balanced), measures_for(game, workers)
+    measures += [LuckMeasure(contest)] if correct_luck else []
     counted = int(schedule.deals_by_table()[tables].sum())
     # An earlier release may have begun a run that is now past a limit.
     if folder.is_replanned:

@@ -47,9 +47,16 @@ def span(ci: Sequence[float], form: str = ".1%") -> str:
     return f"{ci[0]:{form}} to {ci[1]:{form}}"
 
 
+def luck_notes(result: Comparison) -> list[str]:
+    if not (luck := result.luck):
+        return []
+    known = f" and the policies of {', '.join(luck.known_policies)}" * bool(luck.known_policies)
+    return [f'"Corrected" is for luck, by the value function {luck.value_function}{known}.']
+
+
 def measure_sections(result: Comparison) -> list[str | TextTable]:
     """What the measures add to the terminal's report of a match or an arena."""
-    sections: list[str | TextTable] = []
+    sections: list[str | TextTable] = [*luck_notes(result)]
     if why := result.why:
         first, *later = why_tables(why)
         sections += [*(TextTable(*each) for each in first), "", why_key(why)]
@@ -64,6 +71,10 @@ def agents_table(agents: Sequence[AgentResult]) -> TextTable:
     for each in agents:
         score = "-" if each.mean_score is None else f"{each.mean_score:.1f}"
         table.rows.append([each.agent, f"{each.win_rate:.1%}", span(each.ci), score])
+    if all(each.corrected_ci for each in agents):
+        table.header[3:3] = ["corrected", "95% interval"]
+        for row, each in zip(table.rows, agents, strict=True):
+            row[3:3] = [f"{each.corrected_win_rate:z.1%}", span(each.corrected_ci or ())]
     if any(each.win_rate_by_forfeit for each in agents):
         table.header.append("won by forfeit")
         for row, each in zip(table.rows, agents, strict=True):

@@ -30,7 +30,7 @@ def write_report(path: Path, result: "ArenaResult | MatchResult") -> None:
         headline=formatting.headline(result),
         options=options_text(result.options),
         neighbours=neighbours_table(result.neighbours),
-        notes=formatting.agent_notes(result.agents),
+        notes=formatting.luck_notes(result) + formatting.agent_notes(result.agents),
         plots=plots_of(result),
         labels=labels,
         shortened=[[label, name] for name, label in labels.items() if label != name],

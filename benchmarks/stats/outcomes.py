@@ -45,6 +45,9 @@ class AgentResult:
     counts: dict[str, int]
     win_rate_by_forfeit: float | None = field(default=None, kw_only=True)
     """The part of `win_rate` that came from rivals' forfeits. Release 0.1.0 did not record it."""
+    corrected_win_rate: float | None = field(default=None, kw_only=True)
+    """With `correct_luck`: an estimate of the same rate, with less noise."""
+    corrected_ci: tuple[float, float] | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ class Parts:
     :param encodings: A list of `Encoding`s for networks, with the best last.
     :param weights: A `Path` to a folder of `NAME-PLAYERS.safetensors`, for `ppo` and `champion`.
     :param champion: How `champion` searches: a `SearchConfig`.
+    :param luck: The decks and the value network that luck correction uses: a `LuckModel`.
     :param training: A dictionary of default training settings.
     """
 
@@ -31,6 +32,7 @@ class Parts:
     encodings: Any = None
     weights: Any = None
     champion: Any = None
+    luck: Any = None
     training: Any = None
 
     def load(self, name: str) -> Any:

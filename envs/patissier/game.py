@@ -49,6 +49,7 @@ class Patissier(Game):
         encodings="pastryzoo.agents.patissier.encoding:ENCODINGS",
         weights="pastryzoo.agents.network.shipped:FOLDER",
         champion="pastryzoo.agents.patissier.champion:CONFIG",
+        luck="pastryzoo.agents.patissier.luck:MODEL",
         training="pastryzoo.agents.patissier:TRAINING",
     )
     _action_names = ACTION_NAMES

@@ -70,6 +70,7 @@ class SweetMess(Game):
         search_guide="pastryzoo.agents.sweet_mess.guide:GUIDE",
         encodings="pastryzoo.agents.sweet_mess.encoding:ENCODINGS",
         weights="pastryzoo.agents.network.shipped:FOLDER",
+        luck="pastryzoo.agents.sweet_mess.luck:MODEL",
         training="pastryzoo.agents.sweet_mess:TRAINING",
     )
     _action_names = ACTION_NAMES
