@@ -17,8 +17,7 @@ from pastryzoo.agents.network import NetworkAgent
 from pastryzoo.agents.runner.entrants import Agents
 from pastryzoo.benchmarks import play_match
 from pastryzoo.benchmarks.speed.results import Learning
-from pastryzoo.benchmarks.speed.run import POLICIES, STOCK, TRAINER
-from pastryzoo.benchmarks.speed.trials import Trial, Work
+from pastryzoo.benchmarks.speed.trials import Group, Trial, Work
 from pastryzoo.envs import Game, load
 from pastryzoo.envs.registry import gymnasium_id
 from pastryzoo.training.config import make_config
@@ -27,6 +26,8 @@ from pastryzoo.training.policy import export
 from pastryzoo.training.ppo.update import LeaguePPO, policy_for
 from pastryzoo.training.run import torch_threads
 
+TRAINER, STOCK = "pastryzoo train", "stock MaskablePPO"
+POLICIES = ("encoded", "MlpPolicy")
 _GOAL, _TEST_GAMES = 0.9, 400
 _MOST_SECONDS = 300
 
@@ -60,15 +61,20 @@ def _stepping(model: MaskablePPO) -> tuple[MaskablePPO, Work]:
 _TRAINERS: dict[str, Callable[..., tuple[MaskablePPO, Work]]] = {TRAINER: _ours, STOCK: _stock}
 
 
-def trials(game: Game) -> Iterator[Trial]:
+def group(game: Game) -> Group:
     """Decisions learnt from, with the rollout and the update."""
 
     def set_up(trainer: str, policy: str) -> Work:
         return _TRAINERS[trainer](game, policy=policy)[1]
 
+    trials = Group()
     for policy in POLICIES:
-        for trainer in _TRAINERS:
-            yield Trial(f"{trainer}, {policy}", game.title, partial(set_up, trainer, policy))
+        own, stock = (
+            Trial(f"{trainer}, {policy}", game.title, partial(set_up, trainer, policy))
+            for trainer in (TRAINER, STOCK)
+        )
+        trials.compare(f"training, {policy}", own, stock, STOCK)
+    return trials
 
 
 def learnings(game: Game) -> Iterator[Learning]:

@@ -20,18 +20,22 @@ def bench(
         list[str] | None,
         typer.Option(
             metavar="PART",
-            help="aec, batch, sizes, playouts, search, start, compile, training or learning. "
-            "Repeat it for more.",
+            help="aec, batch, sizes, playouts, search, start, compile, update, training or "
+            "learning. Repeat it for more.",
         ),
     ] = None,
     repeats: Annotated[int, typer.Option(metavar="N", help="Of each measurement.")] = 7,
     seconds: Annotated[float, typer.Option(metavar="S", help="For each repeat.")] = 0.2,
+    against: Annotated[
+        Path | None,
+        typer.Option(metavar="PYTHON", help="Also time the pastryzoo that this Python has."),
+    ] = None,
     json_file: arguments.JsonFile = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the batch speeds, as PNG or SVG.")
     ] = None,
 ) -> None:
-    """Measure speed beside PettingZoo, Pgx and OpenSpiel, in the same run."""
+    """Measure speed beside PettingZoo, Pgx, EnvPool and OpenSpiel, in the same run."""
     from pastryzoo.benchmarks.speed import report, run
 
     parts = only or run.PARTS
@@ -39,14 +43,14 @@ def bench(
         raise ValueError("--plot needs a .png or .svg file, and the part batch or sizes")
     json_file, plot = map(arguments.output_file, (json_file, plot))
     trainers: run.Trainers | None = None
-    if {"training", "learning"} & {*parts}:
+    if run.TRAINING_PARTS & {*parts}:
         with contextlib.suppress(ModuleNotFoundError):
             from pastryzoo.training import speed
 
             trainers = speed
     with progress_bar("timings") as bar:
         names = games or run.DEFAULT_GAMES
-        result = run.measure_speed(names, parts, repeats, seconds, bar, trainers)
+        result = run.measure_speed(names, parts, repeats, seconds, bar, trainers, against)
     try:
         if plot:
             plot.parent.mkdir(parents=True, exist_ok=True)

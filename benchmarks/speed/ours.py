@@ -11,7 +11,7 @@ import numpy as np
 from pastryzoo.agents import make_agent
 from pastryzoo.agents.search.ismcts import Ismcts
 from pastryzoo.benchmarks.speed.trials import Work
-from pastryzoo.envs import Game, View
+from pastryzoo.envs import Batch, Game, View
 from pastryzoo.envs.batch import tables_of
 from pastryzoo.envs.core.contract import NOBODY, Rules
 from pastryzoo.envs.core.jit.compiling import compiled
@@ -61,11 +61,16 @@ def _games_in_progress(game: Game) -> Records:
     return np.random.default_rng(0).permutation(kept)
 
 
-def batch_steps(game: Game, games: int, threads: int, copy: bool = False) -> Work:
-    batch = game.batch(games, seed=0, threads=threads, copy=copy)
+def _batch_in_progress(game: Game, games: int, **settings: Any) -> Batch:
+    batch = game.batch(games, seed=0, **{"copy": False, **settings})
     batch.reset()
     in_progress = _games_in_progress(game)
     tables_of(batch)[:] = in_progress[np.arange(games) % len(in_progress)]
+    return batch
+
+
+def batch_steps(game: Game, games: int, threads: int, **settings: Any) -> Work:
+    batch = _batch_in_progress(game, games, threads=threads, **settings)
 
     def step() -> int:
         batch.step(batch.random_actions())
@@ -74,9 +79,21 @@ def batch_steps(game: Game, games: int, threads: int, copy: bool = False) -> Wor
     return step
 
 
-def array_fills(game: Game, games: int) -> Work:
-    """The machine's limit: only writing the arrays that a step hands out."""
-    arrays = [array.view(np.uint8) for array in game.batch(games, seed=0).reset()]
+def steps_with_full_state(game: Game, games: int, threads: int) -> Work:
+    batch = _batch_in_progress(game, games, threads=threads)
+    full_state = batch.full_state()
+
+    def step() -> int:
+        batch.step(batch.random_actions())
+        batch.full_state(out=full_state)
+        return games
+
+    return step
+
+
+def array_fills(game: Game, games: int, dtype: str = "float32") -> Work:
+    """Only writing the arrays that a step hands out."""
+    arrays = [array.view(np.uint8) for array in game.batch(games, seed=0, dtype=dtype).reset()]
 
     def fill() -> int:
         for array in arrays:
@@ -84,6 +101,21 @@ def array_fills(game: Game, games: int) -> Work:
         return games
 
     return fill
+
+
+def limit(game: Game, games: int, dtype: str) -> Work:
+    """The rules alone, plus filling a batch's arrays once for every `games` moves."""
+    play, fill, unfilled = playouts(game), array_fills(game, games, dtype), 0
+
+    def play_and_fill() -> int:
+        nonlocal unfilled
+        moves = play()
+        unfilled += moves
+        while unfilled >= games:
+            unfilled -= fill()
+        return moves
+
+    return play_and_fill
 
 
 @functools.cache

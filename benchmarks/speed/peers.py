@@ -9,24 +9,42 @@ import importlib.util
 import itertools
 import random
 import warnings
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from pastryzoo.benchmarks.speed.ours import aec_games
 from pastryzoo.benchmarks.speed.trials import Work
+from pastryzoo.envs.core.threads import usable_cores
 
-CONNECT_FOUR = "PettingZoo Connect Four"
-LEDUC = "Pgx Leduc hold'em"
-HEARTS = "OpenSpiel Hearts"
 
-OBSERVATION_SIZES = {CONNECT_FOUR: 6 * 7 * 2, LEDUC: 34}
-MODULES = {CONNECT_FOUR: "pygame", LEDUC: "pgx", HEARTS: "pyspiel"}
-_LEDUC_STEPS_A_CALL = 32_768
+class Peer(NamedTuple):
+    name: str
+    module: str
+    observation_size: int = 0
+    source: str = "the bench extra"
+    """Of the module."""
+
+
+_ENVPOOL = "pip install envpool"
+
+CONNECT_FOUR = Peer("PettingZoo Connect Four", "pygame", 6 * 7 * 2)
+PGX_CONNECT_FOUR = Peer("Pgx Connect Four", "pgx", 6 * 7 * 2)
+SHARDED_CONNECT_FOUR = Peer("Pgx Connect Four, a device for each core", "pgx", 6 * 7 * 2)
+LEDUC = Peer("Pgx Leduc hold'em", "pgx", 34)
+SHARDED_LEDUC = Peer("Pgx Leduc hold'em, a device for each core", "pgx", 34)
+# EnvPool writes both players' observations at each step.
+ENVPOOL_CONNECT_FOUR = Peer("EnvPool Connect Four", "envpool", 2 * 6 * 7 * 2, _ENVPOOL)
+ENVPOOL_LEDUC = Peer("EnvPool Leduc hold'em", "envpool", 2 * 34, _ENVPOOL)
+HEARTS = Peer("OpenSpiel Hearts", "pyspiel")
+
+_PGX_STEPS_A_CALL = 32_768
 SIMULATIONS = 1000
 """For each move, in their search and in ours."""
 
 
-def is_installed(peer: str) -> bool:
-    return importlib.util.find_spec(MODULES[peer]) is not None
+def is_installed(peer: Peer) -> bool:
+    return importlib.util.find_spec(peer.module) is not None
 
 
 def connect_four() -> Work:
@@ -37,32 +55,64 @@ def connect_four() -> Work:
     return aec_games(module.env())
 
 
-def leduc(games: int) -> Work:
-    """Random actions, steps and restarts, many in one jitted call."""
-    jax, pgx = importlib.import_module("jax"), importlib.import_module("pgx")
+def pgx_steps(name: str, games: int, devices: int) -> Work:
+    """Random actions, steps and restarts, many in one jitted call, shared among CPU devices.
+
+    On one device, XLA chooses how many cores to use, and leaves them partly idle.
+    """
+    jax = importlib.import_module("jax")
+    # Importing Pgx starts JAX, after which this cannot change.
+    jax.config.update("jax_num_cpu_devices", usable_cores())
+    env = importlib.import_module("pgx").make(name)
     helpers = importlib.import_module("pgx.experimental")
-    env = pgx.make("leduc_holdem")
     step_all = jax.vmap(helpers.auto_reset(env.step, env.init))
 
-    steps = min(max(_LEDUC_STEPS_A_CALL // games, 2), 256)
+    steps, devices = min(max(_PGX_STEPS_A_CALL // games, 2), 256), min(devices, games)
+    share = games // devices
 
     def advance_once(carried: tuple[Any, Any], _: None) -> tuple[tuple[Any, Any], None]:
         state, key = carried
         key, for_actions, for_steps = jax.random.split(key, 3)
         actions = helpers.act_randomly(for_actions, state.legal_action_mask)
-        return (step_all(state, actions, jax.random.split(for_steps, games)), key), None
+        return (step_all(state, actions, jax.random.split(for_steps, share)), key), None
 
     advance = jax.jit(
         lambda carried: jax.lax.scan(advance_once, carried, None, steps)[0], donate_argnums=0
     )
-    # Ours run on the CPU, so this does too, on as many cores as XLA chooses to use.
-    key = jax.device_put(jax.random.PRNGKey(0), jax.devices("cpu")[0])
-    carried = jax.jit(jax.vmap(env.init))(jax.random.split(key, games)), key
+    begin = jax.jit(lambda key: (jax.vmap(env.init)(jax.random.split(key, share)), key))
+    shards = [
+        begin(jax.device_put(jax.random.PRNGKey(seed), device))
+        for seed, device in enumerate(jax.devices("cpu")[:devices])
+    ]
 
     def step() -> int:
-        nonlocal carried
-        carried = jax.block_until_ready(advance(carried))
-        return steps * games
+        # A call returns at once, so the devices run side by side.
+        shards[:] = jax.block_until_ready([advance(shard) for shard in shards])
+        return steps * share * devices
+
+    return step
+
+
+def envpool_steps(name: str, games: int, cores: int) -> Work:
+    """Asynchronous, with half the games at a time. Python keeps one core, to draw the actions."""
+    pool = importlib.import_module("envpool").make(
+        name,
+        env_type="gymnasium",
+        num_envs=games,
+        batch_size=games // 2,
+        num_threads=max(cores - 1, 1),
+        seed=0,
+    )
+    pool.async_reset()
+    info, rng = pool.recv()[-1], np.random.default_rng(0)
+
+    def step() -> int:
+        nonlocal info
+        masks = info["legal_action_mask"]
+        pool.send((masks + rng.random(masks.shape)).argmax(axis=1), info["env_id"])
+        info = pool.recv()[-1]
+        # A restart takes a step of its own, which is no move.
+        return int(np.count_nonzero(info["elapsed_step"]))
 
     return step
 

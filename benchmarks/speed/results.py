@@ -11,7 +11,17 @@ from pathlib import Path
 from pastryzoo.benchmarks.results import StoredResult
 from pastryzoo.envs.core.threads import usable_cores
 
-_PACKAGES = ("pastryzoo", "numba", "numpy", "pettingzoo", "pgx", "jax", "open-spiel", "torch")
+_PACKAGES = (
+    "pastryzoo",
+    "numba",
+    "numpy",
+    "pettingzoo",
+    "pgx",
+    "jax",
+    "envpool",
+    "open-spiel",
+    "torch",
+)
 
 
 @dataclass(frozen=True)
@@ -52,6 +62,9 @@ class StartUp:
     subject: str
     warm_seconds: Spread
     cold_seconds: float | None
+    """To the first step, from an empty compile cache."""
+    cold_update_seconds: float | None = None
+    """To the end of the first update of a training run, from an empty compile cache."""
 
 
 @dataclass(frozen=True)
@@ -109,3 +122,5 @@ class SpeedResult(StoredResult):
     footprints: list[Footprint]
     left_out: list[str]
     """What was not measured, and why."""
+    other_version: str | None = None
+    """That of the installation that was timed beside this one."""
