@@ -105,7 +105,13 @@ class PolicySearch(SearchAgent):
 
 
 class Champion(PolicySearch):
-    """The search for weights that play every seat. All of a rollout is compiled."""
+    """The search for weights. All of a rollout is compiled.
+
+    The weights play every seat, or `rivals`, which must have their encoding, plays the others.
+    """
+
+    _rivals: NetworkAgent | None = None
+    """Pickles of release 0.1.0 have none."""
 
     def __init__(
         self,
@@ -114,39 +120,50 @@ class Champion(PolicySearch):
         weights: Weights,
         simulations: int | None = None,
         seconds: float | None = None,
+        rivals: NetworkAgent | None = None,
     ) -> None:
         super().__init__(game, seed, simulations, seconds)
         self.weights, self._policy = weights, NetworkAgent(game, seed, weights, 0)
-        self.warnings = self._policy.warnings
+        self._rivals = rivals
+        notes = [*self._policy.warnings, *(rivals.warnings if rivals else ())]
+        self.warnings = list(dict.fromkeys(notes))
 
     def _assess(self, tables: Records) -> Assessment:
         return self._policy.assess_table(tables)
 
     def _comparer(self, tables: Records, seed: np.uint64) -> Compare:
         engine, weights, config = self.game.engine, self.weights, self._config
+
+        def policy(network: Network, temperature: float) -> RolloutPolicy:
+            return RolloutPolicy(network, new_workspace(network, engine.num_actions), temperature)
+
+        own, rivals = policy(weights.network, float(config.temperature)), self._rivals
         context = SearchContext(
-            weights.network,
-            new_workspace(weights.network, engine.num_actions),
+            (own, policy(rivals.weights.network, rivals.temperature) if rivals else own),
             np.empty(weights.encoding.inputs, np.float32),
             np.empty(1, Terms.dtype),
             weights.label.win_reward,
             weights.label.margin_reward,
             config.turns,
-            config.temperature,
         )
         comparer = _comparer_for(engine.rules, weights.encoding, config.take_back)  # type: ignore[arg-type]
         return functools.partial(comparer, tables, engine.contents, context, seed)
 
 
-class SearchContext(NamedTuple):
+class RolloutPolicy(NamedTuple):
     network: Network
     work: Workspace
+    temperature: float
+
+
+class SearchContext(NamedTuple):
+    policies: tuple[RolloutPolicy, RolloutPolicy]
+    """Of the seat that searches, and of the others."""
     inputs: NDArray[np.float32]
     terms: Records
     win_reward: float
     margin_reward: float
     turns: int
-    temperature: float
 
 
 @functools.cache
@@ -165,11 +182,12 @@ def _comparer_for(rules: Rules, encoding: Encoding, take_back: TakeBack) -> Call
         while advance(table, content, rollout, move):
             encode_table(table, content, context.inputs, terms)
             listed = terms.listed[: terms.count]
-            forward(context.network, context.work, context.inputs, listed, legal)
+            network, work, temperature = context.policies[int(rollout.mover != rollout.seat)]
+            forward(network, work, context.inputs, listed, legal)
             if is_leaf(rollout):
-                value = value_of(context.network, context.work)
+                value = value_of(network, work)
                 break
-            move = sample_action(context.work, legal, context.temperature, rollout.rng)[0]
+            move = sample_action(work, legal, temperature, rollout.rng)[0]
         win, margin = context.win_reward, context.margin_reward
         return earned(table, content, rollout.seat, win, margin) + value
 

@@ -66,8 +66,12 @@ def search_over(
     seconds: float | None,
 ) -> Agent:
     check_policy(*policy)
-    if isinstance(agent := policy[1], NetworkAgent) and rivals is None:
-        return Champion(game, seed, agent.weights, simulations, seconds)
+    agent, model = policy[1], rivals[1] if rivals else None
+    if isinstance(agent, NetworkAgent) and (
+        model is None
+        or (isinstance(model, NetworkAgent) and model.weights.encoding == agent.weights.encoding)
+    ):
+        return Champion(game, seed, agent.weights, simulations, seconds, model)
     search = BatchedSearch(game, seed, policy, rivals, simulations, seconds)
     return UsersSearch(search) if search.runs_users_code else search
 

@@ -10,7 +10,10 @@ import pytest
 from pastryzoo.agents import make_agent
 from pastryzoo.agents.check import choices
 from pastryzoo.agents.network.batched_search import BatchedSearch
+from pastryzoo.agents.network.champion import Champion, PolicySearch
+from pastryzoo.agents.network.factories import search_over
 from pastryzoo.agents.network.shipped import shipped_path
+from pastryzoo.agents.patissier import champion
 from pastryzoo.agents.runner.entrants import Interface, enter
 from pastryzoo.agents.specs import Search, factory_for
 from pastryzoo.benchmarks import play_match
@@ -55,6 +58,29 @@ def test_the_batched_rollouts_are_champions(name, players):
         ]
         assert counts[0] == counts[1]
         assert gains[1] == pytest.approx(gains[0], abs=1e-9)
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_weights_as_rivals_play_the_same_in_compiled_rollouts(players, monkeypatch):
+    """The seat's own moves are not drawn, since the two searches spend random numbers unalike."""
+    config = champion.CONFIG._replace(temperature=0)
+    monkeypatch.setattr(PolicySearch, "_config", config)
+    game = load("patissier", num_players=players)
+    with pytest.warns(UserWarning, match="trained"):
+        rivals = make_agent(str(shipped_path(load("patissier", num_players=3))), game)
+    policy = make_agent("ppo", game)
+    compiled = search_over(game, 0, ("ppo", policy), ("rivals", rivals), None, None)
+    assert (type(compiled), compiled.warnings) == (Champion, rivals.warnings)
+    batched = BatchedSearch(game, 0, ("ppo", policy), ("rivals", rivals), None, None)
+    found = []
+    for search in (compiled, batched, make_agent("champion", game)):
+        found.append([])
+        for state in states_of(game, 11):
+            moves, tables = np.array(state.legal_actions()[:2]), duplicate(table_of(state), 3)
+            search._comparer(tables, np.uint64(5))(2, 3, moves, gains := np.zeros((2, 2)))
+            found[-1].append(gains[1, 0])
+    assert found[0] == pytest.approx(found[1], abs=1e-9)
+    assert found[0] != pytest.approx(found[2], abs=1e-3)
 
 
 def test_over_weights_it_is_champion():
