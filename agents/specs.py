@@ -17,6 +17,7 @@ import pydantic
 
 from pastryzoo.agents.base import PLAYING_METHODS, Agent, as_agent, unwrapped
 from pastryzoo.agents.baselines import heuristics_for, random_agent, style_agent
+from pastryzoo.agents.equilibrium.agent import Equilibrium, strategy_path
 from pastryzoo.agents.llm.agent import llm_agent
 from pastryzoo.agents.network.batched_search import Named
 from pastryzoo.agents.network.factories import (
@@ -49,6 +50,8 @@ def built_in_agents(game: Game) -> dict[str, Factory]:
     factories |= {"greedy": _greedy, "ismcts": _ismcts}
     if shipped_path(game):
         factories |= {"ppo": ppo_agent, "champion": champion_agent}
+    if strategy_path(game).is_file():
+        factories["equilibrium"] = Equilibrium
     return factories
 
 

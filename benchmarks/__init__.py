@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from pastryzoo.benchmarks.arena.run import arena_replay, run_arena
     from pastryzoo.benchmarks.balance.run import BalanceResult, measure_balance
     from pastryzoo.benchmarks.datasets.export import export_dataset
+    from pastryzoo.benchmarks.exact.nash_conv import NashConvResult, measure_nash_conv
     from pastryzoo.benchmarks.reporting.why_plot import plot_why
     from pastryzoo.benchmarks.stats.standings import ArenaResult
 
@@ -18,9 +19,11 @@ __all__ = [
     "ArenaResult",
     "BalanceResult",
     "MatchResult",
+    "NashConvResult",
     "arena_replay",
     "export_dataset",
     "measure_balance",
+    "measure_nash_conv",
     "play_match",
     "plot_why",
     "run_arena",
@@ -35,6 +38,8 @@ _ON_DEMAND = {
     "measure_balance": "balance.run",
     "export_dataset": "datasets.export",
     "plot_why": "reporting.why_plot",
+    "NashConvResult": "exact.nash_conv",
+    "measure_nash_conv": "exact.nash_conv",
 }
 
 keep_old_path("pastryzoo.benchmarks.outcomes", "pastryzoo.benchmarks.stats.outcomes")

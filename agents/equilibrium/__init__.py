@@ -1,0 +1,1 @@
+"""The agent `equilibrium`, and the strategies that it plays."""

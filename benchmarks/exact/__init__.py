@@ -1,0 +1,1 @@
+"""Exact solutions of small games: best responses, NashConv and equilibria."""
