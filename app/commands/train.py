@@ -40,7 +40,7 @@ Settings = Annotated[
 ]
 
 _ARGUMENTS = {"game", "out", "config", "callback", "progress", "agent", "seeds", "workers", "ray"}
-_ARGUMENTS |= {"match_games", "move_seconds"}
+_ARGUMENTS |= {"match_games", "move_seconds", "responses", "simulations", "match_progress"}
 
 
 def train(

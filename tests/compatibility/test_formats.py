@@ -23,6 +23,7 @@ FIXTURES = {
     "formats/replay-{}-*.json": REPLAY_FORMAT,
     "formats/arena-{}/games.sqlite": STORE_FORMAT,
     "formats/arena-{}/results.json": RESULTS_FORMAT,
+    "formats/nash-conv-{}.json": RESULTS_FORMAT,
     "formats/speed-{}.json": RESULTS_FORMAT,
     **{f"formats/{name}-{{}}.json": RESULTS_FORMAT for name in ("match", "balance", "exploit")},
     "formats/weights-{}.safetensors": weights.FORMAT,
@@ -34,6 +35,7 @@ COMMANDS = {
     "match": "match patissier heuristic random --games 4",
     "balance": "balance patissier --players 2 --games 4 --versus recall=table",
     "exploit": "exploit patissier random --players 2 --steps 1 --games 4 --threads 1 --set games=4",
+    "nash-conv": "exploit petit_four greedy --exact --samples 20",
 }
 
 

@@ -214,3 +214,8 @@ def test_the_own_algorithm_page_gives_each_arrays_shape_and_dtype(run_page):
         array = eval(expression, names)
         assert array.shape == eval(shape.replace("`", "").replace("×", ",") + ",", names)
         assert array.dtype == (re.findall("`(.*?)`", dtype) or [batch.dtype])[0], expression
+
+
+def test_the_exploitability_page_solves_petit_four(run_page):
+    _, printed = run_page("exploitability")
+    assert printed == ["NashConv 1.5427: a best response wins 88.6%"]

@@ -83,6 +83,10 @@ def test_the_copy_plays_an_arena_and_trains(pastryzoo):
     assert {(row["ending"], row["moves"]) for row in rows} == {("finished", "6")}
 
 
+def test_the_copy_is_solved_exactly(pastryzoo):
+    assert "NashConv is 1.542716." in pastryzoo("exploit mignardise random --exact").stdout
+
+
 def test_a_planted_leak_is_named(pastryzoo):
     result = pastryzoo("check leaky --players 2", status=1)
     assert (
