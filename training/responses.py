@@ -1,12 +1,15 @@
 """The responses that `exploit` tries: how each is trained, and whom the search expects to meet."""
 
 import dataclasses
+import functools
 import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pastryzoo.agents.evaluators import can_evaluate
 from pastryzoo.agents.network.agent import NetworkAgent
+from pastryzoo.agents.network.factories import torch_agent
 from pastryzoo.agents.network.shipped import SHIPPED, shipped_path
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.agents.runner.entrants import Copies, Entrant, Interface, enter
@@ -59,21 +62,29 @@ class Lineup(NamedTuple):
 
 
 def read_lineup(
-    game: str, agent: str, responses: Any, settings: dict[str, Any], out: Path | None
+    game: str,
+    agent: str,
+    responses: Any,
+    settings: dict[str, Any],
+    out: Path | None,
+    move_seconds: float | None,
 ) -> Lineup:
     configs = _configs(game, agent, settings, out)
     names = _checked(responses, [*configs, SEARCH])
     if FINE_TUNED in names and FINE_TUNED not in configs:
         raise ValueError(
             f"{FINE_TUNED} needs weights to start from: a game with {SHIPPED} and no other "
-            "policy or layers, or the setting start"
+            "policy, layers or encoding, or the setting start"
         )
     first = next(iter(configs.values()))
-    inputs, runs = read_inputs(first), []
+    read = functools.partial(
+        read_inputs, teacher=settings.get("teacher"), move_seconds=move_seconds
+    )
+    inputs, runs = read(first), []
     for name, config in configs.items():
         if name in names:
             # Every response meets the same agent, even if its file is replaced meanwhile.
-            own = inputs if config is first else read_inputs(config)
+            own = inputs if config is first else read(config)
             own = dataclasses.replace(own, rivals=inputs.rivals)
             runs.append(Run(name, "" if config is first else name, config, own))
     specs = [name for name in names if name not in (FINE_TUNED, FROM_SCRATCH, SEARCH)]
@@ -81,7 +92,7 @@ def read_lineup(
     if SEARCH in names and not runs and not any(can_guide(each, inputs.game) for each in given):
         if inputs.start is None:
             raise ValueError(f"{SEARCH} needs a network: add {FROM_SCRATCH}, or weights")
-        given.append(as_entrant(str(first.start), inputs.start, inputs.game))
+        given.append(start_of(first, inputs))
     notes = [note for each in (inputs, *(run.inputs for run in runs)) for note in each.warnings]
     notes += [f"{each.name}: {note}" for each in given for note in each.warnings]
     (target,) = inputs.rivals
@@ -118,21 +129,34 @@ def _configs(
         chosen = ({} if record else defaults) | settings | {"start": start}
         return make_config(game, None, chosen, record and record["config"])
 
-    fits_shipped = shipped_path(loaded) and not {"policy", "layers"} & set(settings)
+    fits_shipped = shipped_path(loaded) and not {"policy", "layers", "encoding"} & set(settings)
     start = settings.get("start", SHIPPED if fits_shipped else None)
     configs = {} if start is None else {FINE_TUNED: config("", _FINE_TUNING, start)}
     untuned = {} if loaded.parts.training else _UNTUNED
     return configs | {FROM_SCRATCH: config(FROM_SCRATCH if configs else "", untuned, None)}
 
 
-def as_entrant(name: str, weights: Weights, game: Game) -> Entrant:
+def start_of(config: Config, inputs: Inputs) -> Entrant:
+    """What a run begins as. A new network plays all but uniformly."""
+    if inputs.start is None:
+        return enter(inputs.game, ["random"])[0]
+    if isinstance(inputs.start, Weights):
+        return _as_entrant(str(config.start), inputs.start, inputs.game)
+    return network_in(Path(str(config.start)), str(config.start), config, inputs.game)
+
+
+def network_in(path: Path, name: str, config: Config, game: Game) -> Entrant:
+    """The agent in a file that a run with this config writes."""
+    module = functools.partial(torch_agent, path=path, policy=config.policy)
+    return enter(game, {name: module if config.has_module else str(path)})[0]
+
+
+def _as_entrant(name: str, weights: Weights, game: Game) -> Entrant:
     return Entrant(name, Copies(NetworkAgent(game, 0, weights, 0)), Interface.TABLES)
 
 
 def can_guide(entrant: Entrant, game: Game) -> bool:
-    return entrant.interface is Interface.TABLES and isinstance(
-        entrant.build(game, 0), NetworkAgent
-    )
+    return can_evaluate(entrant.build(game, 0))
 
 
 def model_of(target: Entrant, game: Game, move_seconds: float | None) -> Entrant | None:
@@ -148,7 +172,7 @@ def model_of(target: Entrant, game: Game, move_seconds: float | None) -> Entrant
     if not isinstance(agent, SearchAgent):
         return target
     if weights := getattr(agent, "weights", None):
-        return as_entrant(f"the network of {target.name}", weights, game)
+        return _as_entrant(f"the network of {target.name}", weights, game)
     return enter(game, ["heuristic"])[0] if game.parts.heuristic else None
 
 
