@@ -30,7 +30,7 @@ ILLEGAL = -2
 
 _GAMES_AT_ONCE = 32
 # What a step prefetches. Asking for more at once would stall the processor.
-_GAMES_AHEAD, _TABLE_BYTES, _OUTPUT_BYTES = 4, 1024, 2048
+_GAMES_AHEAD, _TABLE_BYTES = 4, 1024
 
 
 @compiled
@@ -248,8 +248,7 @@ class Kernels:
             seats = content.num_players
             counts = empty_counts(observation_size)
             # A few games are moved and then shown, since the cache cannot hold the code of both.
-            # With `max`, LLVM knows that no index is negative.
-            for start in range(max(first, 0), stop, _GAMES_AT_ONCE):
+            for start in range(first, stop, _GAMES_AT_ONCE):
                 end = min(start + _GAMES_AT_ONCE, stop)
                 for row in range(start, end):
                     table = tables[row]
@@ -268,8 +267,6 @@ class Kernels:
                             deal(table, content, seeds[row])
                 for row in range(start, end):
                     table, observation = tables[row], observations[row]
-                    if not is_streamed:
-                        prefetch(observation, _OUTPUT_BYTES)
                     players[row] = table.current_player
                     if table.current_player == NOBODY:
                         observation[:] = 0

@@ -15,6 +15,9 @@ Legal = Any
 
 _ONE = np.uint64(1)
 _ALL = np.uint64(2**64 - 1)
+_BITS = np.arange(256)[:, None] >> np.arange(8) & 1
+_NTH_BIT = np.argsort(1 - _BITS, axis=1, kind="stable").astype(np.int8)
+"""For each byte, the places of the bits that are set, lowest first."""
 
 
 def words_for(num_actions: int) -> int:
@@ -101,12 +104,13 @@ def random_legal(legal: Legal, rng: RNG) -> int:
         skip -= count_bits(legal[earlier]) * is_beyond
         word += is_beyond
     place = 0
-    for halving in range(6):
+    for halving in range(3):
         width = 32 >> halving
         below = count_bits(legal[word] >> np.uint64(place) << np.uint64(64 - width))
         is_beyond = skip >= below
         skip -= below * is_beyond
         place += width * is_beyond
+    place += _NTH_BIT[legal[word] >> np.uint64(place) & np.uint64(255), skip & 7]
     return 64 * word + place if count else -1
 
 

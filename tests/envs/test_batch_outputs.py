@@ -8,6 +8,8 @@ import pytest
 from pastryzoo.agents import make_batch_agent
 from pastryzoo.envs import Step, load
 from pastryzoo.envs.batch import tables_of
+from tests.support.cases import CASES
+from tests.support.sampling import positions
 
 
 def started(name="patissier", count=4, **settings):
@@ -35,6 +37,27 @@ def test_counts_are_the_float_observation_without_its_scale(name, auto_reset):
         assert all(map(np.array_equal, steps[0][1:], steps[1][1:]))
         actions = plain.random_actions()
         steps = compact.step(actions), plain.step(actions)
+
+
+@pytest.mark.parametrize("case", CASES, ids=repr)
+def test_counts_in_used_buffers_are_what_single_states_show(case):
+    game, states = case.game, positions(case)
+    batch = game.batch_from(states, dtype="uint8")
+    out = Step(*(np.full_like(each, 7) for each in batch.current()))
+    actions = batch.random_actions()
+    step = batch.step(actions, out=out)
+    everything = batch.observe_all(out=np.full_like(batch.observe_all(), 7))
+    full = batch.full_state(out=np.full_like(batch.full_state(), 7))
+    for row, state in enumerate(states):
+        if not state.is_over:
+            state.apply(actions[row])
+        seen = np.array([state.observe(seat) for seat in range(game.num_players)])
+        assert_counts_of(everything[row], seen, game)
+        movers = seen[state.current_player] * (not state.is_over)
+        assert_counts_of(step.observation[row], movers, game)
+        assert np.flatnonzero(step.action_mask[row]).tolist() == state.legal_actions()
+        assert (step.player[row], step.done[row]) == (state.current_player, state.is_over)
+        assert np.array_equal(full[row], state.full_state())
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from numba.core import cgutils, types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from pastryzoo.envs.core.jit.compiling import compiles_to
+from pastryzoo.envs.core.jit.memory import CACHE_LINE
 from pastryzoo.envs.core.jit.rows import Row, first_of, fit, lanes, pieces, repeated
 
 Counts = Any
@@ -20,6 +21,8 @@ Counts = Any
 _KINDS = 32
 _VECTOR = ir.VectorType(cgutils.int8_t, _KINDS)
 _CARDS_AT_ONCE = 8
+_ONE_HOT = bytes(_KINDS + 255) + b"\1" + bytes(_KINDS)
+"""A card's counts start `card` bytes before the 1, within one cache line. -1 is read as 255."""
 
 
 class _CountsType(types.Type):  # type: ignore[misc]
@@ -47,10 +50,17 @@ _define(operator.isub, ir.IRBuilder.sub)
 
 def _counted(builder: Any, cards: Any) -> Any:
     """The counts of a vector of cards."""
-    total, kinds = _VECTOR(None), _VECTOR(list(range(_KINDS)))
+    name = "pastryzoo.one_hot"
+    if (one_hot := builder.module.globals.get(name)) is None:
+        one_hot = cgutils.global_constant(builder, name, cgutils.make_bytearray(_ONE_HOT))
+        one_hot.align = CACHE_LINE
+    word = builder.not_(builder.bitcast(cards, ir.IntType(8 * cards.type.count)))
+    total = _VECTOR(None)
     for lane in range(cards.type.count):
-        is_kind = builder.icmp_signed("==", lanes(builder, cards, [lane] * _KINDS), kinds)
-        total = builder.sub(total, builder.sext(is_kind, _VECTOR))
+        byte = builder.trunc(builder.lshr(word, word.type(8 * lane)), cgutils.int8_t)
+        offset = builder.add(builder.zext(byte, cgutils.intp_t), cgutils.intp_t(_KINDS))
+        window = cgutils.pointer_add(builder, one_hot, offset, _VECTOR.as_pointer())
+        total = builder.add(total, builder.load(window, align=1, typ=_VECTOR))
     return total
 
 

@@ -93,6 +93,15 @@ def clear_record(target: Any) -> None:
     bytes_of(target)[:] = 0
 
 
+def prefetch_line(builder: Any, start: Any, offset: Any) -> None:
+    """Generate a prefetch, `offset` bytes after a pointer. It never faults, wherever that is."""
+    address = builder.gep(builder.bitcast(start, cgutils.voidptr_t), [offset])
+    kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+    prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    to_write, to_keep, as_data = map(cgutils.int32_t, (1, 3, 1))
+    builder.call(prefetch, [address, to_write, to_keep, as_data])
+
+
 def _prefetch(typing_context: Any, item: Any, most: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         if isinstance(item, types.Record):
@@ -101,13 +110,9 @@ def _prefetch(typing_context: Any, item: Any, most: Any) -> Any:
             array = context.make_array(item)(context, builder, args[0])
             start, size = array.data, builder.mul(array.nitems, array.itemsize)
         size = builder.select(builder.icmp_signed("<", size, args[1]), size, args[1])
-        start = builder.bitcast(start, cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [start.type, *[cgutils.int32_t] * 3])
-        prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        to_write, to_keep, as_data = map(cgutils.int32_t, (1, 3, 1))
         first, step = cgutils.intp_t(0), cgutils.intp_t(CACHE_LINE)
         with cgutils.for_range_slice(builder, first, size, step) as (offset, _):
-            builder.call(prefetch, [builder.gep(start, [offset]), to_write, to_keep, as_data])
+            prefetch_line(builder, start, offset)
 
     return types.none(item, types.int64), generate
 

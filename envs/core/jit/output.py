@@ -13,12 +13,13 @@ from llvmlite import ir
 from numba.core import cgutils, types
 
 from pastryzoo.envs.core.jit.compiling import compiles_to
-from pastryzoo.envs.core.jit.memory import CACHE_LINE
+from pastryzoo.envs.core.jit.memory import CACHE_LINE, prefetch_line
 from pastryzoo.envs.core.jit.rows import Row, fit, pieces
 from pastryzoo.envs.core.records import Records
 
 # Shorter rows lose more at their two ends, which go through the cache, than they gain.
 _FEWEST_BYTES = 4096
+_BYTES_AHEAD = 2048
 _MOST_BYTE = 255
 _CACHES = Path("/sys/devices/system/cpu/cpu0/cache")
 
@@ -84,7 +85,9 @@ def _generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             write_runs(stop, number(size), 1)
         with ordinary:
             write(0, line)
-            write_runs(start, stop, line)
+            with cgutils.for_range_slice(builder, start, stop, number(line)) as (first, _):
+                # Near a row's end, this fetches the start of the next game's row.
+                prefetch_line(builder, write(first, line).operands[1], number(_BYTES_AHEAD))
             write(size - line, line)
 
 

@@ -72,6 +72,8 @@ def test_a_stored_state_keeps_its_events_whatever_is_hidden_in_it(case):
         case.hooks.disguise(case.game, data, seat, random.Random(0))
         data["generator"] = state.to_dict()["generator"]
         assert np.array_equal(case.game.state_from_dict(data).events(seat), state.events(seat))
+        batch = case.game.batch_from([state, case.game.state_from_dict(data)], history=16)
+        assert np.array_equal(*batch.events(seat))
     restored = after(case.game.state_from_dict(state.to_dict()), moves)
     assert np.array_equal(restored.events(0), after(state, moves).events(0))
 

@@ -54,6 +54,29 @@ def test_changing_hidden_facts_changes_nothing_that_a_seat_gets(case):
         assert pickle.dumps(twin.view(seat)) == pickle.dumps(state.view(seat))
 
 
+@pytest.mark.parametrize("dtype", ["float32", "uint8"])
+def test_changing_hidden_facts_changes_nothing_that_a_batch_shows_a_seat(case, dtype):
+    states, seats, twins = zip(*disguised_positions(case), strict=True)
+
+    def shown(positions):
+        batch = case.game.batch_from(positions, dtype=dtype)
+        step = batch.current()
+        samples = batch.resample(5, seats=seats)
+        return [
+            *(array[step.player == seats] for array in step),
+            batch.observe(seats),
+            batch.observe_all()[np.arange(len(seats)), seats],
+            samples.observe_all(),
+            samples.full_state(),
+        ]
+
+    for first, second in zip(shown(states), shown(twins), strict=True):
+        assert first.size
+        assert np.array_equal(first, second)
+    # The twins do differ, where a batch is meant to show it.
+    assert not np.array_equal(*(case.game.batch_from(each).full_state() for each in (states, twins)))
+
+
 def test_changing_hidden_facts_changes_no_picture(case):
     if not case.game.parts.drawing:
         pytest.skip("the game has no pictures")

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pastryzoo.envs.core import legal
+from pastryzoo.envs.core.rng import random_int
 from tests.envs.core.test_rng import rng_for
 
 pytestmark = pytest.mark.bounds
@@ -34,3 +35,12 @@ def test_the_bits_act_as_a_set(singles, ranges):
         assert legal.next_legal(bits, start) == min(expected - set(range(start)), default=-1)
     drawn = {legal.random_legal(bits, rng) for _ in range(15 * len(expected) + 1)}
     assert drawn == (expected or {-1})
+
+
+def test_a_draw_is_the_legal_action_of_a_random_rank():
+    source, rng, twin = np.random.default_rng(0), rng_for(0), rng_for(0)
+    for density in source.random(2000):
+        flags = source.random(192) < density
+        flags[source.integers(192)] = True
+        bits, actions = np.packbits(flags, bitorder="little").view("<u8"), np.flatnonzero(flags)
+        assert legal.random_legal(bits, rng) == actions[random_int(twin, len(actions))]
