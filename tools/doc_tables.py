@@ -1,9 +1,11 @@
-"""Rewrite the tables of actions and layouts in docs/ from the code: `python tools/doc_tables.py`.
+"""Rewrite the generated tables of the README and docs/: `python -m tools.doc_tables`.
 
 A page asks for a table with these two lines, and `actions`, `observation`, `events` or `hidden`:
 
     <!-- table: patissier actions -->
     <!-- end of table -->
+
+With `speed` in place of the game, the last word names a table of `speed_tables.py`.
 """
 
 import re
@@ -13,8 +15,10 @@ from pathlib import Path
 
 from pastryzoo.envs import Game, load
 from pastryzoo.envs.core.features import Section
+from tools.speed_tables import speed_rows
 
-PAGES = sorted((Path(__file__).parents[1] / "docs").glob("*.md"))
+_ROOT = Path(__file__).parents[1]
+PAGES = [_ROOT / "README.md", *sorted((_ROOT / "docs").glob("*.md"))]
 MOST_LISTED = 24
 
 _TABLE = re.compile(r"(<!-- table: (\w+) (\w+) -->\n).*?(<!-- end of table -->)", re.DOTALL)
@@ -99,6 +103,9 @@ def refreshed(page: str) -> str:
 
     def rewrite(match: re.Match[str]) -> str:
         opening, name, kind, closing = match.groups()
+        if name == "speed":
+            header, *rows = speed_rows(kind)
+            return f"{opening}{markdown(header, rows)}\n{closing}"
         return f"{opening}{writers[kind](load(name))}\n{closing}"
 
     return _TABLE.sub(rewrite, page)
@@ -109,4 +116,4 @@ if __name__ == "__main__":
         old = path.read_text(encoding="utf-8")
         if (new := refreshed(old)) != old:
             path.write_text(new, encoding="utf-8")
-            print(f"rewrote docs/{path.name}")
+            print(f"rewrote {path.relative_to(_ROOT)}")
