@@ -93,7 +93,7 @@ def play_match(
         )
     if until_clear:
         contest = dataclasses.replace(contest, looks=_looks(contest, folder))
-    luck = LuckMeasure(contest) if correct_luck else None
+    luck = LuckMeasure(contest, workers) if correct_luck else None
     measures = measures_for(game, workers) + ([luck] if luck else [])
     check_memory(contest.schedule, measures=measures)
     played = PlayedGames(

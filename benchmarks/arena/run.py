@@ -69,6 +69,7 @@ def run_arena(
     :param worst_table_games: At 3 seats or more, also play so many games of each agent alone
         against copies of each rival. They count only for the result's `worst_tables`.
     :param correct_luck: Also give win rates that are corrected for luck. Stored games serve too.
+        It can take longer than playing, so `progress` then goes through the games once more.
     """
     workers, folder = checked_workers(workers, ray), Folder(out)
     fresh = bool(fresh or seed is None)
@@ -81,7 +82,7 @@ def run_arena(
     contest = folder.open(asked, size, fresh=fresh, assume_unchanged=assume_unchanged)
     schedule, names = contest.schedule, contest.names
     tables, measures = schedule.numbers_of(balanced), measures_for(game, workers)
-    measures += [LuckMeasure(contest)] if correct_luck else []
+    measures += [LuckMeasure(contest, workers)] if correct_luck else []
     counted = int(schedule.deals_by_table()[tables].sum())
     # An earlier release may have begun a run that is now past a limit.
     if folder.is_replanned:
@@ -91,7 +92,11 @@ def run_arena(
         for _ in folder.new_blocks(contest, play):
             pass
 
-    played = PlayedGames(schedule, len(names), folder.store.blocks(), measures, tables=tables)
+    played = PlayedGames(schedule, len(names), (), measures, tables=tables)
+    for block in folder.store.blocks():
+        played.add(block)
+        if correct_luck and progress:
+            progress(block.stop, schedule.games)
     fields = folder.amended(result_fields(contest)) | {"games": counted * seats, "deals": counted}
     fields |= played.measured_fields(names) | standings_fields(played, names)
     fields |= _lone_fields(folder, played)

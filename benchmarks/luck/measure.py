@@ -17,6 +17,7 @@ from pastryzoo.benchmarks.luck.sampling import SAMPLES, LuckSampler, RecordedGam
 from pastryzoo.benchmarks.luck.values import COLUMNS
 from pastryzoo.benchmarks.results import LuckCorrection
 from pastryzoo.benchmarks.stats.intervals import Values
+from pastryzoo.benchmarks.stats.measures import threads_for
 from pastryzoo.benchmarks.stats.outcomes import PlayedGames
 
 _KNOWN = (RandomAgent, PolicyAgent, NetworkAgent)
@@ -27,8 +28,8 @@ class LuckMeasure:
     name = "luck"
     columns = COLUMNS
 
-    def __init__(self, contest: Contest) -> None:
-        self._schedule = contest.schedule
+    def __init__(self, contest: Contest, workers: int | None = 1) -> None:
+        self._schedule, self._threads = contest.schedule, threads_for(workers)
         self._policies: dict[int, BuiltInAgent] = {}
         for number, entrant in enumerate(contest.entrants):
             is_built_in = entrant.interface is Interface.TABLES
@@ -40,9 +41,8 @@ class LuckMeasure:
     def per_game(self, seeds: NDArray[np.uint64], block: Block) -> Values:
         lineups = self._schedule.lineups(block.numbers)
         agent_seeds = self._schedule.agent_seeds(block.numbers)
-        return self._sampler.luck(
-            RecordedGames(seeds, lineups, agent_seeds, block.lengths, block.moves)
-        )
+        games = RecordedGames(seeds, lineups, agent_seeds, block.lengths, block.moves)
+        return self._sampler.luck(games, self._threads)
 
     def shares(self, played: PlayedGames) -> Values:
         """The corrected `win_shares`. No more games may be added to `played`."""

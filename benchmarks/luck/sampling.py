@@ -6,7 +6,9 @@ real random numbers, and `SAMPLES` times with fresh ones. Given all that went be
 the same distribution, so the difference of their values has a mean of exactly 0.
 """
 
+import math
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -56,19 +58,23 @@ class LuckSampler:
         self._redraw = redrawer_for(self._model.redraw if self._model else redraw_nothing)
         self.values = ValueFunction(game, self._model)
 
-    def luck(self, games: RecordedGames) -> Values:
+    def luck(self, games: RecordedGames, threads: int) -> Values:
         """(games, seats, `COLUMNS`): the sums over each game's chance events."""
         luck = np.zeros((*games.lineups.shape, COLUMNS))
         # One-way, and the same in each rotation of a deal, so that the samples are paired too.
         seeds = np.array([derive_seeds(1 + SAMPLES, each, "luck") for each in games.seeds.tolist()])
-        for first in range(0, len(luck), _GAMES_AT_ONCE):
-            rows = np.arange(first, min(first + _GAMES_AT_ONCE, len(luck)))
+
+        def fill(rows: Numbers) -> None:
             luck[rows] = self._luck_of_deals(games, rows, seeds[rows])
             for events in self._events(games, rows):
                 event_seeds = seeds[events.games, 0] + events.steps.astype(np.uint64)
                 found = self._luck_of_moves(events, games.lineups[events.games], event_seeds)
                 # In the order of each game's moves, so that no sum depends on the other games.
                 np.add.at(luck, events.games, found)
+
+        parts = min(threads * math.ceil(len(luck) / threads / _GAMES_AT_ONCE), len(luck))
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(fill, np.array_split(np.arange(len(luck)), parts)))
         return luck
 
     def _luck_of_deals(self, games: RecordedGames, rows: Numbers, seeds: Streams) -> Values:

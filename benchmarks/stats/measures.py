@@ -9,7 +9,9 @@ from pastryzoo.envs.util.limits import WORKERS
 
 def measures_for(game: Game, workers: int | None) -> list[Measure]:
     """Those of a match or an arena. It is called before any game is played."""
-    # One process measures what all the workers play, so it needs a thread for each of them.
-    threads = min(workers or WORKERS.most, usable_cores())
-    measures: list[Measure] = [HabitMeasure(game, threads)] if game.parts.habits else []
-    return measures
+    return [HabitMeasure(game, threads_for(workers))] if game.parts.habits else []
+
+
+def threads_for(workers: int | None) -> int:
+    """One process measures what all the workers play, so it needs a thread for each of them."""
+    return min(workers or WORKERS.most, usable_cores())
