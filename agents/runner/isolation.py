@@ -14,7 +14,7 @@ import cloudpickle
 from loky.backend import get_context
 from loky.backend.utils import kill_process_tree
 
-from pastryzoo.agents.runner.entrants import Entrant
+from pastryzoo.agents.runner.entrants import Entrant, Interface
 from pastryzoo.agents.runner.forfeits import ForfeitError, describe, outside_failure
 from pastryzoo.agents.runner.processes import begin_child, starting_processes
 from pastryzoo.agents.user_modules import Sources
@@ -23,6 +23,29 @@ from pastryzoo.envs import Game
 SECONDS_TO_BUILD = 60.0
 """On top of a move's time, for `__init__` and `reset`, where a model is loaded or compiled."""
 _SENT_FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP")
+
+
+class AgentProcesses:
+    """With `move_seconds`, a process for each user's agent. They start again after `close`."""
+
+    def __init__(self, game: Game, move_seconds: float | None) -> None:
+        self._game, self._move_seconds = game, move_seconds
+        self._processes: list[AgentProcess] = []
+
+    def isolated(self, entrant: Entrant) -> Entrant:
+        if self._move_seconds is None or not is_timed(entrant):
+            return entrant
+        self._processes.append(AgentProcess(entrant, self._game, self._move_seconds))
+        return self._processes[-1].entrant
+
+    def close(self) -> None:
+        for process in self._processes:
+            process.close()
+
+
+def is_timed(entrant: Entrant) -> bool:
+    """Built-in agents are not. The time of `llm` is a service's, and has its own limit."""
+    return entrant.interface is not Interface.TABLES and not isinstance(entrant.factory, str)
 
 
 class AgentProcess:

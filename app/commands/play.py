@@ -8,6 +8,7 @@ import typer
 from pastryzoo.app.commands.arguments import (
     GameName,
     Host,
+    MoveSeconds,
     NoBrowser,
     Options,
     Players,
@@ -39,6 +40,7 @@ def play(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="With --terminal: save the replay.")
     ] = None,
+    move_seconds: MoveSeconds = None,
     host: Host = None,
     port: Port = None,
     no_browser: NoBrowser = False,
@@ -55,11 +57,11 @@ def play(
     if terminal:
         from pastryzoo.app.commands.terminal_play import play_in_terminal
 
-        play_in_terminal(loaded, seat, specs, seed, out)
+        play_in_terminal(loaded, seat, specs, seed, out, move_seconds)
     elif not loaded.parts.drawing:
         raise ValueError(f"{loaded.name} has no pictures or browser table: add --terminal")
     else:
         from pastryzoo.app.commands.browser import serve
         from pastryzoo.app.web.lobby import Lobby
 
-        serve(Lobby(loaded, seat, specs, seed), None, host, port, no_browser)
+        serve(Lobby(loaded, seat, specs, seed, move_seconds), None, host, port, no_browser)

@@ -31,12 +31,17 @@ _NOTICE_DELAY = 3.0
 
 
 def play_in_terminal(
-    game: Game, seat: int, opponents: Sequence[str], seed: int | None, out: Path | None
+    game: Game,
+    seat: int,
+    opponents: Sequence[str],
+    seed: int | None,
+    out: Path | None,
+    move_seconds: float | None = None,
 ) -> None:
     """Play one game. With `out`, its replay is saved however the game stops."""
     if target := out and user_path(out):
         check_writable(target)
-    session = Session(game, seat, opponents, seed)
+    session = Session(game, seat, opponents, seed, move_seconds=move_seconds)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     if sys.stdin.isatty():

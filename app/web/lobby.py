@@ -11,6 +11,7 @@ from typing import Any, get_args
 from pastryzoo.agents.runner.entrants import Entrant
 from pastryzoo.agents.specs import built_in_agents
 from pastryzoo.app.web.session import DEFAULT_OPPONENT, Session, enter_opponents, opponents_for
+from pastryzoo.benchmarks.runs import checked_move_seconds
 from pastryzoo.envs import Game, load
 from pastryzoo.envs.core.contract import MAX_SEATS
 from pastryzoo.envs.drawing.contract import drawing_for
@@ -35,13 +36,19 @@ class Lobby:
     """
 
     def __init__(
-        self, game: Game, seat: int = 0, opponents: Sequence[str] = (), seed: int | None = None
+        self,
+        game: Game,
+        seat: int = 0,
+        opponents: Sequence[str] = (),
+        seed: int | None = None,
+        move_seconds: float | None = None,
     ) -> None:
         drawing_for(game)  # Refuse a game that cannot be shown, before a server starts.
         self._game = game
         self._seat = in_range(seat, "the seat", 0, game.num_players - 1)
         self._opponents = opponents_for(game, opponents)
         self._seed = None if seed is None else as_seed(seed)
+        self._move_seconds = checked_move_seconds(move_seconds)
         self._deals = itertools.count()
         named = dict.fromkeys(spec for spec in opponents if spec not in built_in_agents(game))
         self._stamps = {spec: _file_stamps(spec) for spec in named}
@@ -82,7 +89,7 @@ class Lobby:
         opponents = opponents_for(game, [specs[key] for key in setup.opponents])
         seat = in_range(setup.seat, "the seat", 0, game.num_players - 1)
         entered = self._entered_for(game, self._entered.keys() & opponents)
-        return Session(game, seat, opponents, self._next_seed(), entered)
+        return Session(game, seat, opponents, self._next_seed(), entered, self._move_seconds)
 
     def _entered_for(self, game: Game, specs: set[str]) -> dict[str, Entrant]:
         """The command's opponents as they were loaded. Other options need them loaded again."""

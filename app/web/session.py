@@ -1,14 +1,17 @@
 """One game between a person and agents."""
 
+import multiprocessing.util
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
 from pastryzoo.agents.runner.entrants import Entrant, enter
 from pastryzoo.agents.runner.games import CALLER, Games
+from pastryzoo.agents.runner.isolation import AgentProcesses
 from pastryzoo.agents.runner.loop import begin_games, take_turns
 from pastryzoo.agents.runner.players import player_for
 from pastryzoo.agents.specs import built_in_agents, make_agent
+from pastryzoo.benchmarks.runs import checked_move_seconds
 from pastryzoo.envs import Game, Replay, State, View
 from pastryzoo.envs.state import moves_of
 from pastryzoo.envs.util.checks import in_range
@@ -56,11 +59,16 @@ class Session:
         opponents: Sequence[str],
         seed: int | None,
         entered: Mapping[str, Entrant] | None = None,
+        move_seconds: float | None = None,
     ) -> None:
         self.game = game
         self.seat = in_range(seat, "the seat", 0, game.num_players - 1)
         self.names = opponents_for(game, opponents)
         entrants = enter_opponents(game, set(self.names) - set(entered or ())) | dict(entered or {})
+        self._processes = AgentProcesses(game, checked_move_seconds(move_seconds))
+        # For a game that is left unfinished. It also runs at exit, before Python waits for them.
+        multiprocessing.util.Finalize(self, self._processes.close, exitpriority=0)
+        entrants = {spec: self._processes.isolated(each) for spec, each in entrants.items()}
         players = [player_for(entrants[spec], is_one_game=True) for spec in self.names]
         self.names.insert(self.seat, PERSON)
         seed = as_seed(seed)
@@ -109,7 +117,7 @@ class Session:
         for action in actions:
             state.apply(action)
         self.state, self.events_read = state, read
-        self.step += 1
+        self._count_step()
 
     def let_opponent_move(self) -> None:
         """The opponent that is to move goes on until it is another seat's move."""
@@ -118,17 +126,22 @@ class Session:
             raise ValueError("no opponent is to move")
         number = int(self._games.lineups[0, mover])
         take_turns(self._games, {number: self._players[number]}, _ONLY_GAME)
-        self.step += 1
+        self._count_step()
 
     def give_up(self) -> None:
         if self.is_over:
             raise ValueError("the game is over")
         self._games.forfeit(0, "gave up", self.seat)
-        self.step += 1
+        self._count_step()
 
     def replay(self) -> Replay:
         """It holds the deal's seed, so keep it from the person until the game is over."""
         return Replay(self.state, agents=self.names, forfeit=self._games.forfeits.get(0))
+
+    def _count_step(self) -> None:
+        self.step += 1
+        if self.is_over:
+            self._processes.close()
 
 
 def advise(view: View, adviser: str) -> Move:

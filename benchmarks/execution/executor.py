@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 
 from pastryzoo.agents.runner.entrants import Entrant, Interface
-from pastryzoo.agents.runner.isolation import AgentProcess
+from pastryzoo.agents.runner.isolation import AgentProcess, is_timed
 from pastryzoo.agents.runner.monitor import start_monitor
 from pastryzoo.benchmarks.execution.block import Block, play_block
 from pastryzoo.benchmarks.execution.contest import Contest
@@ -47,8 +47,7 @@ class BlockExecutor:
 
     def _prepared(self, entrant: Entrant, contest: Contest) -> Entrant:
         entrant.warm_up(contest.game)
-        # Built-in agents are not timed. The time of `llm` is a service's, and has its own limit.
-        if entrant.interface is Interface.TABLES or isinstance(entrant.factory, str):
+        if not is_timed(entrant):
             return entrant
         if contest.move_seconds is None:
             start_monitor()

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import time
 
 
 class First:
@@ -44,3 +45,8 @@ class Wanderer(First):
     def act(self, view):
         os.chdir(tempfile.mkdtemp(dir=os.getcwd()))
         return super().act(view)
+
+
+class Stuck(First):
+    def act(self, view):
+        time.sleep(600)

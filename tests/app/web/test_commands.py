@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import multiprocessing
 import os
 import shutil
 import signal
@@ -14,6 +15,7 @@ import pytest
 from pastryzoo.agents.network import shipped
 from pastryzoo.app.cli import main
 from pastryzoo.app.commands import browser, terminal_play
+from pastryzoo.app.web.lobby import Lobby, Setup
 from pastryzoo.app.web.review import Review
 from pastryzoo.app.web.session import Session, advise
 from pastryzoo.envs import Replay, load
@@ -275,6 +277,7 @@ def test_the_command_serves_the_page_and_opens_it(command, path, expected, monke
         ("play sweet_mess --players 1 --opponent random --terminal", "solo"),
         ("play petit_four", "add --terminal"),
         ("play patissier --seed -1", "a seed must be"),
+        ("play patissier --move-seconds 0", "must be above 0"),
         ("play patissier --port 70000", "the port must be"),
         ("play patissier --port TAKEN", "Address already in use"),
         ("play patissier --out game.json", "needs --terminal"),
@@ -295,3 +298,21 @@ def test_a_mistake_is_one_line_before_anything_starts(command, cause, capsys, mo
     (line,) = printed.err.splitlines()
     assert cause in line
     assert not printed.out
+
+
+def test_an_opponent_that_hangs_forfeits(typing):
+    command = f"{DUEL} --opponent tests.app.web.bots:Stuck --seat 1 --move-seconds 0.2"
+    assert typing(command, [])[1].forfeit == (0, "took more than 0.2 s for a move")
+
+
+def test_a_timed_opponent_plays_alike_and_its_process_ends_with_the_game():
+    game, specs = load("patissier", num_players=2), ["tests.app.web.bots:First"]
+    setup = Setup(game="patissier", players=2, seat=1, opponents=["guest 1"], options={})
+    before = set(multiprocessing.active_children())
+    timed, plain = (Lobby(game, 1, specs, 5, seconds).deal(setup) for seconds in (60, None))
+    assert len(set(multiprocessing.active_children()) - before) == 1
+    for session in (timed, plain):
+        session.let_opponent_move()
+        session.give_up()
+    assert timed.replay().to_dict() == plain.replay().to_dict()
+    assert set(multiprocessing.active_children()) <= before
