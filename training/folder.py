@@ -121,7 +121,7 @@ def check_same(folder: Path, stored: dict[str, Any], record: dict[str, Any]) -> 
         if not (is_0_1 and old == fingerprint_0_1(spec, spec)):
             pairs.append((f"fingerprint of {spec}", old, new))
     for key, old, new in pairs:
-        if old != new and key != "device":
+        if old != new and key not in ("device", "threads"):
             weights = folder / WEIGHTS
             hint = f", where start={weights} would go on from it" if weights.exists() else ""
             raise ValueError(

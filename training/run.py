@@ -7,7 +7,7 @@ import math
 import os
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,7 @@ from pastryzoo.training import logs
 from pastryzoo.training.config import Config, make_config
 from pastryzoo.training.inputs import Inputs, read_inputs
 from pastryzoo.training.policy import export
+from pastryzoo.training.ppo.threads import torch_threads
 from pastryzoo.training.ppo.update import LeaguePPO
 
 Progress = Callable[[float, dict[str, float]], None]
@@ -74,7 +75,7 @@ def train_in(
     record, callbacks = files.describe(config, inputs), _as_callbacks(callback)
     check_device(config.device)
     files.check_usable(folder, record)
-    with torch_threads(config.threads):
+    with torch_threads(1):
         model = LeaguePPO(config, inputs)
         with files.claimed(folder, record), contextlib.closing(model.league):
             is_resumed = (folder / files.CHECKPOINT).exists()
@@ -181,13 +182,3 @@ def check_device(name: str) -> None:
     except (RuntimeError, AssertionError, ImportError) as error:
         cause = str(error).splitlines()[0].partition(". ")[0]
         raise ValueError(f"cannot use the device {name!r}: {cause}") from None
-
-
-@contextlib.contextmanager
-def torch_threads(threads: int) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(threads)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)

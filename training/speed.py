@@ -23,8 +23,8 @@ from pastryzoo.envs.registry import gymnasium_id
 from pastryzoo.training.config import make_config
 from pastryzoo.training.inputs import read_inputs
 from pastryzoo.training.policy import export
+from pastryzoo.training.ppo.threads import torch_threads
 from pastryzoo.training.ppo.update import LeaguePPO, policy_for
-from pastryzoo.training.run import torch_threads
 
 TRAINER, STOCK = "pastryzoo train", "stock MaskablePPO"
 POLICIES = ("encoded", "MlpPolicy")

@@ -55,7 +55,7 @@ def run_sweep(
     root = user_path(out)
     records = {folder: files.read_record(folder) for folder in sorted(root.glob(f"{_PREFIX}*"))}
     earlier = {folder: record for folder, record in records.items() if record}
-    # The weights depend on the threads, which must therefore not depend on the machine.
+    # One thread each, since whole runs share the cores better than a run's threads do.
     recorded = next((record["config"] for record in earlier.values()), {"threads": 1})
     shared = make_config(game, config, settings | {"seed": seeds[0]}, recorded)
     if ray and shared.device != "cpu":

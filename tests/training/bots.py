@@ -39,6 +39,16 @@ class Sleepy(Tiring):
             time.sleep(600)
 
 
+class Erratic:
+    """Its move in a game depends on the other games of the batch."""
+
+    def __init__(self, game, seed):
+        self.generator = np.random.default_rng(seed)
+
+    def act_batch(self, observations, action_masks):
+        return (self.generator.random(action_masks.shape) * action_masks).argmax(axis=1)
+
+
 class Highest:
     """It has only `evaluate`, and is sure of the last legal action."""
 

@@ -7,6 +7,7 @@ import torch
 from pastryzoo.training.config import make_config
 from pastryzoo.training.inputs import read_inputs
 from pastryzoo.training.policy import export, run_layers
+from pastryzoo.training.ppo import update
 from pastryzoo.training.ppo.kernels import Transition, estimate_advantages
 from pastryzoo.training.ppo.update import LeaguePPO
 from tests.training.modules import Small
@@ -60,8 +61,9 @@ def collected(name, players, **settings):
 )
 def test_the_ratio_is_one_before_the_first_update(name, players, policy):
     model, rows = collected(name, players, policy=policy), 0
-    total = sum(len(each.transitions) for each in model.league.buffers)
-    for minibatch in model.minibatches(np.random.default_rng(0), total):
+    total = len(model.league.rollout)
+    for picked in model.minibatches(np.random.default_rng(0), total):
+        minibatch = model.league.rollout.minibatch(picked, model.device)
         logits = minibatch.encoded.logits(run_layers(model.policy, minibatch.encoded.inputs)[0])
         chosen = logits.log_softmax(1).gather(1, minibatch.ranks[:, None])[:, 0]
         torch.testing.assert_close(chosen, minibatch.old_log_probs, atol=1e-4, rtol=0)
@@ -76,34 +78,48 @@ def test_the_ratio_is_one_before_the_first_update(name, players, policy):
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_every_seat_learns_and_is_paid_its_own_result(players):
     settings = {"league": {"self": 1}, "gae_lambda": 1, "win_reward": 1, "margin_reward": 0}
-    for buffer in collected("patissier", players, **settings).league.buffers:
-        transitions = buffer.transitions
-        assert set(transitions["trajectory"].tolist()) == set(range(6 * players))
-        shares = buffer.wins[transitions["trajectory"], 0]
-        returns = transitions["advantage"] + transitions["value"]
-        np.testing.assert_allclose(returns, (players * shares - 1) / (players - 1), atol=1e-4)
+    rollout = collected("patissier", players, **settings).league.rollout
+    transitions = rollout.transitions
+    assert set(transitions["trajectory"].tolist()) == set(range(12 * players))
+    shares = rollout.wins[transitions["trajectory"], 0]
+    returns = transitions["advantage"] + transitions["value"]
+    np.testing.assert_allclose(returns, (players * shares - 1) / (players - 1), atol=1e-4)
 
 
 def test_dense_rewards_sum_to_zero_over_a_table():
     model = collected("patissier", 3, league={"self": 1}, gae_lambda=1, win_reward=0)
-    transitions = model.league.buffers[0].transitions
-    totals = np.zeros(18)
+    transitions = model.league.rollout.transitions
+    totals = np.zeros(36)
     totals[transitions["trajectory"]] = (
         transitions["earned"] + transitions["value"] + transitions["advantage"]
     )
     assert np.abs(totals).max() > 0.1
-    np.testing.assert_allclose(totals.reshape(6, 3).sum(axis=1), 0, atol=1e-4)
+    np.testing.assert_allclose(totals.reshape(12, 3).sum(axis=1), 0, atol=1e-4)
 
 
 def test_a_last_update_learns_from_just_what_the_budget_has_left():
     minibatches = collected("patissier", 2, batch_size=64).minibatches(
         np.random.default_rng(0), 201
     )
-    sizes = [len(each.ranks) for each in minibatches]
+    sizes = [len(each) for each in minibatches]
     assert (len(sizes), sum(sizes)) == (3, 201)
 
 
 def test_only_the_learners_seats_are_learnt_from():
-    for buffer in collected("patissier", 4, league={"random": 1}).league.buffers:
-        games = np.unique(buffer.transitions["trajectory"]) // 4
-        assert games.tolist() == list(range(6))
+    rollout = collected("patissier", 4, league={"random": 1}).league.rollout
+    assert (np.unique(rollout.transitions["trajectory"]) // 4).tolist() == list(range(12))
+
+
+def test_the_shards_gradients_sum_to_the_minibatchs(monkeypatch):
+    model, found = collected("patissier", 2), []
+    model.max_grad_norm = np.inf
+    monkeypatch.setattr(
+        model.optimiser,
+        "step",
+        lambda spread: found.append([each.grad for each in model.policy.parameters()]),
+    )
+    for rows in (10**6, 30):
+        monkeypatch.setattr(update, "_SHARD_ROWS", rows)
+        model._learn_from(np.arange(101), map)
+    assert found[0][0].abs().max() > 0.01
+    torch.testing.assert_close(*found)

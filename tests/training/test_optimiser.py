@@ -24,7 +24,8 @@ def test_every_block_of_a_wide_layer_learns(monkeypatch):
     monkeypatch.setattr(optimiser, "_WIDEST_BLOCK", 4)
     network = torch.nn.Linear(10, 6)
     stepper = Optimiser(network)
-    stepper.soap.param_groups[0]["lr"] = 0.03
+    for soap in stepper.soaps:
+        soap.param_groups[0]["lr"] = 0.03
     assert fit(network, stepper, 150) < 0.01
     assert max(max(each.shape) for name, each in stepper.stored().items() if "/Q" in name) == 4
 

@@ -23,7 +23,7 @@ def model_for(name, players, **settings):
 def played(model, is_imitating):
     """The results, and all that is stored, by trajectory."""
     stats = model.league.play(export(model.policy, model.game), [], 0, is_imitating)
-    (buffer,) = model.league.buffers
+    (buffer,) = model.league._buffers
     order = np.argsort(buffer.transitions["trajectory"], kind="stable")
     inputs, legal, starts, terms = buffer.decisions.arrays
     listed = [terms[starts[row] : starts[row + 1]].tobytes() for row in order]

@@ -10,6 +10,7 @@ import filelock
 import numpy as np
 import pytest
 import torch
+from safetensors.numpy import load_file
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.callbacks import MaskableEvalCallback
 from stable_baselines3.common.callbacks import CheckpointCallback
@@ -120,10 +121,28 @@ def test_a_run_that_is_cut_off_resumes_to_the_same_weights(finished, tmp_path, m
     assert steps[0] == steps[1]
 
 
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"layers": [128, 64], "batch_size": 2048, "games": 40, "steps": 6000},
+        {"policy": "MlpPolicy", "league": {"greedy": 1, "self": 1}, "imitation": 0.3},
+        {"league": {"tests.training.bots:Erratic": 1, "past": 1}},
+        {"policy": "tests.training.modules:Awkward", "layers": [128, 64]},
+    ],
+    ids=["in shards", "a rival outside the loop", "a user's rival", "a user's module"],
+)
+def test_the_threads_change_no_weights(settings, tmp_path):
+    def tensors(threads):
+        path = small(tmp_path / str(threads), threads=threads, **settings)
+        return {name: each.tobytes() for name, each in load_file(path).items()}
+
+    assert tensors(1) == tensors(2) == tensors(3)
+
+
 def test_a_format_1_run_resumes(tmp_path):
     shutil.copytree(FORMAT_1, tmp_path / "run")
     shares = []
-    small(tmp_path / "run", progress=lambda spent, _: shares.append(spent))
+    small(tmp_path / "run", progress=lambda spent, _: shares.append(spent), threads=2)
     assert 0.4 < shares[0] < 0.7
     assert shares[-1] == 1
     assert MaskablePPO.load(FORMAT_1 / "model.zip").num_timesteps > 0

@@ -1,6 +1,5 @@
 """The league: it draws the learner's rivals, and plays an update's games."""
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from pastryzoo.agents.network.modules import ModuleWeights, load_tensors
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.agents.runner.entrants import Entrant, Interface
 from pastryzoo.agents.runner.games import Games
-from pastryzoo.agents.runner.isolation import AgentProcess
+from pastryzoo.agents.runner.isolation import AgentProcesses
 from pastryzoo.agents.runner.loop import play_games
 from pastryzoo.agents.runner.players import player_for
 from pastryzoo.benchmarks.execution.schedule import Numbers
@@ -20,10 +19,11 @@ from pastryzoo.envs.util.seeds import derive_seed, derive_seeds
 from pastryzoo.training.config import PAST, SELF, Config
 from pastryzoo.training.inputs import Inputs
 from pastryzoo.training.policy import ModulePolicy, encoding_of
-from pastryzoo.training.ppo.buffer import RolloutBuffer
+from pastryzoo.training.ppo.buffer import Rollout, RolloutBuffer
 from pastryzoo.training.ppo.loop import IN_PYTHON, LEARNER
 from pastryzoo.training.ppo.module_actor import ModuleActor
 from pastryzoo.training.ppo.rollout import CompiledPlayer, SteppingLearner, pack
+from pastryzoo.training.ppo.threads import thread_map
 
 Snapshot = Weights | ModuleWeights
 
@@ -44,8 +44,8 @@ class League:
     def __init__(self, inputs: Inputs, policy: MaskableActorCriticPolicy, config: Config) -> None:
         self._game = game = inputs.game
         encoding = encoding_of(policy, game)
-        self._config, self._encoding, self._seconds = config, encoding, inputs.move_seconds
-        self._processes: list[AgentProcess] = []
+        self._config, self._encoding = config, encoding
+        self._processes = AgentProcesses(game, inputs.move_seconds)
         self._fixed = [self._ready(each) for each in inputs.rivals]
         self._teacher = inputs.teacher and self._ready(inputs.teacher)
         league = config.league if game.num_players > 1 else {SELF: 1.0}
@@ -57,15 +57,14 @@ class League:
             self._actors = {
                 name: ModuleActor(game, encoding, policy.new_module()) for name in (SELF, PAST)
             }
-        # A module is asked about all the games at once, and PyTorch has the threads.
-        parts = 1 if self._actors else config.threads
-        self.buffers = [RolloutBuffer(game, encoding, config) for _ in range(parts)]
+        self._buffers = [RolloutBuffer(game, encoding, config) for _ in range(config.threads)]
+        self.rollout: Rollout
         self.snapshots: list[Snapshot] = []
 
     def play(
         self, learner: Snapshot, snapshots: list[Snapshot], update: int, is_imitating: bool
     ) -> RolloutStats:
-        """Fill `buffers`. All randomness follows from the run's seed and the update's number."""
+        """Set `rollout`. All randomness follows from the run's seed and the update's number."""
         config, seats = self._config, self._game.num_players
         generator = np.random.default_rng(derive_seed(config.seed, "training league", update))
         lineups, own_seats = self._draw_lineups(generator)
@@ -84,8 +83,6 @@ class League:
 
         def play_part(buffer: RolloutBuffer, rows: Numbers) -> NDArray[np.float64]:
             buffer.decisions.count = 0
-            if not len(rows):
-                return np.empty((2, 0))
             games = Games.dealt(self._game, deals[rows], lineups[rows], streams[rows])
             stepping = SteppingLearner(actor, teacher and player_for(teacher), buffer)
             players = [stepping, *map(player_for, entrants[1:])]
@@ -102,32 +99,30 @@ class League:
             own = np.arange(len(rows)), own_seats[rows]
             return np.stack([outcomes.win_shares[own], outcomes.scores[own]])
 
-        parts = np.array_split(np.arange(config.games), len(self.buffers))
-        # An agent's process answers one thread at a time.
-        if len(parts) == 1 or self._processes:
-            results = list(map(play_part, self.buffers, parts))
-        else:
-            with ThreadPoolExecutor(len(parts)) as pool:
-                results = list(pool.map(play_part, self.buffers, parts))
-        for entrant in filter(None, (*self._fixed, teacher)):
+        others = list(filter(None, (*self._fixed, teacher)))
+        # A user's code gets all the games at once, since its moves may depend on its batch.
+        is_built_in = not self._actors and all(
+            each.interface is Interface.TABLES for each in others
+        )
+        buffers = self._buffers[: config.games if is_built_in else 1]
+        with thread_map(len(buffers)) as spread:
+            parts = np.array_split(np.arange(config.games), len(buffers))
+            results = list(spread(play_part, buffers, parts))
+        self.rollout = Rollout(buffers)
+        for entrant in others:
             entrant.check_files()
         wins, scores = np.hstack(results)
         return RolloutStats(self._tally(lineups, wins), float(scores.mean()))
 
     def close(self) -> None:
-        for process in self._processes:
-            process.close()
+        self._processes.close()
 
     def _ready(self, entrant: Entrant) -> Entrant:
         if entrant.interface is Interface.TABLES:
             return Entrant.of(entrant.name, entrant.build(self._game, 0))
         # In a worker, this also checks that a user's agent is the one that the run began with.
         entrant.warm_up(self._game)
-        # The time of `llm`, which stays a spec, is a service's and has its own limit.
-        if self._seconds is None or isinstance(entrant.factory, str):
-            return entrant
-        self._processes.append(AgentProcess(entrant, self._game, self._seconds))
-        return self._processes[-1].entrant
+        return self._processes.isolated(entrant)
 
     def _agent_for(self, name: str, weights: Snapshot) -> NetworkAgent | ModuleActor:
         if isinstance(weights, Weights):

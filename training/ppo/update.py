@@ -5,7 +5,7 @@ import itertools
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,11 +14,11 @@ from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.utils import LinearSchedule, explained_variance
 
 from pastryzoo.agents.network.batch_encoding import make_encoding
+from pastryzoo.agents.runner.games import Rows
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.limits import NETWORK_PARAMETERS
 from pastryzoo.envs.util.seeds import derive_seed
 from pastryzoo.training.config import Config
-from pastryzoo.training.encoded import EncodedBatch, as_tensors
 from pastryzoo.training.inputs import Inputs
 from pastryzoo.training.policy import (
     EncodedPolicy,
@@ -28,8 +28,10 @@ from pastryzoo.training.policy import (
     load_weights,
     run_layers,
 )
+from pastryzoo.training.ppo.buffer import Minibatch
 from pastryzoo.training.ppo.league import League, RolloutStats
 from pastryzoo.training.ppo.optimiser import Optimiser
+from pastryzoo.training.ppo.threads import Map, thread_map
 from pastryzoo.training.vec_env import make_vec_env
 
 STEPS_PER_CALL = 64
@@ -41,15 +43,8 @@ _MAX_N_STEPS = 128
 _WIN_LOSS_WEIGHT = 0.1
 """Small, so that this noisy auxiliary loss does not dominate the shared layers."""
 _MAX_GRAD_NORM = 1.0
-
-
-class Minibatch(NamedTuple):
-    encoded: EncodedBatch
-    ranks: torch.Tensor
-    old_log_probs: torch.Tensor
-    advantages: torch.Tensor
-    returns: torch.Tensor
-    wins: torch.Tensor
+_SHARD_ROWS = 1024
+"""A minibatch's gradient is summed, in order, from those of shards of about this size."""
 
 
 def policy_for(config: Config, game: Game, module: Any = None) -> tuple[Any, dict[str, Any]]:
@@ -149,14 +144,14 @@ class LeaguePPO(MaskablePPO):
 
     def _decisions_to_learn(self) -> int:
         """All of the rollout's, or as many as the budget has left."""
-        count = sum(len(each.transitions) for each in self.league.buffers)
+        count = len(self.league.rollout)
         return min(count, self.config.steps - self.num_timesteps) if self.config.steps else count
 
     def _call_on_step(self, callback: BaseCallback, count: int) -> bool:
         """An episode is one seat's decisions in one game, and `dones` marks the last of them."""
         begun = self.num_timesteps
-        lengths = [np.bincount(each.transitions["trajectory"]) for each in self.league.buffers]
-        is_last = np.isin(np.arange(1, count + 1), np.cumsum(np.concatenate(lengths)))
+        lengths = np.bincount(self.league.rollout.transitions["trajectory"])
+        is_last = np.isin(np.arange(1, count + 1), np.cumsum(lengths))
         waiting = np.resize(self._waiting_dones, begun % STEPS_PER_CALL)
         dones = np.concatenate([waiting, is_last])
         calls = len(dones) // STEPS_PER_CALL
@@ -173,33 +168,49 @@ class LeaguePPO(MaskablePPO):
 
     def train(self) -> None:
         config = self.config
-        self._update_learning_rate(self.optimiser.soap)
+        self._update_learning_rate(list(self.optimiser.soaps))
         self.ent_coef = config.entropy + (config.final_entropy - config.entropy) * self.progress
         generator = np.random.default_rng(derive_seed(config.seed, "training order", self.updates))
         metrics = defaultdict(list)
         self.policy.set_training_mode(True)
-        with _seeded(derive_seed(config.seed, "training dropout", self.updates)):
+        with (
+            _seeded(derive_seed(config.seed, "training dropout", self.updates)),
+            thread_map(config.threads if self.device.type == "cpu" else 1) as spread,
+        ):
             for _ in range(config.epochs):
-                for minibatch in self.minibatches(generator, self._count) if self._count else ():
-                    for name, metric in self._learn_from(minibatch).items():
-                        metrics[name].append(metric.item())
+                for rows in self.minibatches(generator, self._count):
+                    for name, metric in self._learn_from(rows, spread):
+                        metrics[name].append(metric)
         self.policy.set_training_mode(False)
         self.optimiser.make_contiguous()
         for name, values in metrics.items():
             self.logger.record_mean(f"train/{name}", float(np.mean(values)))
-        predicted = self._field("value")
-        explained = explained_variance(predicted, predicted + self._field("advantage"))
+        transitions = self.league.rollout.transitions
+        predicted = transitions["value"]
+        explained = explained_variance(predicted, predicted + transitions["advantage"])
         self.logger.record_mean("train/explained_variance", explained)
         self._count_update()
 
-    def _learn_from(self, minibatch: Minibatch) -> dict[str, torch.Tensor]:
-        loss, parts = self.loss(minibatch)
-        loss.backward()  # type: ignore[no-untyped-call]
-        norm = torch.nn.utils.clip_grad_norm_(self.policy.parameters(), self.max_grad_norm)
-        if not norm.isfinite():
+    def _learn_from(self, rows: Rows, spread: Map) -> list[tuple[str, float]]:
+        """One step of the optimiser. Returns each shard's metrics."""
+        parameters = list(self.optimiser.parameters.values())
+
+        def differentiate(shard: Rows) -> tuple[Any, dict[str, float]]:
+            loss, parts = self.loss(self.league.rollout.minibatch(shard, self.device))
+            share = len(shard) / len(rows)
+            gradients = torch.autograd.grad(loss * share, parameters, allow_unused=True)
+            return gradients, {name: each.item() for name, each in parts.items()}
+
+        # A module may have batch statistics or draw random numbers, so it gets the whole minibatch.
+        is_whole = self.config.has_module or self.device.type != "cpu"
+        shards = np.array_split(rows, 1 if is_whole else max(round(len(rows) / _SHARD_ROWS), 1))
+        results = list((spread if len(shards) > 1 else map)(differentiate, shards))
+        for parameter, *terms in zip(parameters, *(each for each, _ in results), strict=True):
+            parameter.grad = None if terms[0] is None else sum(terms)
+        if not torch.nn.utils.clip_grad_norm_(parameters, self.max_grad_norm).isfinite():
             raise ValueError("training diverged: lower learning_rate or the losses' weights")
-        self.optimiser.step()
-        return parts
+        self.optimiser.step(spread)
+        return [pair for _, parts in results for pair in parts.items()]
 
     def loss(self, minibatch: Minibatch) -> tuple[torch.Tensor, dict[str, torch.Tensor]]:
         encoded, ranks, old_log_probs, advantages, returns, wins = minibatch
@@ -230,40 +241,14 @@ class LeaguePPO(MaskablePPO):
             loss, parts["win_loss"] = loss + _WIN_LOSS_WEIGHT * win_loss, win_loss
         return loss, parts
 
-    def minibatches(self, generator: np.random.Generator, total: int) -> Iterator[Minibatch]:
-        """A random `total` of the rollout's decisions. Each has its share of every thread's."""
-        buffers = [each for each in self.league.buffers if len(each.transitions)]
-        advantages = self._field("advantage")
-        mean, std = advantages.mean(), advantages.std() + 1e-8
-        sizes = [len(each.transitions) for each in buffers]
-        quotas = np.diff(np.cumsum([0, *sizes]) * total // len(advantages))
-        count = max(round(total / self.config.batch_size), 1)
-        splits = [
-            np.array_split(generator.permutation(size)[:quota], count)
-            for size, quota in zip(sizes, quotas, strict=True)
-        ]
-        for picks in zip(*splits, strict=True):
-            pairs = list(zip(buffers, picks, strict=True))
-            transitions = np.concatenate([each.transitions.take(rows) for each, rows in pairs])
-            columns = (
-                transitions["rank"].astype(np.int64),
-                np.log(transitions["probability"]),
-                (transitions["advantage"] - mean) / std,
-                transitions["advantage"] + transitions["value"],
-                np.concatenate(
-                    [each.wins[each.transitions["trajectory"][rows]] for each, rows in pairs]
-                ),
-            )
-            parts = [(each.decisions, rows) for each, rows in pairs]
-            encoded = as_tensors(parts, self.encoding.outputs, self.device)
-            yield Minibatch(encoded, *(torch.from_numpy(each).to(self.device) for each in columns))
+    def minibatches(self, generator: np.random.Generator, total: int) -> list[Rows]:
+        """The rows of a random `total` of the rollout's decisions."""
+        rows = generator.permutation(len(self.league.rollout))[:total]
+        return np.array_split(rows, max(round(total / self.config.batch_size), 1)) if total else []
 
     @property
     def _is_imitating(self) -> bool:
         return self.progress < self.config.imitation
-
-    def _field(self, name: str) -> Any:
-        return np.concatenate([each.transitions[name] for each in self.league.buffers])
 
     def _count_update(self) -> None:
         # A process's first update is not timed, since it may have had to compile.
