@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 import pydantic
 
 from pastryzoo.agents.base import PLAYING_METHODS, Agent, as_agent, unwrapped
@@ -32,6 +33,7 @@ from pastryzoo.agents.network.shipped import SHIPPED, shipped_path
 from pastryzoo.agents.search.halving import Seconds, Simulations
 from pastryzoo.agents.user_modules import import_from_here, import_user_module
 from pastryzoo.envs import Game
+from pastryzoo.envs.core.jit import workers
 from pastryzoo.envs.util.checks import WrongTypeError, unknown, validated
 from pastryzoo.envs.util.seeds import as_seed, derive_seed
 
@@ -138,6 +140,8 @@ def factory_for(spec: str, game: Game) -> Factory:
     if name in factories and not is_users:
         if name == "sb3":
             import_from_here()  # A model may hold classes of the user's.
+        if name not in _FROM_OUTSIDE and name != "random":
+            workers.expect(first_move, type(game), name)
         return functools.partial(factories[name], **_read_settings(name, factories[name], settings))
     if name.endswith(".py") and settings.partition(":")[0].isidentifier():
         raise ValueError(
@@ -149,6 +153,14 @@ def factory_for(spec: str, game: Game) -> Factory:
     if _FILE.fullmatch(spec) or os.sep in name or os.path.isfile(spec):
         return functools.partial(weights_agent, path=Path(spec))
     raise unknown(f"{game.name} agent", name, factories)
+
+
+def first_move(kind: type[Game], name: str) -> None:
+    """A compile worker's job for a built-in agent."""
+    game, row = kind(), np.zeros(1, np.int64)
+    agent: Any = built_in_agents(game)[name](game, 0)
+    tables = game.engine.deal(row.astype(np.uint64))
+    agent.choose(tables, row, np.zeros((1, game.num_players), np.uint64))
 
 
 def _read_settings(

@@ -16,6 +16,7 @@ from pastryzoo.envs.core.engine import Engine
 from pastryzoo.envs.core.events import EventKernels, RecordEvents, event_kernels
 from pastryzoo.envs.core.features import Section
 from pastryzoo.envs.core.full_state import FullState
+from pastryzoo.envs.core.jit import workers
 from pastryzoo.envs.core.parts import Parts
 from pastryzoo.envs.core.records import Records, duplicate
 from pastryzoo.envs.events import EventKind
@@ -64,6 +65,7 @@ class Game(abc.ABC):
         self.num_actions = len(self._action_names)
         self.engine = self._build_engine()
         """The compiled side, for pastryzoo's own use."""
+        workers.expect(_first_step, type(self))
 
     def __repr__(self) -> str:
         options = "".join(f", {key}={value!r}" for key, value in self.options.items())
@@ -300,3 +302,11 @@ class Game(abc.ABC):
     @abc.abstractmethod
     def _narrate(self, before: Records, action: int | None, notes: list[Note]) -> list[Entry]:
         """A move and all that followed from it; or the deal, if `action` is None."""
+
+
+def _first_step(kind: type[Game]) -> None:
+    """A compile worker's job. A blank table will do: it has no legal move, and no row is shown."""
+    engine = kind().engine
+    tables, no_rows = np.zeros(1, engine.table.dtype), np.zeros(0, np.int64)
+    engine.kernels.apply_one(tables, engine.contents, 0, 0)
+    engine.show_rows(tables, no_rows, no_rows)

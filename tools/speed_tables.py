@@ -42,7 +42,9 @@ class Figures:
     def headline(self) -> Rows:
         yield "steps a second", *GAMES, "against"
         name = peers.CONNECT_FOUR.name
-        cells = (f"{self._rate('aec', game)}, {self._median('env()', game, name)}" for game in GAMES)
+        cells = (
+            f"{self._rate('aec', game)}, {self._median('env()', game, name)}" for game in GAMES
+        )
         yield "`env()`", *cells, "PettingZoo's Connect Four"
         for measure, dtype in ((BATCH, "float32"), (UINT8, "uint8")):
             cells = (
@@ -69,7 +71,9 @@ class Figures:
         yield "against", "its steps a second", *(f"{game}, `{dtype}`" for game, dtype in columns)
         for rate in self._result.rates:
             if rate.measure == BATCH and rate.games == 1024 and rate.subject not in GAMES:
-                cells = (self._ratio(_ALL_CORES[each], game, rate.subject) for game, each in columns)
+                cells = (
+                    self._ratio(_ALL_CORES[each], game, rate.subject) for game, each in columns
+                )
                 yield rate.subject, _short(rate.per_second.median), *cells
 
     def singles(self) -> Rows:
@@ -85,7 +89,9 @@ class Figures:
         for dtype, measure in (("float32", "batch"), ("uint8", "uint8 batch")):
             label = f"the limit for `{dtype}`, in steps a second"
             yield self._rate_row(label, f"limit, {dtype}", 1024)
-            yield self._ratio_row("a batch against it", f"{measure} of 1,024, one thread", "its limit")
+            yield self._ratio_row(
+                "a batch against it", f"{measure} of 1,024, one thread", "its limit"
+            )
 
     def sizes(self) -> Rows:
         yield "steps a second at 65,536 games, against 1,024", *GAMES
@@ -110,12 +116,25 @@ class Figures:
         starts = {each.subject: each for each in self._result.start_ups}
         sizes = {each.subject: each for each in self._result.footprints}
         yield "", *GAMES
-        yield _row("from `python` to the first step", lambda game: _seconds(starts[game].warm_seconds.median))
-        yield self._ratio_row(f"against `{BARE_IMPORTS}` alone", "time of a warm start", BARE_IMPORTS)
-        yield _row("to the first step, from an empty cache", lambda game: _seconds(starts[game].cold_seconds))
-        yield _row("to the first update, from an empty cache", lambda game: _seconds(starts[game].cold_update_seconds))
+        yield _row(
+            "from `python` to the first step",
+            lambda game: _seconds(starts[game].warm_seconds.median),
+        )
+        yield self._ratio_row(
+            f"against `{BARE_IMPORTS}` alone", "time of a warm start", BARE_IMPORTS
+        )
+        yield _row(
+            "to the first step, from an empty cache",
+            lambda game: _seconds(starts[game].cold_seconds),
+        )
+        yield _row(
+            "to the first update, from an empty cache",
+            lambda game: _seconds(starts[game].cold_update_seconds),
+        )
         yield _row("bytes of a state", lambda game: f"{sizes[game].state:,}")
-        yield _row("bytes of a `float32` step, for each game", lambda game: f"{sizes[game].outputs:,}")
+        yield _row(
+            "bytes of a `float32` step, for each game", lambda game: f"{sizes[game].outputs:,}"
+        )
 
     def release(self) -> Rows:
         yield f"against {self._release}", *GAMES
@@ -124,8 +143,14 @@ class Figures:
             ("speed of a `float32` batch of 1,024, on both cores", BATCH),
             ("speed of `ismcts`", "search"),
             ("decisions learnt from in a second, on both cores", "training"),
-            ("time to the first step, from an empty cache", "time from an empty cache to the first step"),
-            ("time to the first update, from an empty cache", "time from an empty cache to the first update"),
+            (
+                "time to the first step, from an empty cache",
+                "time from an empty cache to the first step",
+            ),
+            (
+                "time to the first update, from an empty cache",
+                "time from an empty cache to the first update",
+            ),
         ):
             yield self._ratio_row(label, measure, OTHER)
 
@@ -136,12 +161,17 @@ class Figures:
         return f"{_digits(self._ratios[measure, game, against].ratio.median)}×"
 
     def _ratio(self, measure: str, game: str, against: str) -> str:
-        spread, median = self._ratios[measure, game, against].ratio, self._median(measure, game, against)
+        spread, median = (
+            self._ratios[measure, game, against].ratio,
+            self._median(measure, game, against),
+        )
         if spread.low == spread.high:
             return median
         return f"{median} ({_digits(spread.low)} to {_digits(spread.high)})"
 
-    def _rate_row(self, label: str, measure: str, games: int = 1, threads: int = 1) -> tuple[str, ...]:
+    def _rate_row(
+        self, label: str, measure: str, games: int = 1, threads: int = 1
+    ) -> tuple[str, ...]:
         return _row(label, lambda game: self._rate(measure, game, games, threads))
 
     def _ratio_row(self, label: str, measure: str, against: str) -> tuple[str, ...]:

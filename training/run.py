@@ -16,6 +16,7 @@ from stable_baselines3.common.callbacks import BaseCallback, ConvertCallback
 from stable_baselines3.common.type_aliases import MaybeCallback
 from stable_baselines3.common.utils import get_device
 
+from pastryzoo.agents.warm_up import expect_training
 from pastryzoo.envs.util.checks import WrongTypeError
 from pastryzoo.envs.util.files import replacing, user_path
 from pastryzoo.envs.util.formatting import amount
@@ -75,6 +76,7 @@ def train_in(
     record, callbacks = files.describe(config, inputs), _as_callbacks(callback)
     check_device(config.device)
     files.check_usable(folder, record)
+    expect_training(inputs.game, config.encoding)
     with torch_threads(1):
         model = LeaguePPO(config, inputs)
         with files.claimed(folder, record), contextlib.closing(model.league):

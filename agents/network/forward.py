@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from pastryzoo.agents.network.decisions import Encoded
 from pastryzoo.agents.policies import next_rng
-from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.compiling import compiled, compiled_once
 from pastryzoo.envs.core.jit.dense import sum_block
 from pastryzoo.envs.core.legal import Legal, next_legal
 from pastryzoo.envs.core.records import Record, Records, float32, int32
@@ -89,7 +89,7 @@ def tanh(value: float) -> float:
     return 2 * above * below / (above * above + below * below)
 
 
-@compiled
+@compiled_once
 def forward(network: Network, work: Workspace, encoded: Any, terms: Any, legal: Legal) -> None:
     """Fill `work`, which the functions below read."""
     activations = work.activations

@@ -12,7 +12,7 @@ import numpy as np
 from pastryzoo.agents.network.encoding import Encoding
 from pastryzoo.agents.network.terms import Outputs, Terms, add
 from pastryzoo.envs.core.contract import MAX_SEATS
-from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.compiling import compiled, compiled_once
 from pastryzoo.envs.core.jit.memory import overlay, scratch_record
 from pastryzoo.envs.core.legal import Legal, next_legal
 from pastryzoo.envs.core.records import Record, Row, Vector, float32, int32, nested
@@ -98,7 +98,7 @@ _as_observation, _as_inputs = overlay(Observation), overlay(_Inputs)
 _new_decoded = scratch_record(_Decoded)
 
 
-@compiled
+@compiled_once
 def encode(counts: Any, legal: Legal, inputs: Any, terms: Terms) -> None:
     seen, decoded = _as_observation(counts), _new_decoded()
     _decode(seen, decoded)

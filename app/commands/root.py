@@ -9,6 +9,7 @@ from pastryzoo.app.commands import (
     balance,
     bench,
     check,
+    compile,
     dataset,
     exploit,
     match,
@@ -32,6 +33,7 @@ app.command()(exploit.exploit)
 app.command()(balance.balance)
 app.command()(bench.bench)
 app.command()(check.check)
+app.command("compile")(compile.compile_ahead)
 app.add_typer(pack.app, name="pack")
 app.add_typer(suite.app, name="suite")
 

@@ -63,6 +63,7 @@ def train(
     """Train an agent by self-play in a league, and write DIR/agent.safetensors."""
     flags = {"minutes": minutes, "steps": steps, "seed": seed, "threads": threads, "device": device}
     chosen = read_settings(settings, options, num_players=players, policy=policy, **flags)
+    _begin_compiling(game)
     training = import_training()
     with budget_bar() as progress:
         weights = training.train(
@@ -125,6 +126,15 @@ def _say_spec(weights: Path) -> None:
 
     if (spec := agent_spec(weights.parent)) != str(weights):
         say(f"It plays as {spec}")
+
+
+def _begin_compiling(name: str) -> None:
+    """If the cache is empty, a deal starts the workers, which go on while PyTorch is imported."""
+    from pastryzoo.agents.warm_up import expect_training
+    from pastryzoo.envs import load
+
+    expect_training(game := load(name))
+    game.new_state(0)
 
 
 def import_training() -> Any:

@@ -89,12 +89,20 @@ def play_contests(
 
 @contextlib.contextmanager
 def process_pool(
-    processes: int, entrants: Sequence[Entrant] = (), contests: bytes | None = None
+    processes: int,
+    entrants: Sequence[Entrant] = (),
+    contests: bytes | None = None,
+    variables: dict[str, str] | None = None,
 ) -> Iterator[Executor]:
-    """Its workers import the entrants' modules as they were read. `contests` is a pickle."""
+    """Its workers import the entrants' modules as they were read.
+
+    `contests` is a pickle, and `variables` are added to the workers' environment.
+    """
     sources = {name: source for each in entrants for name, source in each.identity.sources.items()}
     arguments = os.getpid(), sources, contests
-    pool = loky.ProcessPoolExecutor(processes, initializer=_start_worker, initargs=arguments)
+    pool = loky.ProcessPoolExecutor(
+        processes, initializer=_start_worker, initargs=arguments, env=variables
+    )
     try:
         with starting_processes():
             pool.submit(int)  # The first task starts them all.

@@ -90,6 +90,8 @@ class _Worker:
 
 @functools.cache
 def _worker(share: int) -> _Worker:
+    # Python seldom has to call this. It is compiled now, and not in the middle of some later step.
+    _reaches(_calls, 0)
     return _Worker()
 
 

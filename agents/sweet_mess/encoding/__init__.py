@@ -13,7 +13,7 @@ from pastryzoo.agents.sweet_mess.encoding.decoding import Decoded, decode
 from pastryzoo.agents.sweet_mess.encoding.inputs import Inputs, describe_table
 from pastryzoo.agents.sweet_mess.encoding.moves import OUTPUTS, describe_move
 from pastryzoo.agents.sweet_mess.encoding.sources import Picks
-from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.compiling import compiled_once
 from pastryzoo.envs.core.jit.memory import overlay, scratch_record
 from pastryzoo.envs.core.legal import Legal, next_legal
 from pastryzoo.envs.sweet_mess.observation.tensor import Observation
@@ -22,7 +22,7 @@ _as_observation, _as_inputs = overlay(Observation), overlay(Inputs)
 _new_decoded, _new_picks = scratch_record(Decoded), scratch_record(Picks)
 
 
-@compiled
+@compiled_once
 def encode(counts: Any, legal: Legal, inputs: Any, terms: Terms) -> None:
     seen, decoded, picks = _as_observation(counts), _new_decoded(), _new_picks()
     decode(seen, decoded)

@@ -17,12 +17,15 @@ from numba.core import serialize
 _KEEP_UNUSED_SECONDS = 30 * 24 * 3600
 _log = logging.getLogger("pastryzoo")
 
+write_errors: list[str] = []
+"""Each has been logged once."""
+
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
 
 
-def _folder() -> Path:
+def folder() -> Path:
     if chosen := os.environ.get("NUMBA_CACHE_DIR"):
         return Path(os.path.expanduser(chosen), "pastryzoo")
     return platformdirs.user_cache_path("pastryzoo")
@@ -30,7 +33,7 @@ def _folder() -> Path:
 
 def load(name: str) -> Any:
     """What was saved, or None if the file is missing or damaged."""
-    path = _folder() / f"{name}.code"
+    path = folder() / f"{name}.code"
     try:
         stored = path.read_bytes()
     except OSError:
@@ -44,25 +47,23 @@ def load(name: str) -> Any:
 
 
 def save(name: str, stored: Any) -> None:
-    folder, code = _folder(), serialize.dumps(stored)
+    place, code = folder(), serialize.dumps(stored)
     # Not `tempfile`, whose files no other user can read.
-    draft = folder / f"{uuid.uuid4().hex}.code"
+    draft = place / f"{uuid.uuid4().hex}.code"
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        place.mkdir(parents=True, exist_ok=True)
         draft.write_bytes(hashlib.sha256(code).digest() + code)
         # On Windows this fails if another process has saved the same entry and is reading it.
         with contextlib.suppress(PermissionError):
-            draft.replace(folder / f"{name}.code")
+            draft.replace(place / f"{name}.code")
     except OSError as error:
-        _warn_once(
-            f"pastryzoo cannot write to {folder} ({error.strerror}), so every run compiles again. "
+        message = (
+            f"cannot write to {place} ({error.strerror}), so every run compiles again. "
             "Set NUMBA_CACHE_DIR to a folder that it can write to."
         )
-
-
-@functools.cache
-def _warn_once(message: str) -> None:
-    _log.warning(message)
+        if message not in write_errors:
+            write_errors.append(message)
+            _log.warning("pastryzoo %s", message)
 
 
 @functools.cache
@@ -70,6 +71,6 @@ def begin_compiling() -> None:
     """Once in a process: explain the wait, and drop code that has long been out of use."""
     _log.warning("pastryzoo is compiling; once the code is cached, runs start at once.")
     with contextlib.suppress(OSError):
-        for path in _folder().glob("*.code"):
+        for path in folder().glob("*.code"):
             if time.time() - path.stat().st_mtime > _KEEP_UNUSED_SECONDS:
                 path.unlink()

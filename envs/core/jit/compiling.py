@@ -24,7 +24,7 @@ from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import make_concrete_template
 from numba.extending import intrinsic
 
-from pastryzoo.envs.core.jit import cache, linking
+from pastryzoo.envs.core.jit import cache, linking, pipeline, sharing, workers
 from pastryzoo.envs.core.jit.interpreted import IS_INTERPRETED, interpreted
 from pastryzoo.envs.core.jit.sources import source_digest
 
@@ -92,6 +92,12 @@ def _origin_of(value: Any) -> str | None:
     return None if None in parts else cache.digest(parts)
 
 
+@functools.cache
+def _type_digest(kind: Any) -> str:
+    """Kept, since a large record's text takes milliseconds to write."""
+    return cache.digest(kind)
+
+
 def _widened(argument: Any) -> Any:
     argument = types.unliteral(argument)
     is_narrow = isinstance(argument, types.Integer) and argument.bitwidth < 64
@@ -120,14 +126,12 @@ class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
         arguments = tuple(sigutils.normalize_signature(signature)[0])
         with global_compiler_lock:
             if arguments not in self.overloads:
-                entry = self._name_after(arguments, "program")
-                if stored := entry and cache.load(entry):
-                    program = linking.load_program(self.targetctx, stored)
-                else:
-                    with _compiling():
-                        program, stored = linking.make_program(self, arguments)
-                    if entry and stored:
-                        cache.save(entry, stored)
+                program = sharing.fetch(
+                    entry := self._name_after(arguments, "program"),
+                    functools.partial(linking.load_program, self.targetctx),
+                    functools.partial(self._make_program, arguments, entry),
+                    functools.partial(self._explore, arguments),
+                )
                 self.add_overload(program)
             return self.overloads[arguments].entry_point
 
@@ -137,13 +141,12 @@ class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
         # Numba would compile a rule again for each constant and integer width it is called with.
         arguments = tuple(_widened(argument) for argument in folded)
         if arguments not in self._callees:
-            entry = self._name_after(arguments, "callee")
-            if stored := entry and cache.load(entry):
-                callee = linking.load_callee(self.targetctx, stored)
-            else:
-                callee, stored = linking.make_callee(self, arguments, self._is_unit)
-                if entry and stored:
-                    cache.save(entry, stored)
+            callee = sharing.fetch(
+                self._name_after(arguments, "callee"),
+                functools.partial(linking.load_callee, self.targetctx),
+                functools.partial(linking.make_callee, self, arguments, self._is_unit),
+                functools.partial(linking.make_callees_of, self, arguments),
+            )
             descriptor = callee.descriptor
             self.targetctx.insert_user_function(descriptor, descriptor, [callee.library])
             self._callees[arguments] = callee
@@ -152,7 +155,21 @@ class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
         return template, python_signature, arguments, {}
 
     def get_overload(self, signature: Any) -> Any:
-        return self._callees[tuple(signature)].descriptor
+        return self.callee(signature).descriptor
+
+    def callee(self, arguments: Any) -> linking.Callee:
+        return self._callees[tuple(arguments)]
+
+    def _make_program(self, arguments: tuple[Any, ...], entry: str | None) -> tuple[Any, Any]:
+        # Code that cannot be cached, such as a notebook's, is no sign of an empty cache.
+        if entry:
+            workers.start()
+        with _compiling():
+            return linking.make_program(self, arguments)
+
+    def _explore(self, arguments: tuple[Any, ...]) -> None:
+        with _compiling():
+            linking.make_callees_of(self, arguments)
 
     def _name_after(self, arguments: tuple[Any, ...], role: str) -> str | None:
         """Give the function a name that only this very code has, and return it if it can be cached.
@@ -164,18 +181,20 @@ class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
         versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
         build = (machine, versions, config.BOUNDSCHECK, int(config.OPT))
         origin = self.origin
-        digest = cache.digest(origin or uuid.uuid4(), str(arguments), role, build)
+        digest = cache.digest(origin or uuid.uuid4(), [*map(_type_digest, arguments)], role, build)
         name = self.py_func.__qualname__ = f"{self.py_func.__name__}_{digest}"
         return name if origin else None
 
 
 @contextlib.contextmanager
 def _compiling() -> Iterator[None]:
-    """Numba makes millions of objects, and looking for garbage among them so often is slow."""
     cache.begin_compiling()
+    # Numba makes millions of objects, and looking for garbage among them so often is slow.
     thresholds = gc.get_threshold()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS if thresholds[0] else 0)
     try:
+        pipeline.import_implementations()
         yield
     finally:
         gc.set_threshold(*thresholds)
+        pipeline.forget_types()

@@ -9,13 +9,16 @@ callee that many programs need can be a unit, whose machine code they share.
 from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
-from numba.core import compiler, config
+from numba.core import compiler, config, types
 from numba.core.codegen import JITCodeLibrary
+
+from pastryzoo.envs.core.jit.pipeline import PlainCompiler, TypingCompiler, is_plain
 
 Units = dict[str, Any]
 """Machine code, by the name of its function. Each comes after those that it calls."""
 
-_MOST_LINES_INLINED = 100
+_MOST_LINES_INLINED = 60
+_RECORDS_AND_NUMBERS = (types.Record, types.Number, types.Boolean)
 _loaded_units: dict[str, Any] = {}
 
 
@@ -25,6 +28,7 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
         self.enable_object_caching()
         self.units: Units = {}
         self.is_for_this_process = False
+        self.has_long_loops = True
 
     def add_linking_library(self, library: Any) -> None:
         super().add_linking_library(library)
@@ -39,20 +43,19 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
 
     def _pass_builder(self, level: int) -> Any:
         tuning = llvm.create_pipeline_tuning_options(speed_level=level)
-        tuning.loop_vectorization = tuning.slp_vectorization = True
+        tuning.loop_vectorization, tuning.slp_vectorization = self.has_long_loops, True
         return llvm.create_pass_builder(self._codegen._tm, tuning)
 
 
 class _Intermediate(_Library):
     def _optimize_final_module(self) -> None:
-        """Simplify the function, and have it inlined if it turns out small."""
+        """Tidy the function, and have it inlined if it turns out small."""
         module, inliner = self._final_module, llvm.create_new_module_pass_manager()
         inliner.add_always_inliner_pass()
         inliner.run(module, self._pass_builder(2))
         for function in module.functions:
             if function.linkage == llvm.Linkage.external and not function.is_declaration:
-                builder = self._pass_builder(2)
-                builder.getFunctionPassManager().run(function, builder)
+                _tidying().run(function, self._pass_builder(2))
                 # LLVM would not inline calls in branches that it guesses to be rare.
                 is_small = str(function).count("\n  ") <= _MOST_LINES_INLINED
                 if is_small and b"noinline" not in b" ".join(function.attributes):
@@ -80,6 +83,17 @@ class _Machine(_Library):
     def _finalize_final_module(self) -> None:
         _load_units(self._codegen, self.units)
         super()._finalize_final_module()
+
+
+def _tidying() -> Any:
+    """Only the cheapest passes, since all of them run again on the whole program."""
+    passes = llvm.create_new_function_pass_manager()
+    # The second round takes the structures that held pointers to the first's.
+    for _ in range(2):
+        passes.add_sroa_pass()
+        passes.add_simplify_cfg_pass()
+        passes.add_instruction_combine_pass()
+    return passes
 
 
 def _load_units(codegen: Any, units: Units) -> None:
@@ -140,12 +154,23 @@ def load_program(context: Any, stored: Any) -> Any:
     return compiler.CompileResult._rebuild(context, *parts)
 
 
-def _compile(dispatcher: Any, arguments: tuple[Any, ...], kind: type, for_python: bool) -> Any:
+def make_callees_of(dispatcher: Any, arguments: tuple[Any, ...]) -> None:
+    """Type a function, which compiles what it calls, and go no further."""
+    if is_plain(dispatcher.py_func.__code__):
+        _compile(dispatcher, arguments, _Intermediate, False, TypingCompiler)
+
+
+def _compile(
+    dispatcher: Any, arguments: tuple[Any, ...], kind: type, for_python: bool, pipeline: Any = None
+) -> Any:
     flags = compiler.Flags()
     dispatcher.targetdescr.options.parse_as_flags(flags, dispatcher.targetoptions)
     flags.no_compile = flags.no_cpython_wrapper = not for_python
     function, context = dispatcher.py_func, dispatcher.targetctx
     library = kind(context, function.__qualname__)
+    # Loops over a record's fields are short: vector code for them is slow to make, and to run.
+    library.has_long_loops = not all(isinstance(each, _RECORDS_AND_NUMBERS) for each in arguments)
+    pipeline = pipeline or (PlainCompiler if is_plain(function.__code__) else compiler.Compiler)
     return compiler.compile_extra(
-        dispatcher.typingctx, context, function, arguments, None, flags, {}, library=library
+        dispatcher.typingctx, context, function, arguments, None, flags, {}, library, pipeline
     )

@@ -1,6 +1,6 @@
 """Resolving the task on top of the agenda: what each of its decisions does."""
 
-from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.compiling import compiled, compiled_once
 from pastryzoo.envs.core.journal import note
 from pastryzoo.envs.sweet_mess.model import actions, notes, tasks
 from pastryzoo.envs.sweet_mess.model import components as parts
@@ -36,7 +36,7 @@ def resolve_at_once(table: Table, content: Content, task: Task) -> None:
     pop(table)
 
 
-@compiled
+@compiled_once
 def decide(table: Table, content: Content, task: Task, action: int) -> None:
     """Apply an action to the top task. The ranges of actions are tested from last to first."""
     seat, player, journal = task.seat, table.players[task.seat], content.journal

@@ -28,7 +28,7 @@ def apply(table: Table, content: Content, action: int) -> None:
         action = forced_action(table)
 
 
-@compiled
+@compiled_once
 def take_step(table: Table, content: Content, action: int) -> None:
     """A move of the active player while the agenda is empty."""
     seat, player, journal = table.active, table.players[table.active], content.journal
@@ -135,7 +135,7 @@ def tidy_tools(table: Table, content: Content) -> None:
         table.step = state.RESTOCKING
 
 
-@compiled
+@compiled_once
 def restock(table: Table, content: Content) -> None:
     """Begin the next event that was drawn; when there is none, draw on; then pass the turn."""
     if market.next_event(table, content) == NONE:

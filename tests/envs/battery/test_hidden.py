@@ -74,7 +74,9 @@ def test_changing_hidden_facts_changes_nothing_that_a_batch_shows_a_seat(case, d
         assert first.size
         assert np.array_equal(first, second)
     # The twins do differ, where a batch is meant to show it.
-    assert not np.array_equal(*(case.game.batch_from(each).full_state() for each in (states, twins)))
+    assert not np.array_equal(
+        *(case.game.batch_from(each).full_state() for each in (states, twins))
+    )
 
 
 def test_changing_hidden_facts_changes_no_picture(case):

@@ -75,6 +75,13 @@ FILES = {
             return scratch_ints(3)[place]
         """,
 }
+USER = """
+from bakery.shelf import Shelf, in_field
+
+@compiled
+def twice(shelves):
+    return 2 * in_field(shelves, 0)
+"""
 BILL = "from bakery import generic, rules; print(generic.bill_for(rules)(2))"
 
 
@@ -121,6 +128,13 @@ def test_programs_from_different_processes_share_units(run, tmp_path):
             path.unlink()
     both = "from bakery import oven; print(oven.evening(1), oven.morning(1), oven.batch(2))"
     assert run(both) == ("321 215 228", 1)
+
+
+def test_callees_that_call_others_are_kept_too(run, tmp_path):
+    run("from bakery import shelf; shelf.in_field(shelf.Shelf.blank()[0], 0)")
+    (tmp_path / "user.py").write_text(HEADER + USER)
+    run("import user; user.twice(user.Shelf.blank()[0])")
+    assert len(list(tmp_path.glob("cache/pastryzoo/in_field_*"))) == 2
 
 
 def test_a_rule_can_print_while_it_is_being_debugged(run, tmp_path):
@@ -177,7 +191,7 @@ cost = compiled(lambda count: count)
 print(generic.bill_for(sys.modules[__name__])(1))
 """
     assert run(GAME + cell + GAME + cell + as_rules)[0].split() == ["7", "8", "2"]
-    assert all(path.name.startswith("source_") for path in tmp_path.glob("cache/*/*"))
+    assert all(path.name.startswith("source_") for path in tmp_path.glob("cache/*/*.code"))
 
 
 def test_modules_made_at_run_time_are_told_apart_by_their_parts():
