@@ -72,7 +72,7 @@ class RandomAgent(PolicyAgent):
         self, observations: NDArray[Any], action_masks: NDArray[Any]
     ) -> NDArray[np.float64]:
         is_legal = (action_masks != 0).astype(np.float64)
-        return is_legal / is_legal.sum(axis=1, keepdims=True)
+        return np.asarray(is_legal / is_legal.sum(axis=1, keepdims=True))
 
 
 def random_agent(game: Game, seed: int | None) -> PolicyAgent:

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import as_completed
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -93,7 +94,7 @@ def _searches(game: Game, folder: Path) -> None:
 def _networks(game: Game, folder: Path) -> None:
     view, path = _first_choice(game), folder / "blank.safetensors"
     for name in reversed(encodings_for(game)):
-        encoding, tensors = make_encoding(game, name), {}
+        encoding, tensors = make_encoding(game, name), dict[str, Any]()
         for stack, outputs in (("policy", encoding.num_outputs), ("value", 1)):
             tensors[f"{stack}.0.weight"] = np.zeros((encoding.num_inputs, outputs))
             tensors[f"{stack}.0.bias"] = np.zeros(outputs)

@@ -179,7 +179,8 @@ class BatchEvents:
 
     def log_step(self, *step: Any) -> None:
         """Call it before the step, with the tables, seeds, actions, `where` and `auto_reset`."""
-        self.game._event_kernels.log_step(self._spare, self._contents, *step, self._rings)
+        arguments: tuple[Any, ...] = (self._spare, self._contents, *step, self._rings)
+        self.game._event_kernels.log_step(*arguments)
 
     def seen_by(self, rows: NDArray[np.int64], seats: NDArray[np.int64], latest: int) -> Events:
         events = self._latest(rows, seats, latest)

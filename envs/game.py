@@ -247,7 +247,7 @@ class Game(abc.ABC):
 
     @functools.cached_property
     def _event_kernels(self) -> EventKernels:
-        return event_kernels(self.engine.rules, self._record_events())
+        return event_kernels(self.engine.rules, self._record_events())  # type: ignore[arg-type]
 
     @functools.cached_property
     def _full_state(self) -> FullState:

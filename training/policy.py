@@ -134,7 +134,7 @@ class ModulePolicy(EncodedPolicy):
         settings: dict[str, Any],
     ) -> None:
         self.spec, self.recipe = spec, (kind, encoding, settings)
-        names = {"game": encoding.game.versioned_name, "encoding": encoding.name}
+        names: dict[str, Any] = {"game": encoding.game.versioned_name, "encoding": encoding.name}
         super().__init__(observation_space, action_space, lr_schedule, layers=[], **names)
         self._arguments = {"spec": spec, "kind": kind, "encoding": encoding, "settings": settings}
 

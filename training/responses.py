@@ -177,4 +177,4 @@ def model_of(target: Entrant, game: Game, move_seconds: float | None) -> Entrant
 
 
 def search_with(policy: Entrant, model: Entrant | None, simulations: int | None) -> Search:
-    return Search(policy.factory, model and model.factory, simulations)
+    return Search(policy.factory, model.factory if model else None, simulations)

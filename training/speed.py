@@ -14,6 +14,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
 from pastryzoo.agents.network import NetworkAgent
+from pastryzoo.agents.network.weights import Weights
 from pastryzoo.agents.runner.entrants import Agents
 from pastryzoo.benchmarks import play_match
 from pastryzoo.benchmarks.speed.results import Learning
@@ -88,7 +89,9 @@ def learnings(game: Game) -> Iterator[Learning]:
             began = time.perf_counter()
             update()
             seconds += time.perf_counter() - began
-            agent = partial(NetworkAgent, weights=export(model.policy, duel), temperature=0)
+            weights = export(model.policy, duel)
+            assert isinstance(weights, Weights)
+            agent = partial(NetworkAgent, weights=weights, temperature=0)
             rivals: Agents = [agent, "random"]
             has_won = play_match(duel, rivals, games=_TEST_GAMES).agents[0].win_rate >= _GOAL
         yield Learning(

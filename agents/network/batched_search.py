@@ -192,7 +192,7 @@ def _tempered(probabilities: Floats, temperature: float) -> Floats:
 
 def _fractions(streams: Streams, rows: Rows) -> Floats:
     """As `random_fraction` makes them."""
-    return (streams[rows, 0] >> np.uint64(11)) * 2.0**-53
+    return np.asarray((streams[rows, 0] >> np.uint64(11)) * 2.0**-53)
 
 
 @compiled

@@ -62,7 +62,7 @@ class Decisions:
         layout, num_actions = self._game.engine.layout, self._game.num_actions
         is_counts = observations.dtype == np.uint8
         units = np.ones_like(layout.scale) if is_counts else 1 / layout.scale
-        values = np.require(observations, np.uint8 if is_counts else np.float32, "CAW")
+        values = np.require(observations, np.uint8 if is_counts else np.float32, ["C", "A", "W"])
         counts = np.empty(values.shape, np.int16)
         clipped = _write_counts(values, units, np.rint(layout.high / layout.scale), counts)
         bits = np.zeros((len(counts), 64 * words_for(num_actions)), np.bool_)

@@ -188,7 +188,7 @@ class TorchAgent:
         logits = np.where(action_masks, self._run(observations, action_masks)[0], -np.inf)
         if self._temperature:
             return _softmax(logits, self._temperature)
-        return np.eye(logits.shape[1])[logits.argmax(axis=1)]
+        return np.asarray(np.eye(logits.shape[1])[logits.argmax(axis=1)])
 
     def act_batch(
         self, observations: NDArray[Any], action_masks: NDArray[Any]
@@ -212,4 +212,4 @@ class TorchAgent:
 
 def _softmax(logits: Floats, temperature: float = 1.0) -> Floats:
     weights: Floats = np.exp((logits - logits.max(axis=1, keepdims=True)) / temperature)
-    return weights / weights.sum(axis=1, keepdims=True)
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))

@@ -171,7 +171,8 @@ class Weights(WeightsFile):
 
     @classmethod
     def for_game(cls, game: Game, tensors: Tensors, encoding: str, **label: Any) -> Self:
-        return super().for_game(game, tensors, encoding, **{"activation": "relu"} | label)
+        label.setdefault("activation", "relu")
+        return super().for_game(game, tensors, encoding, **label)
 
     @classmethod
     def _laid_out(cls, label: Label, tensors: Tensors, game: Game, digest: str | None) -> Self:

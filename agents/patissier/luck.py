@@ -41,7 +41,7 @@ def redraw(table: Table, content: Content, sampler: Sampler) -> None:
 
 def draws(tables: Records) -> NDArray[Any]:
     """Every move that refills a hand also turns up a card."""
-    return tables["community_size"].copy()  # type: ignore[no-any-return]
+    return tables["community_size"].copy()
 
 
 class _Shared(Record):

@@ -145,7 +145,8 @@ class Folder:
         )
 
     def _claim(self, play: Play) -> None:
-        stored, run = self._stored, describe(self.contest) | self._settings
+        stored = self._stored
+        run: dict[str, Any] = describe(self.contest) | self._settings
         if self.contest.schedule.stages:
             run["sizes"] = self.sizes
         if self.played and stored["pastryzoo"] != run["pastryzoo"]:

@@ -97,7 +97,8 @@ def run_arena(
         played.add(block)
         if correct_luck and progress:
             progress(block.stop, schedule.games)
-    fields = folder.amended(result_fields(contest)) | {"games": counted * seats, "deals": counted}
+    fields: dict[str, Any] = folder.amended(result_fields(contest))
+    fields |= {"games": counted * seats, "deals": counted}
     fields |= played.measured_fields(names) | standings_fields(played, names)
     fields |= _lone_fields(folder, played)
     if len(folder.sizes) > 1:

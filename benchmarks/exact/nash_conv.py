@@ -5,6 +5,7 @@ import importlib.metadata
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import stats
@@ -174,7 +175,7 @@ def _margin(values: Floats) -> float:
     return float(stats.t.ppf(0.975, len(values) - 1) * values.std(ddof=1) / len(values) ** 0.5)
 
 
-def _win_rates(game: Game, nash_conv: float, ci: Interval) -> dict[str, object]:
+def _win_rates(game: Game, nash_conv: float, ci: Interval) -> dict[str, Any]:
     if game.options["reward"] != "win":
         return {}
     # A share s of the win returns (seats * s - 1) / (seats - 1), and the gain is a mean over seats.

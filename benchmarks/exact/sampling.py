@@ -7,6 +7,7 @@ plans is an unbiased estimate of the agent's plan.
 
 import numpy as np
 
+from pastryzoo.agents.base import Streams
 from pastryzoo.agents.runner.entrants import Entrant, Interface
 from pastryzoo.agents.runner.forfeits import describe
 from pastryzoo.agents.runner.games import Games, Rows
@@ -53,7 +54,7 @@ class StrategySampler:
             is_played[numbers, states.sequences(asked, actions)] = True
         return is_played.mean(axis=0)  # type: ignore[no-any-return]
 
-    def _ask(self, seat: int, states: InformationStates, asked: Rows, streams: Rows) -> Rows:
+    def _ask(self, seat: int, states: InformationStates, asked: Rows, streams: Streams) -> Rows:
         """Play each state's example, and lead an agent with memory through its earlier turns."""
         games = _Scripted.dealt(self._tree.game, states.seeds[asked], streams=streams[:, None])
         assert isinstance(games, _Scripted)

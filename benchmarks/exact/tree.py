@@ -223,7 +223,7 @@ class _Walk:
                 example = int(tables["seed"][row]), nodes.moves[row].tolist()
                 self.found[seat].append(_Found(*example, samples[row].tobytes(), parents[row]))
             firsts.append(known[key])
-        return np.array(firsts)[places]  # type: ignore[no-any-return]
+        return np.array(firsts)[places]
 
 
 def _masks(game: Game, tables: Records) -> NDArray[np.bool_]:

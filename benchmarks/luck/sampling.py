@@ -87,7 +87,8 @@ class LuckSampler:
     def _luck_of_moves(self, events: _Events, lineups: Numbers, seeds: Streams) -> Values:
         engine = self._engine
         tables = events.tables.repeat(1 + SAMPLES, axis=0).view(engine.table.dtype).ravel()
-        streams, actions = (each.repeat(1 + SAMPLES, axis=0) for each in events[-2:])
+        streams = events.streams.repeat(1 + SAMPLES, axis=0)
+        actions = events.actions.repeat(1 + SAMPLES)
         self._redraw(tables, engine.contents, seeds, streams)
         self._apply(tables, np.arange(len(tables)), actions)
         return self._play_out(tables, lineups, streams)

@@ -103,7 +103,7 @@ class ValueFunction:
         # The bounds keep the values finite on a pack that is unlike any in the training.
         spread = SPREAD_UNIT / np.exp(outputs[..., 1].mean(axis=1, keepdims=True).clip(-3, 5))
         odds = np.exp((leads / spread).clip(-30, 30))
-        others = sum(np.roll(odds, shift, axis=1) for shift in range(1, sides))
+        others = np.sum([np.roll(odds, shift, axis=1) for shift in range(1, sides)], axis=0)
         odds = odds[..., None] * np.exp(_SKILL * spread[..., None])
         margins = leads * sides / (sides - 1) / self._engine.rules.MARGIN_UNIT
         return np.concatenate([odds / (odds + others[..., None]), margins[..., None]], axis=2)

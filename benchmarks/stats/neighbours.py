@@ -41,7 +41,8 @@ def neighbours_of(
     side_of = np.arange(len(names)) if side_of is None else side_of
     # Rotations keep neighbours together, so a deal is one circle of chairs.
     chairs, rotations = side_of[played.lineups[:, 0]], played.schedule.rotations
-    shares = sum(np.roll(played.win_shares[:, each], -each, axis=1) for each in range(rotations))
+    rotated = [np.roll(played.win_shares[:, each], -each, axis=1) for each in range(rotations)]
+    shares = np.sum(rotated, axis=0)
     company = np.unique(np.sort(chairs, axis=1), axis=0, return_inverse=True)[1].ravel()
     found = []
     for agent, name in enumerate(names):

@@ -37,7 +37,7 @@ def spread(strata: Values, ratio: DealTotals, less: DealTotals | None = None) ->
         return None
     errors = ratio.errors if less is None else ratio.errors - less.errors
     sizes = np.bincount(strata)
-    groups = min(np.count_nonzero(np.bincount(strata, each.counts)) for each in both)
+    groups = int(min(np.count_nonzero(np.bincount(strata, each.counts)) for each in both))
     deals = min(each.deals for each in both)
     if sizes[sizes > 0].min() >= 2 and deals >= 2 * groups:
         errors = errors - np.bincount(strata, errors)[strata] / sizes[strata]
@@ -45,4 +45,4 @@ def spread(strata: Values, ratio: DealTotals, less: DealTotals | None = None) ->
     else:
         variance, freedom = (errors**2).sum() * deals / (deals - 1), deals - 1
     step = math.hypot(*(1 / each.counts.sum() for each in both))
-    return Spread(float(variance), int(freedom), step)
+    return Spread(float(variance), freedom, step)

@@ -165,7 +165,7 @@ class BaseGame(Game):
         return event_layout(self.action_names, self.engine.layout)
 
     def _record_events(self) -> RecordEvents:
-        return record_for(self.engine.rules)
+        return record_for(self.engine.rules)  # type: ignore[arg-type]
 
     def _store(self, table: Records) -> Known:
         fields = {name: to_data(table[0][name]) for name in self._stored_fields}

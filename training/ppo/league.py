@@ -84,7 +84,7 @@ class League:
         def play_part(buffer: RolloutBuffer, rows: Numbers) -> NDArray[np.float64]:
             buffer.decisions.count = 0
             games = Games.dealt(self._game, deals[rows], lineups[rows], streams[rows])
-            stepping = SteppingLearner(actor, teacher and player_for(teacher), buffer)
+            stepping = SteppingLearner(actor, player_for(teacher) if teacher else None, buffer)
             players = [stepping, *map(player_for, entrants[1:])]
             compiled = CompiledPlayer(self._game, packed, buffer)
             for number in seated:
