@@ -218,8 +218,8 @@ def make_config(
 def _name_of(teacher: Any) -> str:
     if not callable(teacher) and not any(hasattr(teacher, each) for each in PLAYING_METHODS):
         raise WrongTypeError(
-            "the teacher must be a spec, an agent's class, or an object with evaluate, act_batch "
-            f"or act, not {reprlib.repr(teacher)}"
+            "bad training setting: teacher must be a spec, an agent's class, or an object with "
+            f"evaluate, act_batch or act, not {reprlib.repr(teacher)}"
         )
     return spec_of(teacher)
 

@@ -100,6 +100,8 @@ def process_pool(
     """
     sources = {name: source for each in entrants for name, source in each.identity.sources.items()}
     arguments = os.getpid(), sources, contests
+    # Loky would take compiling, or importing PyTorch, for a leak, and restart the worker.
+    variables = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"} | (variables or {})
     pool = loky.ProcessPoolExecutor(
         processes, initializer=_start_worker, initargs=arguments, env=variables
     )

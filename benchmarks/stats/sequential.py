@@ -11,7 +11,7 @@ import numpy as np
 
 from pastryzoo.benchmarks.stats.intervals import ALPHA, Estimate, Values
 
-_STAKES = 0.9 / 1.5 ** np.arange(20)
+_STAKES = np.array([0.9 / 1.5**step for step in range(20)])
 """Large stakes find a large gap soon, and small ones find a small gap at all."""
 _PURSES = _STAKES**0.6 / (_STAKES**0.6).sum()
 """The share of the first wealth that is bet at each stake."""

@@ -63,7 +63,7 @@ def test_ctrl_c_is_one_line(monkeypatch, capsys):
     def interrupt(*arguments, **settings):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("pastryzoo.benchmarks.play_match", interrupt)
+    monkeypatch.setattr("pastryzoo.benchmarks.match.play_match", interrupt)
     assert main(DUEL) == 130
     assert capsys.readouterr().err.strip() == "pastryzoo: interrupted"
 

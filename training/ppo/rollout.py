@@ -11,7 +11,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from pastryzoo.agents.base import Streams
-from pastryzoo.agents.baselines import PolicyAgent, heuristics_for
+from pastryzoo.agents.baselines import PolicyAgent, RandomAgent, heuristics_for
 from pastryzoo.agents.network import NetworkAgent
 from pastryzoo.agents.network.decisions import Decisions, encoders_for
 from pastryzoo.agents.network.encoding import Encoding
@@ -46,7 +46,7 @@ def pack(
         is_built_in = entrant and entrant.interface is Interface.TABLES
         agent = entrant.build(game, 0) if entrant and is_built_in else None
         mover = loop.Mover(movers[number])
-        if type(agent) is PolicyAgent and agent.policy is choose_at_random:
+        if type(agent) is RandomAgent:
             mover.kind = loop.RANDOM
         elif type(agent) is PolicyAgent and heuristics and agent.policy is heuristics.choose:
             mover.kind, (styles[number],) = loop.HEURISTIC, agent.styles

@@ -27,7 +27,8 @@ SUPER_LEFTOVERS, SOLO = 0, 3
 RESERVED = MARKET_SIZE
 RECIPES = MARKET_SIZE + 1
 FAR = 7
-NEARNESS = np.append(0.6 ** np.arange(FAR), 0)
+# NumPy's own power rounds differently on processors with AVX-512.
+NEARNESS = np.array([*(0.6**lacking for lacking in range(FAR)), 0])
 """A recipe's discount, by the number of tokens lacking. It is 0 from `FAR` on."""
 _ANY_TOKEN = 0.3
 """The worth of a token that no recipe on offer needs."""

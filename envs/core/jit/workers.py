@@ -80,6 +80,7 @@ def _start_worker(place: int, jobs: list[Job]) -> None:
             bufsize=0,
         )
     _started[os.getpid()].append(worker)
+    threading.Thread(target=worker.wait, daemon=True).start()  # So that it leaves no zombie.
     pickle.dump(jobs, worker.stdin)  # type: ignore[arg-type]
 
 
