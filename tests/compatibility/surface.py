@@ -40,7 +40,7 @@ MODULES = (
     "envs.packs",
     "training",
 )
-CONSTRUCTED = {"EncodedNetwork", "Entry", "Event", "Parts", "Replay", "Rules"}
+CONSTRUCTED = {"EncodedNetwork", "Entry", "Event", "Habits", "Parts", "Replay", "Rules"}
 """Users get the other classes from functions."""
 NOT_IN_THE_KIT = {
     "blank",

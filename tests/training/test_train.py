@@ -258,7 +258,7 @@ def test_a_folder_holds_one_run(finished, tmp_path):
         ({"learning_rate": float("nan")}, "learning_rate"),
         ({"league": {}}, "needs a rival"),
         ({"league": {"heurstic": 1}}, "did you mean 'heuristic'"),
-        ({"teacher": 7}, "the teacher must be a spec"),
+        ({"teacher": 7}, "teacher must be a spec"),
         ({"policy_kwargs": {"net_arch": [8]}}, "use layers for the network's shape"),
         ({"encoding": "plane"}, "did you mean 'plain'"),
         ({"policy": "MlpPolicy", "encoding": "patissier-1"}, "its encoding is plain"),
