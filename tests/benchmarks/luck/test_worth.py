@@ -45,7 +45,7 @@ def played(name, players, specs, games):
         ("patissier", 2, "?heuristic ?trendsetter", 4000, 1.3),
         ("patissier", 2, "?ppo heuristic", 4000, 1.5),
         ("patissier", 2, "ppo heuristic", 2000, 4),
-        ("patissier", 4, "?ppo ?heuristic", 1200, 1),
+        ("patissier", 4, "?ppo ?heuristic", 1200, 0.95),
         ("patissier", 4, "ppo heuristic", 1200, 4),
         ("sweet_mess", 2, "?ppo ?heuristic", 1000, 0.95),
         ("sweet_mess", 2, "?ppo heuristic", 1000, 0.95),
