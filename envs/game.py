@@ -20,7 +20,7 @@ from pastryzoo.envs.core.jit import workers
 from pastryzoo.envs.core.parts import Parts
 from pastryzoo.envs.core.records import Records, duplicate
 from pastryzoo.envs.events import EventKind
-from pastryzoo.envs.history import Entry, History, Note, StoredEntry
+from pastryzoo.envs.history import Entry, Event, History, Note, StoredEntry, seat_name
 from pastryzoo.envs.state import STATE_FORMAT, State, View
 from pastryzoo.envs.util.checks import Stored, WrongTypeError, in_range, unknown, validated
 from pastryzoo.envs.util.moves import Move
@@ -240,6 +240,26 @@ class Game(abc.ABC):
     def _draw(self, table: Records, seat: int | None) -> str:
         svg: str = self._drawing().draw(self._describe(table, seat), seat)
         return svg
+
+    def _plain_rules(self) -> str:
+        """`rules_text` for a person who clicks, and so needs no actions' names."""
+        return self.rules_text()
+
+    def _with_points(self, text: str) -> str:
+        """An event's text, with any points that it leaves out.
+
+        The text itself must stay, since a stored state's history is recognised by its words.
+        """
+        return text
+
+    def _final_points(self, table: Records) -> list[Event]:
+        """The points of a finished game that no event has told. They are public."""
+        return []
+
+    def _side_scores(self, table: Records) -> dict[str, int]:
+        """By name, the score of each seat, and of any side that the rules play."""
+        scores = self.engine.outcomes(table).scores[0].tolist()
+        return {seat_name(seat): score for seat, score in enumerate(scores)}
 
     @functools.cached_property
     def _rules_key(self) -> tuple[str, bytes]:

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
-from pastryzoo.envs.core.records import duplicate
+from pastryzoo.envs.core.records import Records, duplicate
 from pastryzoo.envs.game import Game
-from pastryzoo.envs.history import History, seat_name
+from pastryzoo.envs.history import Entry, Event, History, seat_name
 from pastryzoo.envs.registry import VERSIONS, listing_for, load
 from pastryzoo.envs.state import State, ending_info, history_of, table_of
 from pastryzoo.envs.util.checks import Stored, WrongTypeError, in_range, validated
@@ -21,6 +21,7 @@ from pastryzoo.envs.util.seeds import as_seed
 __all__ = ["Replay"]
 
 REPLAY_FORMAT = 1
+GAVE_UP = "gave up"
 
 PathLike = str | os.PathLike[str]
 
@@ -28,6 +29,20 @@ PathLike = str | os.PathLike[str]
 class Forfeit(NamedTuple):
     seat: int
     cause: str
+
+
+class Stage(NamedTuple):
+    """A position of a replay, and what happened since the one before."""
+
+    table: Records
+    entries: Sequence[Entry]
+    still_to_move: int | None
+    """The seat that made the last move, if it is to move again."""
+
+    def is_noticed_by(self, seat: int | None) -> bool:
+        """Not so for another's private step, such as a part of a large bid."""
+        is_private = self.still_to_move not in (None, seat)
+        return not is_private or any(entry.seen_by(seat) for entry in self.entries)
 
 
 class _StoredEnding(Stored):
@@ -118,8 +133,11 @@ class Replay:
             seat = in_range(seat, "a seat", 0, self.game.num_players - 1)
         lines = [f"{self.game.title} ({options_text(self.game.options)})"]
         lines += [f"{seat_name(each)} is {name}" for each, name in enumerate(self.agents or ())]
-        scores = (f"{seat_name(each)} {score}" for each, score in enumerate(self._last.scores()))
-        lines += ["", *self._story(seat), "", f"Scores: {', '.join(scores)}", self._verdict()]
+        sides = self.game._side_scores(table_of(self._last))
+        scores = ", ".join(f"{name} {score}" for name, score in sides.items())
+        verdict = self._verdict() if seat is None else self._verdict_for(seat)
+        final = [event.text for event in self._final_points()]
+        lines += ["", *self._story(seat), "", *final, f"Scores: {scores}", verdict]
         return "\n".join(line.replace("\n", "\\n") for line in lines)
 
     def to_dict(self) -> dict[str, Any]:
@@ -229,19 +247,37 @@ class Replay:
                     f"but its {len(self.moves)} moves lead to {ending.get(key)!r}"
                 )
 
-    def _story(self, seat: int | None) -> Iterator[str]:
-        state, told = self.state(0), 0
-        for number, move in enumerate([None, *self.moves]):
+    def _stages(self) -> Iterator[Stage]:
+        """The start, and then the position after each move."""
+        state, told, mover = self.state(0), 0, None
+        for move in [None, *self.moves]:
             if move is not None:
+                mover = state.current_player
                 state.apply(move)
             entries = history_of(state).entries(self.game)
+            goes_on = mover if mover == state.current_player else None
+            yield Stage(duplicate(table_of(state)), entries[told:], goes_on)
+            told = len(entries)
+
+    def _story(self, seat: int | None) -> Iterator[str]:
+        stages = (each for each in self._stages() if seat is None or each.is_noticed_by(seat))
+        for number, stage in enumerate(stages):
             label = str(number or "")
-            for entry in entries[told:]:
+            for entry in stage.entries:
                 event = (entry.private or entry.public) if seat is None else entry.seen_by(seat)
                 if event:
-                    yield f"{label:>4}  {event.text}"
+                    yield f"{label:>4}  {self.game._with_points(event.text)}"
                     label = ""
-            told = len(entries)
+
+    def _final_points(self) -> list[Event]:
+        return self.game._final_points(table_of(self._last)) if self._last.is_over else []
+
+    def _verdict_for(self, seat: int | None) -> str:
+        """For a seat or a spectator. A forfeit's cause may quote the offender's hand."""
+        forfeit = self.forfeit
+        if forfeit and forfeit.seat != seat and forfeit.cause != GAVE_UP:
+            return f"{seat_name(forfeit.seat)} forfeited. Only its own view has the cause."
+        return self._verdict()
 
     def _verdict(self) -> str:
         if self.forfeit:

@@ -100,8 +100,8 @@ class Store:
                 raise ValueError(f"game {game} is missing")
         return block
 
-    def blocks(self) -> Iterator[Block]:
-        game, played = 0, self.games_played()
+    def blocks(self, first: int = 0) -> Iterator[Block]:
+        game, played = first, self.games_played()
         while game < played:
             block = self.block_of(game)
             yield block

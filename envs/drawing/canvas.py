@@ -7,28 +7,35 @@ from typing import Literal
 from pastryzoo.envs.drawing import lettering
 from pastryzoo.envs.drawing.geometry import Box, Point, around
 
-WIDTH = 1008
+WIDTH, NARROW_WIDTH = 1008, 372
+FINGER = 42
+"""The least size of a narrow picture's spots. It is 44 pixels on a screen of 390."""
 
-INK, FAINT, LINE = "#3b2a24", "#77645a", "#d6c3ab"
+INK, FAINT, LINE = "#3b2a24", "#68564c", "#d6c3ab"
 CLOTH, PAPER, WHITE, HOLLOW = "#eadbc6", "#fbf5ea", "#ffffff", "#f0e6d5"
 GOLD, PALE_GOLD = "#e9ad25", "#fdeebe"
-SEAT_COLOURS = ("#1f6fb2", "#b8432f", "#2b7d5b", "#7a4aa5")
+SEAT_COLOURS = ("#1b66a6", "#b03e2b", "#267353", "#7a4aa5")
 
 Anchor = Literal["start", "middle", "end"]
 
 _LEADING = 1.2
 _LEAST_SHRINK = 0.75
+_MARGIN = 4
 
 
 class Canvas:
     """`art` has the icons by name, each drawn within 50 units of the origin."""
+
+    is_narrow = False
+    _width = WIDTH
+    _small_text = _least_text = 0.0
+    """No text is set smaller than the first, or shrunk below the second."""
 
     def __init__(self, height: float, title: str, art: Mapping[str, str]) -> None:
         self._height, self._title, self._art = height, title, art
         self._shapes: list[str] = []
         self._spots: list[str] = []
         self._icons: set[str] = set()
-        self.rect(Box(0, 0, WIDTH, height), CLOTH, radius=0)
 
     def rect(
         self,
@@ -75,9 +82,9 @@ class Canvas:
         room: float = WIDTH,
     ) -> None:
         """One line, centred on the height of `at`. If too long, it is shrunk and then cut."""
-        line = lettering.printable(str(text))
+        line, size = lettering.printable(str(text)), max(size, self._small_text)
         if (width := lettering.width_of(line, size, bold)) > room:
-            size *= max(room / width, _LEAST_SHRINK)
+            size = max(size * max(room / width, _LEAST_SHRINK), self._least_text)
             line = lettering.shortened(line, size, bold, room)
         extras = ' font-weight="bold"' if bold else ""
         if not lettering.is_in_font(line, bold):
@@ -94,7 +101,8 @@ class Canvas:
         self, text: str, box: Box, size: float, *, bold: bool = False, fill: str = INK
     ) -> None:
         """Lines centred in a box. If there are too many, they are shrunk and then cut."""
-        text, least = lettering.printable(text), size * _LEAST_SHRINK
+        text, size = lettering.printable(text), max(size, self._small_text)
+        least = max(size * _LEAST_SHRINK, self._small_text)
         while True:
             lines = lettering.wrapped(text, size, bold, box.width)
             most = max(int(box.height // (size * _LEADING)), 1)
@@ -147,18 +155,53 @@ class Canvas:
         )
 
     def finish(self) -> str:
+        width, height = self._width, self._height
         icons = "".join(
             f'<g id="pastryzoo-{name}" stroke="{INK}" stroke-width="4" stroke-linejoin="round" '
             f'stroke-linecap="round">{self._art[name]}</g>'
             for name in sorted(self._icons)
         )
         return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{self._height:g}" '
-            f'viewBox="0 0 {WIDTH} {self._height:g}" aria-label="{escape(self._title)}" '
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height:g}" '
+            f'viewBox="0 0 {width} {height:g}" aria-label="{escape(self._title)}" '
             f'font-family="{lettering.FONT_FAMILY}, Verdana, sans-serif"><defs>{icons}</defs>\n'
+            f'<rect {_placed(Box(0, 0, width, height), 0)} fill="{CLOTH}"/>\n'
             + "\n".join(self._shapes)
             + f'\n<g fill="none" pointer-events="all">{"".join(self._spots)}</g></svg>\n'
         )
+
+
+class NarrowCanvas(Canvas):
+    """For a phone: one column of rows, with text that can be read and spots that fit a finger."""
+
+    is_narrow = True
+    _width = NARROW_WIDTH
+    _small_text, _least_text = 11.0, 10.0
+
+    def __init__(self, title: str, art: Mapping[str, str]) -> None:
+        super().__init__(0, title, art)
+
+    def row(self, height: float) -> Box:
+        """Room below all that is there."""
+        box = Box(_MARGIN, self._height, NARROW_WIDTH - 2 * _MARGIN, height)
+        self._height += height + _MARGIN
+        return box
+
+    def banner(self, progress: str, decision: str) -> None:
+        strip = self.row(60).inset(-_MARGIN, 0)
+        self.rect(strip, INK, radius=0)
+        self.text(self._title, strip.at(10, 14), 14, anchor="start", bold=True, fill=PALE_GOLD)
+        self.text(progress, strip.at(-10, 14), 13, anchor="end", fill=PALE_GOLD, room=190)
+        self.paragraph(decision, strip.inset(8, 26, 2), 13, fill=WHITE)
+
+    def spot(self, name: str | None, box: Box, tip: str, radius: float = 7) -> None:
+        if name is not None:
+            box = around(box.centre, max(box.width, FINGER), max(box.height, FINGER))
+        super().spot(name, box, tip, radius)
+
+    def focus(self, box: Box) -> None:
+        """What the page scrolls to for a decision that has no spots."""
+        self._spots.append(f'<rect data-focus="" pointer-events="none" {_placed(box, 0)}/>')
 
 
 def _placed(box: Box, radius: float) -> str:

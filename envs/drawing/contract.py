@@ -37,7 +37,11 @@ class ScoreSheet(NamedTuple):
 
 
 class Drawing(Protocol):
-    """These are given a seat's dictionary and never the state, so they cannot show more."""
+    """These are given a seat's dictionary and never the state, so they cannot show more.
+
+    Two more members are optional. `draw_narrow(known, seat)` gives the same spots in a picture for
+    a phone. `OPPONENTS` maps the names of the game's own agents to a sentence on each.
+    """
 
     SUMMARY: Sequence[str]
     """The game in a few sentences."""

@@ -12,7 +12,7 @@ from pastryzoo.envs.core.parts import Parts
 from pastryzoo.envs.core.records import Records
 from pastryzoo.envs.events import EventKind
 from pastryzoo.envs.game import BaseOptions, Game
-from pastryzoo.envs.history import Entry, Note
+from pastryzoo.envs.history import Entry, Event, Note
 from pastryzoo.envs.patissier import engine
 from pastryzoo.envs.patissier.model.actions import ACTION_NAMES
 from pastryzoo.envs.patissier.model.content import Content
@@ -22,12 +22,13 @@ from pastryzoo.envs.patissier.observation.description import describe
 from pastryzoo.envs.patissier.observation.tensor import LAYOUT
 from pastryzoo.envs.patissier.serialization import saving
 from pastryzoo.envs.patissier.text.moves import legal_moves
-from pastryzoo.envs.patissier.text.narration import narrate
+from pastryzoo.envs.patissier.text.narration import final_points, narrate
 from pastryzoo.envs.patissier.text.rules import write_rules
 from pastryzoo.envs.patissier.text.view import write_text
 from pastryzoo.envs.state import View
 from pastryzoo.envs.util.checks import Whole
 from pastryzoo.envs.util.moves import Move
+from pastryzoo.envs.util.rules_text import plain_rules, typed_rules
 
 
 class Options(BaseOptions):
@@ -57,7 +58,16 @@ class Patissier(Game):
     _options: Options
 
     def rules_text(self) -> str:
+        return typed_rules(self._rules_source())
+
+    def _plain_rules(self) -> str:
+        return plain_rules(self._rules_source())
+
+    def _rules_source(self) -> str:
         return write_rules(self.num_players, self._options.sudden_decline, self._options.recall)
+
+    def _final_points(self, table: Records) -> list[Event]:
+        return final_points(Table(table[0]))
 
     def _build_engine(self) -> Engine:
         contents, content = Content.blank()
@@ -82,7 +92,8 @@ class Patissier(Game):
         return saving.restore(position, Content(self.engine.contents[0]))
 
     def _describe(self, table: Records, seat: int | None) -> dict[str, Any]:
-        return describe(Table(table[0]), seat, self._options.recall == "perfect")
+        known = describe(Table(table[0]), seat, self._options.recall == "perfect")
+        return known | {"sudden_decline": self._options.sudden_decline}
 
     def _write_text(self, table: Records, seat: int | None) -> str:
         return write_text(self._describe(table, seat), seat)

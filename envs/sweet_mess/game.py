@@ -13,7 +13,7 @@ from pastryzoo.envs.core.parts import Parts
 from pastryzoo.envs.core.records import Records
 from pastryzoo.envs.events import EventKind
 from pastryzoo.envs.game import BaseOptions, Game
-from pastryzoo.envs.history import Entry, Note
+from pastryzoo.envs.history import Entry, Event, Note
 from pastryzoo.envs.state import View
 from pastryzoo.envs.sweet_mess import engine
 from pastryzoo.envs.sweet_mess.model.actions import ACTION_NAMES
@@ -30,10 +30,12 @@ from pastryzoo.envs.sweet_mess.pack.reader import HOUSE, read_pack
 from pastryzoo.envs.sweet_mess.serialization import saving
 from pastryzoo.envs.sweet_mess.text.moves import legal_moves
 from pastryzoo.envs.sweet_mess.text.narration import narrate
+from pastryzoo.envs.sweet_mess.text.points import final_points, with_points
 from pastryzoo.envs.sweet_mess.text.rules import MODULES, write_rules
-from pastryzoo.envs.sweet_mess.text.view import write_text
+from pastryzoo.envs.sweet_mess.text.view import ROBOT_NAME, write_text
 from pastryzoo.envs.util.checks import Whole
 from pastryzoo.envs.util.moves import Move
+from pastryzoo.envs.util.rules_text import plain_rules, typed_rules
 
 
 class Options(BaseOptions):
@@ -93,6 +95,22 @@ class SweetMess(Game):
         return self._catalogue.pack.hash
 
     def rules_text(self) -> str:
+        return typed_rules(self._rules_source())
+
+    def _plain_rules(self) -> str:
+        return plain_rules(self._rules_source())
+
+    def _with_points(self, text: str) -> str:
+        return with_points(text, self._content.robot_bonus)
+
+    def _final_points(self, table: Records) -> list[Event]:
+        return final_points(self._describe(table, None))
+
+    def _side_scores(self, table: Records) -> dict[str, int]:
+        robot = self._describe(table, None)["robot"]
+        return super()._side_scores(table) | ({ROBOT_NAME: robot["score"]} if robot else {})
+
+    def _rules_source(self) -> str:
         options = self._options
         modules = [name for name in MODULES if getattr(options, name)]
         return write_rules(

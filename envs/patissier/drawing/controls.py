@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pastryzoo.envs.drawing.contract import Control, Known, ScoreSheet
 from pastryzoo.envs.history import seat_name
 from pastryzoo.envs.patissier.drawing.faces import spoken
+from pastryzoo.envs.patissier.drawing.teaching import why_unusable
 from pastryzoo.envs.patissier.model import cards
 from pastryzoo.envs.patissier.model.actions import BID_STEP
 from pastryzoo.envs.patissier.text.view import next_supplied
@@ -27,7 +28,9 @@ def _control(known: Known, name: str) -> Control:
             label = f"Take the {spoken(known['offer'][rest])} card ({rest})"
             return Control(actions, label, (f"offer {rest}",))
         case "play":
-            return Control(actions, f"Play the {spoken(rest)} card", (f"hand {rest}",))
+            reason = why_unusable(known, rest)
+            label = f"Play the {spoken(rest)} card" + f", to no effect: {reason}" * bool(reason)
+            return Control(actions, label, (f"hand {rest}",))
         case "bid":
             return _bid(actions, known["players"][seat]["bid"] + int(rest))
         case "use":

@@ -7,6 +7,7 @@ from pastryzoo.envs.history import seat_name
 from pastryzoo.envs.patissier.drawing.faces import rule_of, spoken
 from pastryzoo.envs.patissier.model import cards
 from pastryzoo.envs.patissier.text.view import next_supplied, sweet_on_sale
+from pastryzoo.envs.util.formatting import amount
 
 SUMMARY = (
     "Win sweets at auction, and supply them to the court. Livres are money; credits are points.",
@@ -31,6 +32,12 @@ OPTION_LABELS = {
     "sudden_decline": "Sudden decline hits the least or the most popular sweet",
 }
 
+OPPONENTS = {
+    "hoarder": "Rules of thumb, with a liking for livres.",
+    "trendsetter": "Rules of thumb. It collects one kind of sweet, and makes it popular.",
+    "spender": "Rules of thumb. It bids hard.",
+}
+
 
 def prompt(known: Known, legal: Sequence[str]) -> Prompt:
     match known["phase"]:
@@ -49,7 +56,7 @@ def prompt(known: Known, legal: Sequence[str]) -> Prompt:
         case "circuit" | "sealed":
             return _auction(known, legal)
         case "effect":
-            return _effect(known["played"], legal)
+            return _effect(known, legal)
         case "remove":
             return Prompt(
                 "Remove a card",
@@ -85,7 +92,37 @@ def _auction(known: Known, legal: Sequence[str]) -> Prompt:
     return Prompt(f"Make a sealed bid for the {sweet}", f"You may bid 0. {stakes}")
 
 
-def _effect(card: str, legal: Sequence[str]) -> Prompt:
+def _effect(known: Known, legal: Sequence[str]) -> Prompt:
+    card = known["played"]
+    name, rule = spoken(card), rule_of(known, card)
     if list(legal) == ["skip"]:
-        return Prompt(f"You cannot use the {spoken(card)} card now", f"{rule_of(card)}.")
-    return Prompt(f"Use the {spoken(card)} card, or not", f"{rule_of(card)}.")
+        reason = why_unusable(known, card)
+        return Prompt(f"You cannot use the {name} card now", f"{rule}. But {reason}.")
+    return Prompt(f"Use the {name} card, or not", f"{rule}.")
+
+
+def why_unusable(known: Known, card: str) -> str | None:
+    """Why the host could not use a card's effect now; None if nothing prevents it."""
+    host, popularity = known["players"][known["host"]], known["popularity"]
+    match card.split("_"):
+        case ["exchange"] if host["livres"] < cards.EXCHANGE_RATE:
+            return f"you have only {amount(host['livres'], 'livre')}"
+        case ["attack"] if not any(
+            each["hand_size"] for each in known["players"] if each is not host
+        ):
+            return "no rival holds a card"
+        case ["sudden", way]:
+            which = "least" if way == "rise" else known["sudden_decline"]
+            level = (min if which == "least" else max)(popularity.values())
+            return _out_of_range(f"the {which} popular sweet", level, way, cards.SUDDEN_CHANGE)
+        case [sweet, "rise" | "decline" as way]:
+            return _out_of_range(sweet, popularity[sweet], way, 1)
+    return None
+
+
+def _out_of_range(sweet: str, level: int, way: str, change: int) -> str | None:
+    if way == "rise" and level + change > cards.MOST_POPULAR:
+        return f"{sweet} is at {level}, and cannot go above {cards.MOST_POPULAR}"
+    if way == "decline" and level - change < cards.LEAST_POPULAR:
+        return f"{sweet} is at {level}, and cannot go below {cards.LEAST_POPULAR}"
+    return None

@@ -16,6 +16,15 @@ def narrate(before: Table, action: int | None, noted: list[Note]) -> list[Entry]
     return entries
 
 
+def final_points(table: Table) -> list[Event]:
+    """The credits that each seat's livres are worth at the end."""
+    events = []
+    for seat in range(table.num_players):
+        credits = amount(int(table.livres[seat]) // cards.LIVRES_PER_FINAL_CREDIT, "credit")
+        events.append(Event(seat, None, f"{seat_name(seat)} gains {credits} for the livres left"))
+    return events
+
+
 def _tell_move(before: Table, action: int, noted: list[Note]) -> Entry:
     seat = before.current_player
     who = seat_name(seat)

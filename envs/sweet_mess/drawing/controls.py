@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pastryzoo.envs.drawing.contract import Control, Known, ScoreSheet
 from pastryzoo.envs.history import seat_name
 from pastryzoo.envs.sweet_mess.drawing.pieces import current_task
-from pastryzoo.envs.sweet_mess.model.components import SPARES_PER_POINT, TOP_SHELF_POINTS
-from pastryzoo.envs.sweet_mess.text.view import PLACES
+from pastryzoo.envs.sweet_mess.model.components import TOP_SHELF_POINTS
+from pastryzoo.envs.sweet_mess.text.points import spare_points
+from pastryzoo.envs.sweet_mess.text.view import PLACES, ROBOT_NAME
 
 _BUTTONS = {
     "reserve": "Reserve a recipe",
@@ -31,7 +32,8 @@ def _control(known: Known, name: str) -> Control:
             return Control(actions, f"Store {token} in {PLACES[place]}", spots)
         case ["pay", token, _, *place_words]:
             place = " ".join(place_words)
-            return Control(actions, f"Pay {token} from {PLACES[place]}", (f"{token} from {place}",))
+            label = f"{'Swap' if task == 'swap' else 'Pay'} {token} from {PLACES[place]}"
+            return Control(actions, label, (f"{token} from {place}",))
         case ["match", basic]:
             return Control(actions, f"Name {basic} for the group", (f"supply {basic}",))
         case ["discard", _, number]:
@@ -88,23 +90,20 @@ def _label(known: Known, player: Known, name: str) -> str:
 
 
 def score_sheet(known: Known, scores: Sequence[int]) -> ScoreSheet:
-    sides = [*known["players"], *filter(None, [known["robot"]])]
-    names = [seat_name(seat) for seat in range(len(scores))] + ["the robot"] * bool(known["robot"])
+    robot = known["robot"]
+    sides = [*known["players"], *filter(None, [robot])]
+    bonuses = [side.get("bonus_points", 0) for side in sides]
     return ScoreSheet(
-        names,
+        [seat_name(seat) for seat in range(len(scores))] + [ROBOT_NAME] * bool(robot),
         {
-            "Recipes": [side["recipe_points"] for side in sides],
+            "Recipes": [side["recipe_points"] - side.get("bonus_points", 0) for side in sides],
+            **({"The robot's bonus for each recipe": bonuses} if robot else {}),
             "Award tiles": [sum(award["points"] for award in side["awards"]) for side in sides],
             "Top shelf": [
                 TOP_SHELF_POINTS * sum(award["shelf"] == "top" for award in side["awards"])
                 for side in sides
             ],
             "Jars": [len(side.get("jars", ())) for side in sides],
-            "Tokens and tools": [_spares(side) // SPARES_PER_POINT for side in sides],
+            "Tokens and tools": [0 if side is robot else spare_points(side) for side in sides],
         },
     )
-
-
-def _spares(side: Known) -> int:
-    counts = (side.get(key, 0) for key in ("golden", "tool_count", "waiting_count"))
-    return sum(counts) + sum(map(len, side.get("storage", ())))

@@ -55,7 +55,22 @@ def _bowl(canvas: Canvas, centre: Point, name: str, bowl: Known, is_chosen: bool
     patch = around(moved(centre, 0, -1), _BOWL + 2, _PITCH)
     canvas.spot(f"bowl {name}", patch, f"{tip}{back or 'a blank'}.", 28)
     for held, offset in zip(bowl["tokens"], _OFFSETS[len(bowl["tokens"])], strict=True):
-        token(canvas, held, moved(centre, *offset), _TOKEN, f"take {held}" if is_chosen else None)
+        token(canvas, held, moved(centre, *offset), _TOKEN, _spot(canvas, held, is_chosen))
+
+
+def _spot(canvas: Canvas, held: str, can_be_taken: bool) -> str | None:
+    """These tokens are too small for a finger, so the narrow picture offers them by the storage."""
+    return f"take {held}" if can_be_taken and not canvas.is_narrow else None
+
+
+def spaces_on_offer(known: Known) -> list[int]:
+    """Of the display that is being emptied. A token comes from the first space that has it."""
+    side, being_left = current_task(known)[1]
+    first: dict[str, int] = {}
+    for space, held in enumerate(known["leftovers"][side]):
+        if held and not int(being_left) >> space & 1:
+            first.setdefault(held, space)
+    return list(first.values())
 
 
 def _display(canvas: Canvas, grid: Box, known: Known, side: str) -> None:
@@ -77,17 +92,17 @@ def _display(canvas: Canvas, grid: Box, known: Known, side: str) -> None:
     tip = f"The {side} leftovers: {tally(filter(None, spaces))}."
     if icon:
         tip += f" Choosing them also gains a {icon['icon']} token."
-    canvas.spot(f"leftovers {side}", tray, tip, 13.5)
-    offered = set()
+    # A spot that is widened for a finger must stay in the picture.
+    inwards = 0.045 * canvas.is_narrow
+    centre = moved(middle, (across - middle[0]) * inwards, (down - middle[1]) * inwards)
+    canvas.spot(f"leftovers {side}", around(centre, tray.width, tray.height), tip, 13.5)
+    offered = spaces_on_offer(known) if is_chosen else []
     for space, held in enumerate(spaces):
         step = (space - 1) * _PITCH
         centre = moved(middle, step, 0) if is_level else moved(middle, 0, step)
         canvas.disc(centre, _TOKEN, _WOOD)
         if held:
-            # A token comes from the first space that has it, of those that are not being left.
-            is_next = is_chosen and not int(details[1]) >> space & 1 and held not in offered
-            token(canvas, held, centre, _TOKEN, f"take {held}" if is_next else None)
-            offered |= {held} if is_next else set()
+            token(canvas, held, centre, _TOKEN, _spot(canvas, held, space in offered))
         elif icon and icon["space"] == space + 1:
             printed = "golden" if icon["icon"] == "golden" else "super-emblem"
             canvas.icon(printed, centre, 17 if icon["icon"] == "golden" else 24)

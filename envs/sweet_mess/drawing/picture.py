@@ -18,7 +18,7 @@ def draw(known: Known, seat: int | None) -> str:
     row_height = 81 if rows == 4 else 100
     strip = 0 if seat is None else _STRIP + _GAP
     canvas = Canvas(_PLAYERS_TOP + rows * (row_height + _GAP) + strip, "Sweet Mess", ART)
-    canvas.banner(_progress(known), decision_text(known))
+    canvas.banner(progress(known), decision_text(known))
     _middle(canvas, known)
     row = Box(8, _PLAYERS_TOP, WIDTH - 16, row_height)
     for owner in seats:
@@ -33,7 +33,7 @@ def draw(known: Known, seat: int | None) -> str:
     return canvas.finish()
 
 
-def _progress(known: Known) -> str:
+def progress(known: Known) -> str:
     """A distant round limit is left out, since it would pass for the length of a game."""
     is_near = known["last_round"] or known["max_rounds"] - known["round"] < _ROUNDS_OF_WARNING
     return round_text(known) if is_near else f"Round {known['round']}"

@@ -56,7 +56,7 @@ def icon_row(canvas: Canvas, box: Box, names: Sequence[str], size: float) -> Non
 def cost_row(canvas: Canvas, box: Box, terms: Sequence[tuple[int, str]]) -> None:
     """Each term as a count and a token. A long cost takes two lines."""
     half = (len(terms) + 1) // 2
-    most = 3 if box.height >= 30 else 4
+    most = 2 if canvas.is_narrow and box.height >= 40 else 3 if box.height >= 30 else 4
     lines = [terms] if len(terms) <= most else [terms[:half], terms[half:]]
     for row, line in zip(box.rows(len(lines)), lines, strict=True):
         size = min(row.height, 24, row.width / max(len(lines[0]), 1) / _TERM_WIDTH)
@@ -94,11 +94,11 @@ def recipe(
     icon_row(canvas, foot.part(-icons_width, 0, icons_width, 20), face["icons"], 20)
     middle = body.inset(0, 0, 20)
     if not is_paid:
-        has_bonus_line = is_tall and face["bonus"]
-        cost_row(canvas, middle.inset(0, 1, 19 if has_bonus_line else 1), _terms(face["cost"]))
-        if not has_bonus_line:
+        bonus_height = (27 if box.height >= 120 else 19) if is_tall and face["bonus"] else 0
+        cost_row(canvas, middle.inset(0, 1, bonus_height or 1), _terms(face["cost"]))
+        if not bonus_height:
             return
-        middle = middle.part(0, -19, middle.width, 19)
+        middle = middle.part(0, -bonus_height, middle.width, bonus_height)
     if face["bonus"]:
         canvas.paragraph(f"✓ {face['bonus']}", middle, 10, fill=FAINT)
 
@@ -120,6 +120,6 @@ def tool(
     halves = box.inset(3, 17, 3).columns(2, 3)
     for half, side, effect in zip(halves, ("first", "second"), effects, strict=True):
         canvas.rect(half, HOLLOW if is_waiting else PALE_GOLD, radius=4)
-        canvas.paragraph(effect, half.inset(2, 0), 10)
+        canvas.paragraph(effect, half.inset(2, 0), 13 if canvas.is_narrow else 10)
         if place:
             canvas.spot(f"tool {place} {side}", half, f"{name}: {explained(effect)}", 4)

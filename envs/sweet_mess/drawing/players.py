@@ -11,7 +11,6 @@ from pastryzoo.envs.sweet_mess.model.vocabulary import ICONS
 from pastryzoo.envs.sweet_mess.text.view import CHEF_POWERS
 from pastryzoo.envs.util.formatting import amount, tally
 
-_CELL = 29
 _SLOTS = (
     *(("single", column, row, 1, 1) for row in (0, 1) for column in (0, 1)),
     ("quad", 2.15, 0, 2, 2),
@@ -25,30 +24,53 @@ _MOST_TOOLS_SHOWN = 6
 def player(canvas: Canvas, box: Box, known: Known, owner: int, seat: int | None) -> None:
     """Only the viewer's own row has clickable spots, since no move is made on another's."""
     held, is_own = known["players"][owner], owner == seat
-    canvas.seat_panel(box, owner, player_name(owner, seat), owner == known["current_player"], 118)
-    _score(canvas, box, held["score"])
-    _belongings(canvas, box.part(8, 27, 186, box.height - 32), held, is_own)
-    _storage(canvas, box.part(198, 0, 192, box.height), held["storage"], is_own)
-    _bench(canvas, box.part(394, 4, 368, box.height - 8), known, held, is_own)
+    frame(canvas, box, known, owner, seat)
+    belongings(canvas, box.part(8, 27, 186, box.height - 32), held, is_own)
+    storage(canvas, box.part(198, 0, 192, box.height), held["storage"], is_own)
+    bench(canvas, box.part(394, 4, 368, box.height - 8), known, held, is_own)
     _results(canvas, box, known, held, is_own)
 
 
 def robot(canvas: Canvas, box: Box, known: Known) -> None:
-    held = known["robot"]
+    robot_frame(canvas, box, known["robot"])
+    bot_cards(canvas, box.part(198, 0, 564, box.height), known["robot"], 5)
+    _results(canvas, box, known, known["robot"], False)
+
+
+def frame(canvas: Canvas, box: Box, known: Known, owner: int, seat: int | None) -> None:
+    canvas.seat_panel(box, owner, player_name(owner, seat), owner == known["current_player"], 118)
+    _score(canvas, box, known["players"][owner]["score"])
+
+
+def robot_frame(canvas: Canvas, box: Box, held: Known) -> None:
     canvas.panel(box)
     canvas.icon("robot", box.at(18, 16), 22)
     canvas.text("The robot", box.at(33, 16), 13, anchor="start", bold=True)
     _score(canvas, box, held["score"])
-    stock = f"Stock: {amount(held['stock'], 'token')}"
-    canvas.text(stock, box.at(10, 46), 13, anchor="start")
-    canvas.spot(None, box.part(4, 34, 190, 24), "It buys recipes with these, whatever their type")
-    turned_up = box.part(198, 0, 564, box.height)
-    canvas.caption("Bot cards turned up, the latest first", turned_up)
-    for tile, card in zip(turned_up.inset(6, 22, 8).columns(6, 4), held["turned_up"], strict=False):
+    canvas.text(f"Stock: {amount(held['stock'], 'token')}", box.at(10, 44), 13, anchor="start")
+    canvas.spot(None, box.part(4, 34, 190, 56), "It buys recipes with these, whatever their type")
+    terms = (
+        f"A recipe costs it {amount(held['discount'], 'token')} less,",
+        f"and scores {amount(held['bonus'], 'point')} more.",
+    )
+    for line, words in enumerate(terms):
+        canvas.text(words, box.at(10, 65 + 15 * line), 11, anchor="start", fill=FAINT, room=184)
+
+
+def bot_cards(canvas: Canvas, box: Box, held: Known, most: int) -> None:
+    canvas.caption("Its cards, one after each of your turns, the latest first", box)
+    for tile, card in zip(box.inset(6, 22, 6).columns(most, 4), held["turned_up"], strict=False):
+        face = held["card_faces"][card]
+        lines = [
+            f"fullest of {face['bowls']}",
+            *([f"{face['leftovers']} leftovers"] if face["leftovers"] else []),
+            *([f"buy at level {face['recipe']}"] if face["recipe"] else []),
+        ]
         canvas.rect(tile, "#e4ebf0", INK, radius=6)
-        canvas.paragraph(card, tile.inset(4), 11)
-        canvas.spot(None, tile, card)
-    _results(canvas, box, known, held, False)
+        for place, line in enumerate([card, *lines]):
+            at = tile.at(tile.width / 2, 13 + 15 * place)
+            canvas.text(line, at, 11, bold=not place, room=tile.width - 6)
+        canvas.spot(None, tile, f"{card}: the bowl that is {', then '.join(lines)}")
 
 
 def _score(canvas: Canvas, box: Box, score: int) -> None:
@@ -58,7 +80,7 @@ def _score(canvas: Canvas, box: Box, score: int) -> None:
     canvas.spot(None, pill, f"{amount(score, 'point')}, if the game ended now")
 
 
-def _belongings(canvas: Canvas, box: Box, held: Known, is_own: bool) -> None:
+def belongings(canvas: Canvas, box: Box, held: Known, is_own: bool) -> None:
     chef, spares, jars = box.rows(3)
     canvas.icon(held["favourite"], chef.at(10, chef.height / 2), 16)
     side = f"{held['chef_side'].upper()} · " if held["chef_side"] else ""
@@ -80,12 +102,13 @@ def _belongings(canvas: Canvas, box: Box, held: Known, is_own: bool) -> None:
         canvas.spot(None, around(centre, 19), f"A {basic} jar")
 
 
-def _storage(canvas: Canvas, box: Box, storage: list[list[str]], is_own: bool) -> None:
-    top = (box.height - 2 * _CELL) / 2 + 7
+def storage(canvas: Canvas, box: Box, slots: list[list[str]], is_own: bool) -> None:
+    side = (box.width - 9) / 6.3
+    top = (box.height - 2 * side) / 2 + 7
     for label, column in (("singles", 1), ("quad", 3.15), ("pairs", 5.3)):
-        canvas.text(label, box.at(4 + column * _CELL, top - 8), 10, fill=FAINT)
-    for tokens, (place, column, row, wide, high) in zip(storage, _SLOTS, strict=True):
-        slot = box.part(4 + column * _CELL, top + row * _CELL, wide * _CELL, high * _CELL)
+        canvas.text(label, box.at(4 + column * side, top - 8), 10, fill=FAINT)
+    for tokens, (place, column, row, wide, high) in zip(slots, _SLOTS, strict=True):
+        slot = box.part(4 + column * side, top + row * side, wide * side, high * side)
         canvas.rect(slot.inset(1), HOLLOW, FAINT, radius=7, weight=0.8)
         has_room = is_own and len(tokens) < wide * high
         tip = (
@@ -94,10 +117,11 @@ def _storage(canvas: Canvas, box: Box, storage: list[list[str]], is_own: bool) -
         canvas.spot(f"room {place}" if has_room else None, slot.inset(1), tip)
         cells = [cell for line in slot.inset(1).rows(high) for cell in line.columns(wide)]
         for cell, name in zip(cells, tokens, strict=False):
-            pieces.token(canvas, name, cell.centre, 24, f"{name} from {place}" if is_own else None)
+            spot = f"{name} from {place}" if is_own else None
+            pieces.token(canvas, name, cell.centre, 0.83 * side, spot)
 
 
-def _bench(canvas: Canvas, box: Box, known: Known, held: Known, is_own: bool) -> None:
+def bench(canvas: Canvas, box: Box, known: Known, held: Known, is_own: bool) -> None:
     """Slot 0 is on the right, next to the completed recipes."""
     rewards = known["board"]["bench"]
     width = min(box.width, 110 * len(rewards))
@@ -106,7 +130,7 @@ def _bench(canvas: Canvas, box: Box, known: Known, held: Known, is_own: bool) ->
         card, spot = held["bench"][slot], f"slot {slot}" if is_own else None
         if card is None:
             canvas.hollow(place)
-            name = f"{'bench ' * (place.width > 85)}slot {slot} ▸"
+            name = f"{'bench ' * (place.width > 85 and not canvas.is_narrow)}slot {slot} ▸"
             canvas.text(name, place.at(place.width / 2, 12), 10, bold=True, fill=FAINT)
             if rewards[slot] != "nothing":
                 canvas.paragraph(rewards[slot], place.inset(4, 21, 4), 10, fill=FAINT)
@@ -121,26 +145,32 @@ def _bench(canvas: Canvas, box: Box, known: Known, held: Known, is_own: bool) ->
 
 
 def _results(canvas: Canvas, row: Box, known: Known, held: Known, is_own: bool) -> None:
-    box = row.part(762, 0, 108, row.height)
+    completed(canvas, row.part(762, 0, 108, row.height), known, held, is_own)
+    shelves(canvas, row.part(872, 5, 115, row.height - 10), held["awards"], is_own)
+
+
+def completed(canvas: Canvas, box: Box, known: Known, held: Known, is_own: bool) -> None:
     canvas.caption("Completed", box)
     icon_sets = Counter(tuple(known["card_faces"][card]["icons"]) for card in held["completed"])
-    tiles = box.inset(4, 19, 3).tiles(len(icon_sets), 50, 20)
+    size = (68, 44 if is_own else 24) if canvas.is_narrow else (50, 20)
+    tiles = box.inset(4, 19, 3).tiles(len(icon_sets), *size)
     for tile, (icons, count) in zip(tiles, sorted(icon_sets.items()), strict=True):
         chip, name = tile.inset(1), "+".join(icons)
         canvas.rect(chip, WHITE, FAINT, radius=4, weight=0.8)
         shown = chip.part(1, 0, chip.width * (0.66 if count > 1 else 1) - 2, chip.height)
-        pieces.icon_row(canvas, shown, icons, chip.height - 1)
+        pieces.icon_row(canvas, shown, icons, min(chip.height - 1, 26))
         if count > 1:
             end = chip.at(-2.5, chip.height / 2)
-            canvas.text(f"×{count}", end, chip.height * 0.52, anchor="end", room=chip.width / 3)
+            canvas.text(
+                f"×{count}", end, min(chip.height * 0.52, 13), anchor="end", room=chip.width / 3
+            )
         canvas.spot(f"flip {name}" if is_own else None, chip, f"{count} with {name}", 4)
-    _shelves(canvas, row.part(872, 5, 115, row.height - 10), held["awards"], is_own)
 
 
-def _shelves(canvas: Canvas, box: Box, awards: list[Known], is_own: bool) -> None:
+def shelves(canvas: Canvas, box: Box, awards: list[Known], is_own: bool) -> None:
     won = {(award["shelf"], award["type"]): award["points"] for award in awards}
-    shelves = zip(box.rows(2, 2), parts.SHELF_NAMES, parts.SHELF_PRICES, strict=True)
-    for line, shelf, half_icons in shelves:
+    lines = zip(box.rows(2, 2), parts.SHELF_NAMES, parts.SHELF_PRICES, strict=True)
+    for line, shelf, half_icons in lines:
         canvas.rect(line.part(0, -3, line.width, 3), "#b58a58", radius=1.5)
         for tile, icon in zip(line.inset(1, 0, 4).columns(3, 2), ICONS, strict=True):
             tip = f"A {shelf}-shelf {icon} award costs {half_icons // 2} icons"
@@ -157,17 +187,10 @@ def _shelves(canvas: Canvas, box: Box, awards: list[Known], is_own: bool) -> Non
 def private_strip(canvas: Canvas, box: Box, known: Known, seat: int) -> None:
     """The chef's power, and the faces of one's own tools."""
     held = known["players"][seat]
-    favourite = held["favourite"]
-    powers = {side: power.format(favourite) for side, power in CHEF_POWERS.items()}
-    sides = [held["chef_side"]] if held["chef_side"] else list(powers)
     chef = box.part(0, 0, 194 if held["chef_side"] else 388, box.height)
-    for tile, side in zip(chef.columns(len(sides), 4), sides, strict=True):
-        canvas.panel(tile, f"Chef's side {side.upper()}: once a recipe,")
-        canvas.icon(favourite, tile.at(20, 34), 24)
-        canvas.paragraph(powers[side], tile.part(36, 18, tile.width - 40, tile.height - 20), 11)
-        canvas.spot(f"side {side}", tile, f"Side {side.upper()}: {powers[side]}", 9)
+    chef_sides(canvas, chef, held)
     rack = box.part(chef.width + 4, 0, box.width - chef.width - 4, box.height)
-    tools = [*enumerate(held["tools"], 1), *((None, name) for name in held["waiting_tools"])]
+    tools = tools_of(held)
     if not tools:
         canvas.rect(rack, "none", LINE, dashed=True)
         canvas.text("You hold no tools", rack.centre, 11, fill=FAINT)
@@ -181,3 +204,20 @@ def private_strip(canvas: Canvas, box: Box, known: Known, seat: int) -> None:
         canvas.spot(None, last, more)
     for tile, (place, name) in zip(tiles, tools, strict=False):
         pieces.tool(canvas, tile, known, name, place, is_waiting=place is None)
+
+
+def chef_sides(canvas: Canvas, box: Box, held: Known) -> None:
+    """The side that was chosen, or both."""
+    favourite = held["favourite"]
+    powers = {side: power.format(favourite) for side, power in CHEF_POWERS.items()}
+    sides = [held["chef_side"]] if held["chef_side"] else list(powers)
+    for tile, side in zip(box.columns(len(sides), 4), sides, strict=True):
+        canvas.panel(tile, f"Chef's side {side.upper()}: once a recipe,")
+        canvas.icon(favourite, tile.at(20, 34), 24)
+        canvas.paragraph(powers[side], tile.part(36, 18, tile.width - 40, tile.height - 20), 11)
+        canvas.spot(f"side {side}", tile, f"Side {side.upper()}: {powers[side]}", 9)
+
+
+def tools_of(held: Known) -> list[tuple[int | None, str]]:
+    """Each with its place in the hand. A waiting tool has none."""
+    return [*enumerate(held["tools"], 1), *((None, name) for name in held["waiting_tools"])]

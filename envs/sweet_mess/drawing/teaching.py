@@ -17,11 +17,13 @@ SUMMARY = (
     "A recipe scores when you pay for it. It then slides along your bench, a slot a turn, and "
     "once it is off the end its icons buy awards.",
     "When anyone has a third award, the round is finished and one more is played.",
+    "Alone, you must beat a robot. After each of your turns it empties a bowl and may buy a recipe "
+    "with any tokens, at a discount and for bonus points. The difficulty sets both.",
 )
 
 LEGEND = (
-    "Each player has a row, and yours is the first: from the left, the score, the storage, the "
-    "bench, the completed recipes and two shelves for awards. Your chef and tools lie below it.",
+    "Each player has a panel, and yours is the first. It has the score, the storage, the bench, "
+    "the completed recipes and two shelves for awards. Your chef and tools lie below it.",
     "The tab on a bowl's rim shows what it spills when emptied and, smaller, what it flips to. The "
     "trays round the bowls hold the leftovers.",
     "In a recipe's cost, = is a group of one type and ? is any token. ✓ marks its bonus on "
@@ -34,6 +36,12 @@ OPTION_LABELS = {
     "super_leftovers": "Super leftovers: the north icon gives a wild token",
     "bench_benefits": "Bench benefits: a bonus for holding four ingredients",
     "difficulty": "The robot's difficulty, in a solo game",
+}
+
+OPPONENTS = {
+    "rusher": "Rules of thumb. It goes for cheap awards, and ends the game as soon as it can.",
+    "preserver": "Rules of thumb. It builds up jars, and favours level 1 recipes.",
+    "showstopper": "Rules of thumb. It saves up for level 2 recipes.",
 }
 
 _STORING = "Click a token, and then its place in your storage if there is a choice."
@@ -61,11 +69,11 @@ PROMPTS = {
     "advance": Prompt("Advance your bench", _ADVANCING),
     "awards": Prompt(
         "Claim an award, or end the turn",
-        "Click a place on your shelves, at the right of your row. The top shelf costs 3 icons of "
-        "completed recipes, and the bottom 2. Any two icons count as one of any type.",
+        "Click a place on your shelves. The top shelf costs 3 icons of completed recipes, "
+        "and the bottom 2. Any two icons count as one of any type.",
     ),
     "chef side": Prompt(
-        "Choose your chef's power", "Click side A or B, under your row. It lasts the whole game."
+        "Choose your chef's power", "Click side A or B, under your panel. It lasts the whole game."
     ),
     "gain": Prompt("Store {0}", _GAINING),
     "swap": Prompt("Swap a token", "Click one in your storage, to trade for a different basic."),
@@ -100,7 +108,7 @@ PROMPTS = {
         "Put the recipe on your bench",
         "Click an empty slot, and take its reward. From further left it takes longer to complete.",
     ),
-    "discard to reserve": Prompt("Discard a tool", f"Click one under your row. {_RESERVING}"),
+    "discard to reserve": Prompt("Discard a tool", f"Click one under your panel. {_RESERVING}"),
     "pick to reserve": Prompt(
         "Choose a recipe to reserve", "Pay for it in a later turn, before it leaves your bench."
     ),
@@ -111,7 +119,7 @@ PROMPTS = {
     ),
     "toque": Prompt("Choose a toque bonus", "The first to choose one also gets its golden token."),
     "discard tool": Prompt(
-        "Discard a tool", f"Click one under your row. You may keep {parts.MOST_TOOLS_KEPT}."
+        "Discard a tool", f"Click one under your panel. You may keep {parts.MOST_TOOLS_KEPT}."
     ),
 }
 """By step of the turn, or by task."""
@@ -131,8 +139,11 @@ def prompt(known: Known, legal: Sequence[str]) -> Prompt:
     player = known["players"][known["current_player"]]
     if "advance" in legal and player["reserved"] and player["reserved"] == player["bench"][0]:
         advice += " Your reserved recipe is unpaid, so advancing loses it."
-    if any(name.startswith("tool ") for name in legal):
+    playable = sum(name.startswith("tool ") for name in legal)
+    if playable:
         advice += " You may also play a tool: click one of its halves."
+    if not known["agenda"] and playable < 2 * len(player["tools"]):
+        advice += " A tool's effect has no frame if it cannot be carried out in full."
     return Prompt(task, advice)
 
 

@@ -166,6 +166,8 @@ def describe(
         known["favourite"] = words.BASICS[player.favourite]
     for side, known in enumerate(filter(None, [*position["players"], position["robot"]])):
         known["score"] = awards.score(table.raw, content.raw, side)
+    if robot := position["robot"]:
+        robot |= _robots_terms(table, content, catalogue, robot["turned_up"])
     if table.depth and table.agenda[table.depth - 1].kind == tasks.PAY:
         due = [*table.bill.named.tolist(), table.bill.any]
         position["bill"]["due"] = counted(due, (*words.BASICS, "any"))
@@ -178,6 +180,22 @@ def describe(
         "bench_benefit": _bench_benefit(table, content, catalogue),
         "board": _board(content, catalogue),
         **_faces(position, catalogue),
+    }
+
+
+def _robots_terms(
+    table: Table, content: Content, catalogue: Catalogue, turned_up: list[str]
+) -> dict[str, Any]:
+    """What the difficulty gives the robot, and what its cards say."""
+    cards = (catalogue.pack.bot_cards[catalogue.bot_cards.number(name)] for name in turned_up)
+    return {
+        "discount": content.robot_discount,
+        "bonus": content.robot_bonus,
+        "bonus_points": content.robot_bonus * table.players[parts.ROBOT].prepared,
+        "card_faces": {
+            name: {"bowls": card.bowls, "leftovers": card.leftovers, "recipe": card.recipe}
+            for name, card in zip(turned_up, cards, strict=True)
+        },
     }
 
 

@@ -7,7 +7,7 @@ from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model import vocabulary as words
 from pastryzoo.envs.sweet_mess.observation.labels import Catalogue
 from pastryzoo.envs.sweet_mess.pack.values import reward_text
-from pastryzoo.envs.sweet_mess.text.view import PLACES
+from pastryzoo.envs.sweet_mess.text.view import PLACES, ROBOT_NAME
 from pastryzoo.envs.util.formatting import amount
 
 _BOX_ACTIONS = ("take from a bowl", "take leftovers", "draw a tool", "prepare", "advance")
@@ -30,7 +30,7 @@ def _entry(catalogue: Catalogue, num_players: int, note: Note, action: str | Non
     if note.seat == NOBODY:
         return Entry(Event(None, None, _table_text(catalogue, note)))
     seat = note.seat if note.seat < num_players else None
-    who = "the robot" if seat is None else seat_name(seat)
+    who = ROBOT_NAME if seat is None else seat_name(seat)
     event = Event(seat, action, f"{who} {_seat_text(catalogue, note)}")
     if note.what == notes.DREW_TOOL:
         return Entry(event._replace(text=f"{who} draws a tool"), event, (note.seat,))

@@ -41,6 +41,7 @@ _TASKS = {
     "discard tool": "discards a tool",
     "chef side": "chooses a side of the chef",
 }
+ROBOT_NAME = "the robot"
 PLACES = {"single": "a single", "quad": "the quad", "pair 1": "pair 1", "pair 2": "pair 2"}
 CHEF_POWERS = {"a": "one {} pays for anything", "b": "one super pays as two {}"}
 

@@ -8,9 +8,10 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import HealthCheck, given, settings
 
-from pastryzoo.app.web.payloads import prompt_for
+from pastryzoo.app.web.display import prompt_for, table_for
 from pastryzoo.envs import load
 from pastryzoo.envs.drawing import lettering
+from pastryzoo.envs.drawing.canvas import FINGER, NARROW_WIDTH
 from pastryzoo.envs.drawing.contract import drawing_for
 from pastryzoo.envs.drawing.raster import to_image
 from pastryzoo.envs.sweet_mess.drawing.teaching import PROMPTS
@@ -41,7 +42,7 @@ def text_boxes(picture):
 def check_layout(svg):
     picture = ElementTree.fromstring(svg)
     width, height = float(picture.get("width")), float(picture.get("height"))
-    assert height <= 800
+    assert height <= 800 or width == NARROW_WIDTH
     boxes = sorted(text_boxes(picture))
     for index, (left, right, top, bottom, text) in enumerate(boxes):
         assert 0 <= left <= right <= width, text
@@ -61,6 +62,20 @@ def test_no_text_overlaps_or_leaves_the_picture(table):
             assert not [text for *_, text in text_boxes(picture) if "…" in text]
         check_layout(svg_of(state))
     assert len(sizes) == 1
+
+
+@every_table
+def test_a_phones_picture_has_every_spot_large_enough_and_text_that_can_be_read(table):
+    for state in decisions(table).values():
+        seat = max(state.current_player, 0)
+        for viewer in (None, seat):
+            picture = check_layout(table_for(state, viewer, True)["picture"])
+            assert min(float(each.get("font-size")) for each in picture.iter(f"{SVG}text")) >= 10
+        spots = {each.get("data-spot"): each for each in picture.iter(f"{SVG}rect")}
+        legal = legal_names(state)
+        moves = drawing_for(state.game).list_controls(state.to_dict(seat), legal) if legal else []
+        for spot in (spots[name] for move in moves for name in move.spots):
+            assert min(float(spot.get("width")), float(spot.get("height"))) >= FINGER
 
 
 @settings(max_examples=5, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
