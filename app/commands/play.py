@@ -58,10 +58,9 @@ def play(
         from pastryzoo.app.commands.terminal_play import play_in_terminal
 
         play_in_terminal(loaded, seat, specs, seed, out, move_seconds)
-    elif not loaded.parts.drawing:
-        raise ValueError(f"{loaded.name} has no pictures or browser table: add --terminal")
     else:
         from pastryzoo.app.commands.browser import serve
         from pastryzoo.app.web.lobby import Lobby
+        from pastryzoo.app.web.routes import Games
 
-        serve(Lobby(loaded, seat, specs, seed, move_seconds), None, host, port, no_browser)
+        serve(Lobby(loaded, seat, specs, seed, move_seconds), Games(), host, port, no_browser)

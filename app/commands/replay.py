@@ -11,7 +11,8 @@ from pastryzoo.app.commands.terminal import print_error, say
 
 def replay(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="A replay, or an arena's folder with --game.")
+        Path,
+        typer.Argument(metavar="FILE", help="A replay, or an arena's folder with --game or --web."),
     ],
     game: Annotated[
         int | None, typer.Option(metavar="N", help="The game's number in the arena's games.csv.")
@@ -32,7 +33,7 @@ def replay(
     frames: Annotated[
         int | None, typer.Option(metavar="N", help="The most frames in a .gif; 100 by default.")
     ] = None,
-    web: Annotated[bool, typer.Option("--web", help="Step through it in a browser.")] = False,
+    web: Annotated[bool, typer.Option("--web", help="Explore it in a browser.")] = False,
     network: Annotated[
         str | None,
         typer.Option(metavar="AGENT", help="With --web: the network to consult; ppo by default."),
@@ -61,8 +62,16 @@ def replay(
         from pastryzoo.benchmarks import arena_replay
 
         recorded = arena_replay(file, game)
+    elif file.is_dir() and web and not outputs:
+        from pastryzoo.app.commands.browser import serve_arena
+
+        serve_arena(file, network, host, port, no_browser)
+        return
     elif file.is_dir():
-        raise ValueError(f"{file} is a folder: choose one of an arena's games with --game N")
+        instead = "" if outputs else ", or see them all with --web"
+        raise ValueError(
+            f"{file} is a folder: choose one of an arena's games with --game N{instead}"
+        )
     else:
         recorded = Replay.load(file)
     if picture:
@@ -74,10 +83,8 @@ def replay(
     for path in filter(None, (picture, out)):
         say(f"Wrote {path}")
     if web:
-        from pastryzoo.app.commands.browser import serve
-        from pastryzoo.app.web.lobby import Lobby
-        from pastryzoo.app.web.review import Review
+        from pastryzoo.app.commands.browser import serve_replay
 
-        serve(Lobby(recorded.game), Review(recorded, network), host, port, no_browser)
+        serve_replay(recorded, network, host, port, no_browser)
     elif not (picture or out):
         say(recorded.to_text(seat))

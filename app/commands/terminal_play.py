@@ -19,9 +19,10 @@ from pastryzoo.app.commands.terminal import (
     say,
     show_table,
 )
-from pastryzoo.app.web.payloads import ending, prompt_for
+from pastryzoo.app.web.display import prompt_for
+from pastryzoo.app.web.payloads import ending
 from pastryzoo.app.web.session import Session, advise
-from pastryzoo.envs import Event, Game, View
+from pastryzoo.envs import Game, View
 from pastryzoo.envs.history import seat_name
 from pastryzoo.envs.util.files import check_writable, user_path
 
@@ -64,8 +65,9 @@ def play_in_terminal(
     if target:
         session.replay().save(target)
     if session.is_over:
-        _show_events(session.view().history()[session.events_read :])
-    result = ending(session.replay())
+        _show_news(session)
+    replay = session.replay()
+    result = ending(replay, replay._verdict())
     say()
     show_table(["", *result["sides"]], [[name, *map(str, row)] for name, row in result["lines"]])
     say(result["verdict"])
@@ -108,7 +110,7 @@ def _play(session: Session) -> None:
         view = session.view()
         # The table comes first, since it is long and would push the events off the screen.
         _say_wrapped(f"\n{view.to_text()}")
-        _show_events(view.history()[session.events_read :])
+        _show_news(session)
         if not has_asked:
             _say_wrapped(f"\n{_HELP}")
         has_asked = True
@@ -138,9 +140,10 @@ def _read_line() -> str:
         raise OutputClosedError(*error.args) from None
 
 
-def _show_events(events: Sequence[Event]) -> None:
-    if events:
-        _say_wrapped("\n".join(["\nWhat happened:", *(f"  {event.text}" for event in events)]))
+def _show_news(session: Session) -> None:
+    if events := session.view().history()[session.events_read :]:
+        lines = (f"  {session.game._with_points(event.text)}" for event in events)
+        _say_wrapped("\n".join(["\nWhat happened:", *lines]))
 
 
 def _read_move(view: View, adviser: str) -> list[int]:

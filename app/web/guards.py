@@ -3,6 +3,7 @@
 import ipaddress
 import json
 import re
+import secrets
 
 from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
@@ -18,11 +19,14 @@ _HEADERS = {
     "frame-ancestors 'none'; object-src 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
 }
 
 
 def guard(app: Flask, host: str) -> None:
     """Add the checks and JSON error replies to `app`, which listens on `host`."""
+    # By this, a page that was left open notices a new server, which may hold another game.
+    headers = _HEADERS | {"Pastryzoo-Server": secrets.token_urlsafe(9)}
 
     @app.before_request
     def check_request() -> None:
@@ -36,8 +40,8 @@ def guard(app: Flask, host: str) -> None:
 
     @app.after_request
     def add_headers(response: Response) -> Response:
-        response.headers.update(_HEADERS)
-        response.headers.setdefault("Cache-Control", "no-store")
+        for name, value in headers.items():
+            response.headers.setdefault(name, value)
         return response
 
     @app.errorhandler(HTTPException)

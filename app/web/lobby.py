@@ -10,15 +10,25 @@ from typing import Any, get_args
 
 from pastryzoo.agents.runner.entrants import Entrant
 from pastryzoo.agents.specs import built_in_agents
+from pastryzoo.app.web.display import drawn
 from pastryzoo.app.web.session import DEFAULT_OPPONENT, Session, enter_opponents, opponents_for
 from pastryzoo.benchmarks.runs import checked_move_seconds
 from pastryzoo.envs import Game, load
 from pastryzoo.envs.core.contract import MAX_SEATS
-from pastryzoo.envs.drawing.contract import drawing_for
 from pastryzoo.envs.registry import GAMES
 from pastryzoo.envs.util.checks import Stored, in_range, unknown
 from pastryzoo.envs.util.files import user_path
 from pastryzoo.envs.util.seeds import as_seed, derive_seed
+
+_DESCRIPTIONS = {
+    "random": "Makes any legal move. The easiest.",
+    "heuristic": "Follows rules of thumb. A fair first opponent.",
+    "greedy": "Tries each move, and takes the one that looks best at once.",
+    "ismcts": "Guesses the hidden cards, and searches ahead. Hard.",
+    "equilibrium": "The game's exact solution. No strategy beats it in the long run.",
+    "ppo": "A neural network, trained by self-play. Hard.",
+    "champion": "The same network, with a search ahead. The hardest.",
+}
 
 
 class Setup(Stored):
@@ -43,7 +53,6 @@ class Lobby:
         seed: int | None = None,
         move_seconds: float | None = None,
     ) -> None:
-        drawing_for(game)  # Refuse a game that cannot be shown, before a server starts.
         self._game = game
         self._seat = in_range(seat, "the seat", 0, game.num_players - 1)
         self._opponents = opponents_for(game, opponents)
@@ -60,7 +69,7 @@ class Lobby:
         keys = {spec: key for key, spec in self._named.items()}
         games = {}
         for name in GAMES:
-            # A game that has no drawing, or whose package is broken, is left out.
+            # A game whose package is broken is left out.
             with contextlib.suppress(ValueError):
                 games[name] = self._menu_entry(name)
         return {
@@ -77,7 +86,7 @@ class Lobby:
     def deal(self, setup: Setup) -> Session:
         if setup.game not in GAMES:
             raise unknown("game", setup.game, GAMES)
-        offered = drawing_for(self._load(setup.game, {})).OPTION_LABELS
+        offered = drawn(self._load(setup.game, {}), "OPTION_LABELS", {})
         for name in setup.options:
             if name not in offered:
                 raise unknown("option for this page", name, offered)
@@ -120,7 +129,7 @@ class Lobby:
 
     def _menu_entry(self, name: str) -> dict[str, Any]:
         game = self._load(name, {})
-        drawing, opponents = drawing_for(game), {}
+        opponents = {}
         for players in range(1, MAX_SEATS + 1):
             with contextlib.suppress(ValueError):
                 specs = self._specs(self._load(name, {"num_players": players}))
@@ -128,8 +137,11 @@ class Lobby:
         fields = game._options_model.model_fields
         return {
             "title": game.title,
-            "summary": drawing.SUMMARY,
+            "summary": drawn(game, "SUMMARY", None) or _opening_of(game),
             "opponents": opponents,
+            "descriptions": _DESCRIPTIONS
+            | drawn(game, "OPPONENTS", {})
+            | dict.fromkeys(self._named, "The agent that the command named."),
             "options": [
                 {
                     "name": option,
@@ -137,9 +149,14 @@ class Lobby:
                     "value": game.options[option],
                     "words": get_args(fields[option].annotation),
                 }
-                for option, label in drawing.OPTION_LABELS.items()
+                for option, label in drawn(game, "OPTION_LABELS", {}).items()
             ],
         }
+
+
+def _opening_of(game: Game) -> list[str]:
+    """The first paragraph of the rules."""
+    return [block for block in game._plain_rules().split("\n\n") if not block.startswith("#")][:1]
 
 
 def _file_stamps(spec: str) -> list[tuple[int, int]]:

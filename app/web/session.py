@@ -13,6 +13,7 @@ from pastryzoo.agents.runner.players import player_for
 from pastryzoo.agents.specs import built_in_agents, make_agent
 from pastryzoo.benchmarks.runs import checked_move_seconds
 from pastryzoo.envs import Game, Replay, State, View
+from pastryzoo.envs.replay import GAVE_UP
 from pastryzoo.envs.state import moves_of
 from pastryzoo.envs.util.checks import in_range
 from pastryzoo.envs.util.formatting import amount
@@ -131,7 +132,7 @@ class Session:
     def give_up(self) -> None:
         if self.is_over:
             raise ValueError("the game is over")
-        self._games.forfeit(0, "gave up", self.seat)
+        self._games.forfeit(0, GAVE_UP, self.seat)
         self._count_step()
 
     def replay(self) -> Replay:

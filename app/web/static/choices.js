@@ -1,10 +1,21 @@
 // Offering the legal moves: as spots on the picture, as buttons, and as an amount to enter.
 
+import { isTouch } from "./input.js";
 import { byId, element, setVisible, showDialog } from "./page.js";
+import { reveal, showMeaning } from "./table.js";
 
-const HOW_TO_CLICK = "Whatever has a pink frame can be clicked. ";
-const WHERE_TO = "Click where the marked one goes.";
-const HOW_TO_LEARN = "Rest the pointer on anything to learn what it is.";
+const HELP = {
+  mouse: {
+    frames: "Whatever has a pink frame can be clicked. ",
+    learn: "Rest the pointer on anything to learn what it is.",
+    whereTo: "Click where the marked one goes.",
+  },
+  touch: {
+    frames: "Pink frames are moves, and some may be out of view. ",
+    learn: "Tap anything to learn what it is.",
+    whereTo: "Tap where the marked one goes.",
+  },
+};
 
 /** Calls `choose(choice)` for a move. Returns a function that highlights one, by its name. */
 export function offer(choices, choose) {
@@ -16,6 +27,7 @@ export function offer(choices, choose) {
   const [start, end] = onPicture[0]?.spots ?? [];
   let picked = end && beginningAt(start).length === onPicture.length ? start : null;
   let hinted = null;
+  let tapped = null;
 
   function leadsTo(name) {
     const finished = beginningAt(picked).filter((choice) => choice.spots[1] === name);
@@ -24,19 +36,44 @@ export function offer(choices, choose) {
 
   function explain(found = []) {
     const [first] = found;
-    let parts = [element("span", {}, onPicture.length ? HOW_TO_CLICK : "", HOW_TO_LEARN)];
+    const help = HELP[isTouch() ? "touch" : "mouse"];
+    let parts = [element("span", {}, onPicture.length ? help.frames : "", help.learn)];
     if (found.length === 1) parts = described(first);
     else if (first && first.spots[0] !== picked) parts = ["Click it, and then where it goes."];
-    else if (picked !== null) parts = [element("b", {}, WHERE_TO)];
-    byId("meaning").replaceChildren(...parts);
+    else if (picked !== null) parts = [element("b", {}, help.whereTo)];
+    showMeaning(...parts);
+  }
+
+  /** A tap only explains, and a button then makes the move. */
+  function select(choice) {
+    if (!isTouch()) return choose(choice);
+    tapped = choice;
+    mark();
+    explain([choice]);
+    byId("confirm-move").onclick = () => choose(choice);
+    setVisible({ "confirm-move": true });
+    reveal(spots.filter((spot) => spot.dataset.spot === choice.spots.at(-1)));
   }
 
   function click(name) {
     const found = leadsTo(name);
-    if (found.length === 1) return choose(found[0]);
-    picked = name;
+    if (found.length === 1) return select(found[0]);
+    [picked, tapped] = [name, null];
     mark();
     explain();
+    revealOpenSpots();
+  }
+
+  function revealOpenSpots() {
+    const open = byId("picture").querySelectorAll(".legal:not(.picked, .unpicked)");
+    reveal([...(open.length ? open : byId("picture").querySelectorAll("[data-focus]"))]);
+  }
+
+  function explainOnHover(target, found) {
+    const byMouse = (act) => (event) => event.pointerType === "mouse" && act();
+    target.onpointerenter = byMouse(() => explain(found));
+    target.onpointerleave = byMouse(() => explain());
+    target.onfocus = () => isTouch() || explain(found);
   }
 
   function mark() {
@@ -49,10 +86,10 @@ export function offer(choices, choose) {
       spot.classList.toggle("picked", name === picked);
       spot.classList.toggle("unpicked", isFirstClick && name !== picked);
       spot.classList.toggle("hinted", found.includes(hinted));
+      spot.classList.toggle("tapped", Boolean(tapped?.spots.includes(name)));
       spot.onclick = () => found.length && click(name);
       spot.onkeydown = ({ key }) => (key === "Enter" || key === " ") && spot.onclick();
-      spot.onpointerenter = spot.onfocus = () => explain(found);
-      spot.onpointerleave = () => explain();
+      explainOnHover(spot, found);
       spot.setAttribute("role", "button");
       spot.setAttribute("tabindex", found.length ? 0 : -1);
       if (found.length === 1) spot.setAttribute("aria-label", found[0].label);
@@ -60,11 +97,10 @@ export function offer(choices, choose) {
     }
   }
 
-  function button(choice, ...children) {
-    const made = element("button", { onclick: () => choose(choice) }, ...children);
+  function button(choice, onclick, ...children) {
+    const made = element("button", { onclick }, ...children);
     made.dataset.move = choice.move;
-    made.onpointerenter = made.onfocus = () => explain([choice]);
-    made.onpointerleave = () => explain();
+    explainOnHover(made, [choice]);
     return made;
   }
 
@@ -74,15 +110,23 @@ export function offer(choices, choose) {
   mark();
   explain();
   const withButtons = choices.filter((choice) => choice.has_button);
-  byId("buttons").replaceChildren(...withButtons.map((choice) => button(choice, choice.label)));
-  const setAmount = offerAmounts(amounts, choose);
+  byId("buttons").replaceChildren(
+    ...withButtons.map((choice) => button(choice, () => select(choice), choice.label)),
+  );
+  const setAmount = offerAmounts(amounts, select, () => explain());
+  if (choices.length) revealOpenSpots();
+  // The list has each move's meaning on its button, so there one tap is enough.
   byId("show-moves").onclick = () => {
-    const listed = choices.map((choice) => button(choice, ...described(choice)));
+    const chooser = (choice) => () => {
+      byId("dialog").close();
+      return choose(choice);
+    };
+    const listed = choices.map((choice) => button(choice, chooser(choice), ...described(choice)));
     showDialog("Your moves", element("div", { id: "moves" }, ...listed));
   };
 
   return (move) => {
-    hinted = choices.find((choice) => choice.move === move);
+    [hinted, tapped] = [choices.find((choice) => choice.move === move), null];
     if (hinted.spots.length > 1) picked = hinted.spots[0];
     if (hinted.amount) setAmount(hinted.amount[1], null, true);
     mark();
@@ -90,6 +134,7 @@ export function offer(choices, choose) {
     for (const each of byId("buttons").children) {
       each.classList.toggle("hinted", each.dataset.move === move);
     }
+    reveal([...byId("picture").querySelectorAll(".hinted")]);
     return hinted;
   };
 }
@@ -101,7 +146,7 @@ function described({ label, meaning }) {
 }
 
 /** The amounts on offer are a run of whole numbers. */
-function offerAmounts(amounts, choose) {
+function offerAmounts(amounts, select, onChange) {
   setVisible({ sum: amounts.length });
   if (!amounts.length) return null;
   const inputs = [byId("sum-field"), byId("sum-slider")];
@@ -114,6 +159,7 @@ function offerAmounts(amounts, choose) {
     byId("sum-button").textContent = chosen()?.label ?? `From ${min} to ${max}`;
     byId("sum-button").disabled = !chosen();
     byId("sum-button").classList.toggle("hinted", isHinted);
+    onChange();
   }
 
   for (const input of inputs) {
@@ -123,7 +169,7 @@ function offerAmounts(amounts, choose) {
   byId("sum-label").textContent = `${amounts[0].amount[0]} (${range})`;
   byId("sum").onsubmit = (event) => {
     event.preventDefault();
-    choose(chosen());
+    select(chosen());
   };
   setAmount(min);
   return setAmount;

@@ -1,54 +1,82 @@
 // A game in progress. The server holds it; the page draws each position that it is sent.
 
 import { offer } from "./choices.js";
-import { request, byId, showError, element, pause, setVisible, showDialog } from "./page.js";
+import { attempt, byId, element, pause, setVisible, showDialog, showError } from "./page.js";
+import { layout, narrowScreen, request, STALE } from "./server.js";
 import { setUpTable, showLog, showPicture, showScores } from "./table.js";
 
-const STALE = 409;
-const UNAVAILABLE = 503;
-const COMPILING = "The first use of an agent compiles it, which can take minutes.";
-const FIRST_HINT = "The first hint compiles its agent, which can take minutes. You may play on.";
+const COMPILING = "Still waiting. The first use of an agent compiles it, which can take a minute.";
+const FIRST_HINT = "The first hint compiles its agent, which can take a minute. You may play on.";
+const BEHIND = "The game had gone on in another tab, and this page now shows where it stands.";
 
 export async function openGame(key, signal) {
   const path = `games/${key}`;
-  const { cover, position: initial } = await request(path, signal);
+  const fetchGame = () => request(`${path}?${layout()}`, signal);
+  const { cover, position: initial } = await fetchGame();
   let shown = null;
-  // The person's click is ignored while the one before it is on its way.
+  // The step of the person's move that is on its way. Until its reply, other moves are ignored.
   let sent = null;
 
-  async function send(verb, fields = {}) {
-    const { step } = shown;
-    if (verb === "move" && sent === step) return;
+  const post = (verb, step, fields) =>
+    request(`${path}/${verb}?${layout()}`, signal, { step, ...fields });
+  const catchUp = async () => advanceTo((await fetchGame()).position);
+
+  function advanceTo(position) {
+    if (position.step > shown.step) show(position);
+  }
+
+  async function makeMove(move, step) {
+    if (sent === step) return;
     sent = step;
-    byId("dialog").close();
+    showError(null);
     try {
-      show(await request(`${path}/${verb}`, signal, { step, ...fields }));
+      advanceTo(await post("move", step, { move }));
     } catch (error) {
       sent = null;
-      if (error.status === UNAVAILABLE && verb === "opponent") return offerRetry(step, error);
-      if (error.status !== STALE) throw error;
-      show((await request(path, signal)).position);
-      if (verb === "give-up" && !shown.ending) await send(verb);
+      if (error.status === STALE) return attempt(() => explainStale("Your move was not made."));
+      showError(error, () => attempt(() => moveAgain(move, step)));
     }
   }
 
+  /** It may be only the reply that was lost. */
+  async function moveAgain(move, step) {
+    await catchUp();
+    if (shown.step === step) await makeMove(move, step);
+  }
+
+  async function explainStale(outcome) {
+    await catchUp();
+    showError(new Error(`${outcome} ${BEHIND}`));
+  }
+
+  async function giveUp() {
+    while (!shown.ending) {
+      try {
+        advanceTo(await post("give-up", shown.step));
+      } catch (error) {
+        if (error.status !== STALE) throw error;
+        await catchUp();
+      }
+    }
+    byId("show-scores").onclick();
+  }
+
   function show(position) {
-    if (shown && position.step <= shown.step) return;
     const followsOwnMove = shown?.mover === position.seat;
+    const isNew = position.step !== shown?.step;
     shown = position;
-    const { prompt, ending } = position;
-    showError(null);
-    showPicture(position.picture);
-    const highlight = offer(position.choices, ({ move }) => send("move", { move }));
-    byId("hint").onclick = () => hint(position, highlight);
-    byId("hint").disabled = false;
+    const { prompt, ending, step } = position;
     byId("decision").classList.toggle("asked", prompt !== null);
-    byId("table").dataset.step = position.step;
+    byId("table").dataset.step = step;
     setVisible({ helpers: prompt, hinted: false });
     setVisible({ after: ending, download: ending, "give-up": !ending });
+    showPicture(position);
     if (prompt) announce(prompt.task, prompt.advice);
-    else if (ending) finish(ending);
+    else if (ending) finish(ending, isNew);
     else waitForOpponent(position, followsOwnMove);
+    const highlight = offer(position.choices, ({ move }) => makeMove(move, step));
+    byId("hint").onclick = () => attempt(() => hint(position, highlight));
+    byId("hint").disabled = false;
     showLog(position.log, position.events_read);
   }
 
@@ -58,16 +86,26 @@ export async function openGame(key, signal) {
   }
 
   async function waitForOpponent(position, followsOwnMove) {
-    const { name, agent } = cover.seats[position.mover];
-    announce(`${name} (${agent}) is to move`, COMPILING, true);
+    const { name, label } = cover.seats[position.mover];
+    announce(`${name} (${label}) is to move`, COMPILING, true);
     await pause(byId("pace").value / (followsOwnMove ? 2 : 1));
-    if (shown === position && !signal.aborted) await send("opponent");
+    if (shown !== position || signal.aborted) return;
+    try {
+      await post("opponent", position.step).then(advanceTo, (error) =>
+        error.status === STALE ? catchUp() : Promise.reject(error),
+      );
+    } catch (error) {
+      if (shown === position && !signal.aborted) explainHalt(`${name} (${label})`, error);
+    }
   }
 
-  function offerRetry(step, error) {
-    if (shown.step !== step) return;
-    const { name, agent } = cover.seats[shown.mover];
-    announce(`${name} (${agent}) could not move`, `Your game is kept. The cause: ${error.message}`);
+  /** In the panel, since the game would stand still if a notice were dismissed. */
+  function explainHalt(opponent, error) {
+    if (!error.canRetry) {
+      announce("The game cannot go on", error.message);
+      return showError(error);
+    }
+    announce(`${opponent} could not move`, `Your game is kept. The cause: ${error.message}`);
     const onclick = () => {
       byId("buttons").replaceChildren();
       return waitForOpponent(shown, true);
@@ -81,44 +119,50 @@ export async function openGame(key, signal) {
     byId("hinted").replaceChildren("Thinking… ", waiting);
     setVisible({ hinted: true });
     try {
-      const { adviser, move } = await request(`${path}/hint`, signal, { step: position.step });
+      const { adviser, move } = await post("hint", position.step);
       if (shown !== position) return;
       const { label } = highlight(move);
       byId("hinted").replaceChildren(`${adviser} suggests: `, element("b", {}, label));
     } catch (error) {
-      if (shown === position && !signal.aborted) setVisible({ hinted: false });
+      if (shown !== position || signal.aborted) return;
+      setVisible({ hinted: false });
       if (error.status !== STALE) throw error;
-      show((await request(path, signal)).position);
+      if (sent !== position.step) await explainStale("There is no hint.");
     } finally {
       byId("hint").disabled = false;
     }
   }
 
-  function finish(ending) {
-    const link = (label, href, more) => element("a", { className: "button", href, ...more }, label);
+  function finish(ending, isNew) {
+    const link = (label, href, className) => element("a", { className, href }, label);
     const { name } = cover.seats[initial.seat];
     const verdict = ending.verdict.replace(name, `${name} (you)`);
     announce("The game is over", verdict);
     byId("show-scores").onclick = () =>
       showScores(
         { ...ending, verdict },
-        link("Download the replay", byId("download").href, { download: "" }),
-        link("Review the game", byId("review").href),
-        link("New game", "#new", { className: "button main" }),
+        element("button", { onclick: byId("download").onclick }, "Download the replay"),
+        link("Review the game", byId("review").href, "button"),
+        link("New game", "#new", "button main"),
       );
-    byId("show-scores").onclick();
+    if (isNew && !byId("dialog").open) byId("show-scores").onclick();
   }
 
   byId("review").href = `#replay=${key}`;
   byId("give-up").onclick = () => {
-    const confirm = { id: "confirm", className: "main", onclick: () => send("give-up") };
+    const confirm = { id: "confirm", className: "main", onclick: () => attempt(giveUp) };
     showDialog(
       "Give up?",
       element("p", {}, "The game ends here. You can then review it and download its replay."),
       element("footer", {}, element("button", confirm, "Give up")),
     );
   };
-  cover.seats[initial.seat].agent = "you";
-  setUpTable(cover, key, false);
+  const redraw = async () => {
+    const { position } = await fetchGame();
+    if (position.step >= shown.step) show(position);
+  };
+  narrowScreen.addEventListener("change", () => attempt(redraw), { signal });
+  Object.assign(cover.seats[initial.seat], { agent: "you", label: "you" });
+  setUpTable(cover, key, false, signal);
   show(initial);
 }

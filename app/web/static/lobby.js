@@ -1,8 +1,7 @@
 // Choosing the game, its options, a seat and the opponents.
 
-import { request, byId, showError, element, fillSelect, setVisible } from "./page.js";
-
-const BY_STRENGTH = ["random", "heuristic", "ppo", "champion"];
+import { attempt, byId, element, fillSelect, setVisible, showError } from "./page.js";
+import { request } from "./server.js";
 
 let lastSetup = null;
 
@@ -21,18 +20,22 @@ export function openLobby(menu, signal) {
     byId("opponents").replaceChildren(
       ...others.map(([, name], index) => opponentField(game, name, index, wanted[index])),
     );
-    const keys = game.opponents[setup.players].map(([key]) => key);
-    setVisible({ strengths: others.length && BY_STRENGTH.every((key) => keys.includes(key)) });
     byId("options").replaceChildren(...game.options.map(optionField));
+    setVisible({ "options-title": game.options.length });
     byId("lobby-summary").replaceChildren(...game.summary.map((line) => element("li", {}, line)));
   }
 
   function opponentField(game, name, index, wanted) {
     const offered = game.opponents[setup.players];
     const select = fillSelect(element("select"), offered, wanted, menu.usual_opponent);
-    select.onchange = () => (setup.opponents[index] = select.value);
+    const description = element("small");
+    select.onchange = () => {
+      setup.opponents[index] = select.value;
+      description.textContent = game.descriptions[select.value] ?? "";
+    };
     select.onchange();
-    return element("label", { className: "field" }, `${name} is played by `, select);
+    const field = element("label", { className: "field" }, `${name} is played by `, select);
+    return element("div", {}, field, description);
   }
 
   function optionField({ name, label, value, words }) {
@@ -64,11 +67,7 @@ export function openLobby(menu, signal) {
     setVisible({ dealing: isDealing });
   }
 
-  byId("games").replaceChildren(...Object.entries(menu.games).map(gameChoice));
-  byId("players").onchange = ({ target }) => change({ players: target.value });
-  byId("own-seat").onchange = ({ target }) => change({ seat: target.value });
-  byId("lobby").onsubmit = async (event) => {
-    event.preventDefault();
+  async function deal() {
     showError(null);
     setDealing(true);
     try {
@@ -78,6 +77,14 @@ export function openLobby(menu, signal) {
     } finally {
       setDealing(false);
     }
+  }
+
+  byId("games").replaceChildren(...Object.entries(menu.games).map(gameChoice));
+  byId("players").onchange = ({ target }) => change({ players: target.value });
+  byId("own-seat").onchange = ({ target }) => change({ seat: target.value });
+  byId("lobby").onsubmit = (event) => {
+    event.preventDefault();
+    attempt(deal);
   };
   document.title = "pastryzoo";
   draw();

@@ -28,9 +28,29 @@ export function setVisible(shown) {
   for (const [id, isShown] of Object.entries(shown)) byId(id).hidden = !isShown;
 }
 
-export function showError(error) {
-  byId("problem").textContent = error ? error.message : "";
-  setVisible({ problem: error });
+/** `retry` is offered if the failure may pass. */
+export function showError(error, retry) {
+  if (error?.name === "AbortError") return;
+  byId("problem-text").textContent = error ? error.message : "";
+  byId("try-again").onclick = () => {
+    showError(null);
+    return retry();
+  };
+  setVisible({ problem: error, "try-again": error?.canRetry && retry, reload: error?.isRestart });
+  placeProblem();
+}
+
+/** Everything outside an open dialog is covered, and cannot be clicked. */
+export const placeProblem = () =>
+  (byId("dialog").open ? byId("dialog") : document.body).append(byId("problem"));
+
+/** Does the work, and offers to do it again if it fails. */
+export async function attempt(work) {
+  try {
+    await work();
+  } catch (error) {
+    showError(error, () => attempt(work));
+  }
 }
 
 export function showDialog(title, ...children) {
@@ -38,26 +58,7 @@ export function showDialog(title, ...children) {
   byId("dialog-body").replaceChildren(...children);
   if (!byId("dialog").open) byId("dialog").showModal();
   byId("dialog-body").scrollTop = 0;
-}
-
-/** A GET, or a POST if there is a body. It throws once `signal` is aborted. */
-export async function request(path, signal, body) {
-  const sent = body && {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  };
-  let response;
-  try {
-    response = await fetch(`/api/${path}`, sent);
-  } catch {
-    signal.throwIfAborted();
-    throw new Error("The server does not answer. Is pastryzoo still running?");
-  }
-  const reply = await response.json();
-  signal.throwIfAborted();
-  if (!response.ok) throw Object.assign(new Error(reply.error), { status: response.status });
-  return reply;
+  placeProblem();
 }
 
 export const pause = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));

@@ -51,9 +51,9 @@ class Served:
 
 
 @contextlib.contextmanager
-def serving(lobby=None, review=None):
-    games = Games(review)
-    with listen(lobby or Lobby(load("patissier", num_players=2)), games) as server:
+def serving(lobby=None, review=None, arena=None, port=None):
+    games = Games(review, arena)
+    with listen(lobby or Lobby(load("patissier", num_players=2)), games, port=port) as server:
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         try:

@@ -18,6 +18,7 @@ from pastryzoo.app.commands import browser, terminal_play
 from pastryzoo.app.web.lobby import Lobby, Setup
 from pastryzoo.app.web.review import Review
 from pastryzoo.app.web.session import Session, advise
+from pastryzoo.benchmarks import run_arena
 from pastryzoo.envs import Replay, load
 from tests.app.web.serving import Served
 from tests.support.positions import auction
@@ -244,10 +245,12 @@ def test_hints_and_reviews_use_the_shipped_weights(name, fewest, tmp_path, monke
             "/api/replays/file",
             {"moves": 3, "network": "own.safetensors"},
         ),
+        ("replay run --web", "/api/arena", {"games": 4, "has_report": True}),
     ],
 )
 def test_the_command_serves_the_page_and_opens_it(command, path, expected, monkeypatch, capsys):
     started, seen, listen = [], [], browser.listen
+    run_arena(load("patissier", num_players=2), ["random", "hoarder"], "run", games=4, workers=1)
 
     def record(lobby, games, *place):
         started.append(Served(listen(lobby, games, *place), games))

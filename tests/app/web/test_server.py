@@ -220,10 +220,10 @@ def test_unchanged_weights_can_play_with_other_options():
         assert served.ask(f"/api/games/{key}/opponent", {"step": 0}).json["mover"] == 1
 
 
-def test_the_menu_leaves_out_a_game_that_cannot_be_shown_or_imported(monkeypatch):
+def test_the_menu_leaves_out_a_game_that_cannot_be_imported(monkeypatch):
     monkeypatch.setitem(GAMES, "broken", Listing("broken", 0, "no_such_package:Broken"))
     listed = Lobby(load("patissier")).menu["games"]
-    assert {"broken", "petit_four", "patissier"} & listed.keys() == {"patissier"}
+    assert {"broken", "petit_four", "patissier"} & listed.keys() == {"patissier", "petit_four"}
 
 
 @pytest.mark.parametrize("seed", [7, None])

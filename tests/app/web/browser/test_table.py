@@ -1,6 +1,5 @@
 """The page, in a real headless Chromium."""
 
-import contextlib
 import random
 import threading
 
@@ -14,11 +13,23 @@ from pastryzoo.app.web.review import Review
 from pastryzoo.app.web.session import advise
 from pastryzoo.envs import Replay, load
 from pastryzoo.envs.state import moves_of
-from tests.app.web import browsing
-from tests.app.web.browsing import layout_faults, make_move, wait_for, wait_for_decision
-from tests.app.web.serving import serving
+from tests.app.web.browser.browsing import (
+    SCREENS,
+    click,
+    click_move,
+    layout_faults,
+    make_move,
+    point_at,
+    problem,
+    serving_to,
+    shows,
+    sit_at,
+    wait_for,
+    wait_for_decision,
+    wait_for_frame,
+)
 from tests.support.positions import auction
-from tests.support.sampling import after, play_out
+from tests.support.sampling import play_out
 from tests.support.tables import (
     HOSTILE_NAMES,
     MODULES,
@@ -28,68 +39,10 @@ from tests.support.tables import (
     extreme_pack,
 )
 
-
-@pytest.fixture(scope="module")
-def window():
-    """One for all the tests, because opening one costs more than some of them do."""
-    path = browsing.find_chromium()
-    if not path:
-        pytest.skip("Chromium is not installed; CHROMIUM may name its program")
-    with browsing.chromium(path) as running:
-        yield browsing.new_page(running)
+both_screens = pytest.mark.parametrize("screen", SCREENS)
 
 
-@pytest.fixture
-def page(window, served):
-    """It asks for `served` so that it has left the page before that server stops."""
-    page, page.faults = window
-    page.faults.clear()
-    yield page
-    page.goto("about:blank")
-    assert page.faults == []
-
-
-@contextlib.contextmanager
-def serving_to(page, lobby=None, review=None):
-    """The page is left first, since a request that the server's end cuts off is a console error."""
-    with serving(lobby, review) as served:
-        yield served
-        page.goto("about:blank")
-
-
-def sit_at(page, served, state):
-    key = served.seat_at(state, max(state.current_player, 0))
-    page.goto("about:blank")
-    page.goto(f"{served.address}#game={key}")
-    wait_for_decision(page)
-    return served.session(key)
-
-
-def click_move(page, session, actions):
-    step, expected = session.step, after(session.state.clone(), actions)
-    make_move(page, session.view(), actions)
-    wait_for_decision(page, after=step)
-    made = Replay(expected).moves
-    assert session.replay().moves[: len(made)] == made
-
-
-def shows(page, state, seat):
-    """Whether the page has this seat's picture of the position, apart from the spots' order."""
-    return page.evaluate(
-        """(svg) => {
-            const drawn = (picture) => [...picture.children].slice(0, -1).map((e) => e.outerHTML);
-            const wanted = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
-            const shown = document.querySelector("#picture svg");
-            return drawn(document.adoptNode(wanted)).join() === drawn(shown).join();
-        }""",
-        state.to_svg(seat),
-    )
-
-
-def wait_for_frame(page, moves, seat="mover"):
-    page.wait_for_url(f"**&moves={moves}&seat={seat}", wait_until="commit")
-
-
+@both_screens
 @pytest.mark.parametrize(
     ("name", "opponent", "options"),
     [("patissier", "random", {}), ("sweet_mess", "heuristic", MODULES)],
@@ -103,6 +56,7 @@ def test_a_whole_game_is_played_by_clicking(page, name, opponent, options, tmp_p
         page.select_option("#opponents select", opponent)
         for option in options:
             page.check(f'[name="{option}"]')
+        assert layout_faults(page) == []
         page.click("#deal")
         wait_for_decision(page)
         session = served.session(page.url.partition("#game=")[2])
@@ -127,6 +81,7 @@ def test_a_whole_game_is_played_by_clicking(page, name, opponent, options, tmp_p
         assert page.locator("#log li").count() == len(session.state.history(1))
         totals = page.locator("#scores tbody tr:last-child td").all_inner_texts()
         assert list(map(int, totals)) == session.state.scores()
+        assert layout_faults(page) == []
         with page.expect_download() as download:
             page.click("dialog >> text=Download the replay")
         download.value.save_as(tmp_path / "game.json")
@@ -135,14 +90,19 @@ def test_a_whole_game_is_played_by_clicking(page, name, opponent, options, tmp_p
 
         page.click("dialog >> text=Review the game")
         wait_for_frame(page, 0)
+        assert layout_faults(page) == []
+        if page.is_phone:
+            page.tap("#turn")
         wait_for(page, "#graph polyline")
         assert page.locator("#policy .played").count() == 1
+        assert layout_faults(page) == []
         page.click("#last")
         wait_for_frame(page, len(replay.moves))
         assert shows(page, replay.state(), 0)
 
 
 @pytest.mark.soak
+@both_screens
 @pytest.mark.parametrize("table", TABLES)
 def test_every_kind_of_decision_fits_the_screen_and_can_be_clicked(page, served, table):
     page.goto(served.address)
@@ -162,6 +122,55 @@ def test_every_kind_of_decision_fits_the_screen_and_can_be_clicked(page, served,
         make_move(page, view, actions)
         wait_for(page, '#table:not([data-step="0"])')
         assert session.replay().moves[len(Replay(state).moves) :][: len(actions)] == [*actions]
+
+
+@pytest.mark.parametrize("screen", ["phone"])
+def test_a_tap_explains_and_only_the_button_makes_the_move(page, served):
+    session = sit_at(page, served, load("patissier", num_players=2).new_state(0))
+    view = session.view()
+    for name in ("take new", "take old", "take old"):
+        control = point_at(page, view, view.parse_move(name))
+        assert page.inner_text("#meaning b") == control.label
+    click(page, '[data-spot^="hand "]')
+    assert page.text_content('[data-spot^="hand "] title') == page.inner_text("#meaning")
+    assert page.is_hidden("#confirm-move")
+    assert session.step == 0
+    click_move(page, session, view.parse_move("take old"))
+
+
+@pytest.mark.parametrize("screen", ["phone"])
+def test_four_players_of_sweet_mess_fit_a_phone(page, served):
+    positions = decisions("sweet_mess-4-modules")
+    sit_at(page, served, positions["pay"])
+    assert layout_faults(page) == []
+    in_view = """() => [...document.querySelectorAll(".legal")].some((spot) => {
+        const { x, y, width, height } = spot.getBoundingClientRect();
+        return document.elementFromPoint(x + width / 2, y + height / 2) === spot;
+    })"""
+    assert page.evaluate(in_view)
+    sit_at(page, served, positions["over"])
+    assert page.locator("#scores thead th").count() == 4
+    assert layout_faults(page) == []
+
+
+def test_a_game_without_a_drawing_is_played_with_words_and_buttons(page, served):
+    session = sit_at(page, served, load("petit_four").new_state(0))
+    assert page.text_content("#picture pre") == session.view().to_text()
+    while not session.is_over:
+        click_move(page, session, session.view().legal_actions()[:1])
+    assert page.is_visible("#scores")
+
+
+def test_the_lobby_says_what_each_opponent_is(page, served):
+    page.goto(served.address)
+    for game in ("patissier", "sweet_mess", "petit_four"):
+        page.check(f'[name="game"][value="{game}"]')
+        said = []
+        for index in range(page.locator("#opponents select >> nth=0 >> option").count()):
+            page.select_option("#opponents select", index=index)
+            said.append(page.inner_text("#opponents small"))
+        assert all(said)
+        assert len(set(said)) == len(said) > 2
 
 
 def test_rules_hints_large_bids_and_giving_up(page, served):
@@ -238,14 +247,14 @@ def test_a_page_that_has_fallen_behind_catches_up_and_makes_no_move(page, served
     session.play(session.view().parse_move("take old"))
     page.focus('[data-spot="offer new"]')
     page.keyboard.press("Enter")
-    wait_for_decision(page, after=0)
+    assert problem(page).startswith("Your move was not made")
     assert page.inner_text("#task") == "Play a card"
     assert len(session.replay().moves) == 1
     assert "409" in page.faults.pop()
 
     page.goto(f"{served.address}#game=gone")
-    assert "does not have that game" in page.inner_text("#problem:visible")
     page.wait_for_selector("#deal")
+    assert "does not have that game" in problem(page)
     assert "404" in page.faults.pop()
 
 
@@ -302,7 +311,8 @@ def test_names_from_packs_and_replays_stay_text(page, monkeypatch):
         page.click("#replay-scores")
         assert "no trained network" in page.inner_text("#graph-title")
         assert hostile in page.inner_text("#verdict")
-        assert hostile in page.text_content("#seats")
+        assert hostile[-18:] in page.text_content("#seats")
+        assert hostile in page.get_attribute("#seats li", "title")
         assert page.locator("script, img").count() == 2
 
         sit_at(page, served, state)
