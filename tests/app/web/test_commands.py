@@ -63,8 +63,9 @@ def test_a_whole_game_in_the_terminal(typing, name, players, seat):
     *_, total, verdict, _ = printed.splitlines()
     assert list(map(int, total.split()[1 : players + 1])) == twin.state.scores()
     assert verdict == replay.to_text().splitlines()[-1]
-    own = {event.text for event in twin.state.history(seat)}
-    others = {event.text for other in range(players) for event in twin.state.history(other)}
+    told = twin.game._with_points
+    own = {told(event.text) for event in twin.state.history(seat)}
+    others = {told(each.text) for other in range(players) for each in twin.state.history(other)}
     assert {line.lstrip("> ") for line in printed.splitlines()} & others == own
 
 
