@@ -13,6 +13,8 @@ from collections.abc import Iterator
 from typing import IO, NamedTuple, cast
 
 from pastryzoo.benchmarks.speed.trials import Work
+from pastryzoo.envs import Game
+from pastryzoo.envs.registry import listing_for
 
 BARE_IMPORTS = "import numba, pettingzoo"
 
@@ -51,6 +53,12 @@ with tempfile.TemporaryDirectory() as out:
     settings = dict(num_players=load({game!r}).num_players, steps=10**9, {settings})
     train({game!r}, out, callback=BetweenUpdates(), **settings)
 """
+
+
+def name_of(game: Game) -> str:
+    """Without its version if it is the newest, since release 0.1.0 takes none."""
+    is_newest = listing_for(game.name) == listing_for(game.versioned_name)
+    return game.name if is_newest else game.versioned_name
 
 
 def first_step(game: str) -> str:

@@ -59,7 +59,7 @@ class Plan:
             return processes.enter_context(installation.working(script))
 
         for game in self.games:
-            name, cores, scripts = game.versioned_name, self.cores, []
+            name, cores, scripts = installations.name_of(game), self.cores, []
             if "aec" in self.parts:
                 scripts.append(("env()", installations.aec_games(name), 1, 1))
             if "batch" in self.parts:

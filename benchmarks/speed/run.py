@@ -12,6 +12,7 @@ from pastryzoo.benchmarks.speed.installations import (
     Installation,
     first_step,
     first_update,
+    name_of,
 )
 from pastryzoo.benchmarks.speed.plan import OTHER, Plan
 from pastryzoo.benchmarks.speed.results import (
@@ -130,7 +131,7 @@ def _start_ups(
         return [], []
     places = {"": Installation()} | ({f", {OTHER}": other} if other else {})
     runs = {
-        game.title + suffix: (installation, game.versioned_name)
+        game.title + suffix: (installation, name_of(game))
         for game in games
         for suffix, installation in places.items()
     }
