@@ -112,6 +112,19 @@ class Figures:
             measure = f"training, {policy}"
             yield self._ratio_row("against stock `MaskablePPO`", measure, "stock MaskablePPO")
 
+    def learning(self) -> Rows:
+        yield "seconds (decisions)", *GAMES
+        runs = {(each.trainer, each.subject): each for each in self._result.learnings}
+        for trainer in dict.fromkeys(trainer for trainer, _ in runs):
+            own = (runs[trainer, game] for game in GAMES)
+            yield (
+                f"`{trainer}`",
+                *(
+                    f"{'' if each.reached else 'over '}{each.seconds:.1f} ({each.decisions:,})"
+                    for each in own
+                ),
+            )
+
     def start(self) -> Rows:
         starts = {each.subject: each for each in self._result.start_ups}
         sizes = {each.subject: each for each in self._result.footprints}

@@ -7,7 +7,7 @@ from tools.doc_tables import PAGES, refreshed
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_no_page_is_stale(path):
     page = path.read_text(encoding="utf-8")
-    assert refreshed(page) == page, "run python tools/doc_tables.py"
+    assert refreshed(page) == page, "run python -m tools.doc_tables"
 
 
 def test_a_stale_table_is_replaced_and_the_rest_is_kept(one_case):
