@@ -25,8 +25,8 @@ from pastryzoo.envs.util import limits
 from pastryzoo.envs.util.checks import Whole, WrongTypeError, unknown, validated
 from pastryzoo.envs.util.text import read_toml
 
-SELF, PAST = "self", "past"
-"""In a league: the policy that is learning, and its earlier snapshots."""
+SELF, PAST, POPULATION = OWN_RIVALS = "self", "past", "population"
+"""In a league: the policy that is learning, its earlier snapshots, and the run's population."""
 BUILT_IN_POLICIES = ("encoded", "MlpPolicy")
 
 
@@ -113,6 +113,8 @@ class Config(pydantic.BaseModel):
     start: Spec | None = Field(None, description="The initial weights")
 
     league: Annotated[dict[Spec, Amount], _within(limits.LEAGUE_RIVALS, len)] = {SELF: 1}
+    best_responses: Share = Field(0, description="Their decisions, for each of the learner's")
+    random_options: Share = Field(0, description="The share of the games that have random options")
     teacher: Spec = "heuristic"
     imitation: Share = Field(0, description="The share of the budget for imitating the teacher")
     win_reward: Amount = 0.3
@@ -135,6 +137,8 @@ class Config(pydantic.BaseModel):
             raise ValueError("give the budget as steps or as minutes, but not as both")
         if not sum(self.league.values()):
             raise ValueError("the league needs a rival with a weight above 0")
+        if self.best_responses and not self.league.get(POPULATION):
+            raise ValueError(f"best_responses need a league that has {POPULATION}")
         if not self.win_reward + self.margin_reward:
             raise ValueError("win_reward or margin_reward must be above 0")
         if {"num_players", "reward"} & set(self.options):
@@ -210,6 +214,8 @@ def make_config(
         )
     if config.policy == "MlpPolicy" and given.get("encoding") not in (None, PLAIN):
         raise ValueError(f"MlpPolicy reads the observation as it is, so its encoding is {PLAIN}")
+    if config.random_options and not load(game).parts.random_options:
+        raise ValueError(f"{config.game} has no random_options to draw from")
     # By name, since a later release may have a newer one.
     encoding = make_encoding(load(game), PLAIN if config.policy == "MlpPolicy" else config.encoding)
     return config.model_copy(update={"encoding": encoding.name})

@@ -20,6 +20,8 @@ from pastryzoo.envs.util.limits import RESULT_BYTES
 from pastryzoo.training.config import BUILT_IN_POLICIES, Config
 from pastryzoo.training.inputs import Inputs
 from pastryzoo.training.policy import export, load_weights
+from pastryzoo.training.ppo.league import Pool
+from pastryzoo.training.ppo.population import Snapshot
 from pastryzoo.training.ppo.update import LeaguePPO
 
 FORMAT = 1
@@ -113,7 +115,10 @@ def _release_if_unused(folder: Path) -> None:
 
 def check_same(folder: Path, stored: dict[str, Any], record: dict[str, Any]) -> None:
     # A setting that the stored run lacks was added later, and its default plays as before.
-    pairs = [(key, old, record["config"].get(key)) for key, old in stored["config"].items()]
+    added = {key: Config.model_fields[key].default for key in ("best_responses", "random_options")}
+    pairs = [
+        (key, old, record["config"].get(key)) for key, old in (added | stored["config"]).items()
+    ]
     pairs += [(key, stored.get(key), record[key]) for key in ("version", "pack_hash")]
     is_0_1 = stored["versions"].get("pastryzoo") == "0.1.0"
     for spec, new in record["fingerprints"].items():
@@ -133,13 +138,18 @@ def check_same(folder: Path, stored: dict[str, Any], record: dict[str, Any]) -> 
 def save_checkpoint(folder: Path, model: LeaguePPO, rows: list[Row]) -> None:
     """One file, replaced at once, and with no pickle in it."""
     networks = {"policy": export(model.policy, model.game)}
-    networks |= {f"past {index}": each for index, each in enumerate(model.league.snapshots)}
+    snapshots, population = model.league.pool
+    networks |= {f"past {index}": each for index, each in enumerate(snapshots)}
+    if population:
+        networks |= {f"member {index}": each for index, each in enumerate(population.networks)}
     tensors = {
         f"{owner}/{name}": tensor.copy(order="C")
         for owner, weights in networks.items()
         for name, tensor in weights.tensors.items()
     }
     tensors |= {f"optimiser/{name}": array for name, array in model.optimiser.stored().items()}
+    if population:
+        tensors |= {f"population/{name}": array for name, array in population.stored().items()}
     notes = json.dumps({name: getattr(model, name) for name in _COUNTERS} | {"log": rows})
     metadata = {"notes": notes, "checksum": _checksum(notes, tensors)}
     with replacing(folder / CHECKPOINT) as file:
@@ -161,9 +171,15 @@ def load_checkpoint(folder: Path, model: LeaguePPO) -> list[Row]:
     for key, tensor in tensors.items():
         owner, _, name = key.partition("/")
         owned.setdefault(owner, {})[name] = tensor
-    own, pasts = export(policy, game), sum(owner.startswith("past ") for owner in owned)
+    own, population = export(policy, game), model.league.pool.population
+
+    def networks(kind: str) -> list[Snapshot]:
+        count = sum(owner.startswith(f"{kind} ") for owner in owned)
+        return [own.with_tensors(owned[f"{kind} {index}"]) for index in range(count)]
+
     load_weights(policy, game, own.with_tensors(owned["policy"]))
-    model.league.snapshots = [own.with_tensors(owned[f"past {index}"]) for index in range(pasts)]
+    population = population and population.restored(owned["population"], networks("member"))
+    model.league.pool = Pool(networks("past"), population)
     model.optimiser.restore(owned["optimiser"])
     notes = json.loads(metadata["notes"])
     for name in _COUNTERS:

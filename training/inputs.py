@@ -12,7 +12,7 @@ from pastryzoo.agents.runner.entrants import Copies, Entrant, Interface, enter
 from pastryzoo.agents.runner.identity import identify
 from pastryzoo.benchmarks.runs import checked_move_seconds
 from pastryzoo.envs import Game
-from pastryzoo.training.config import PAST, SELF, Config, is_object
+from pastryzoo.training.config import OWN_RIVALS, Config, is_object
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Inputs:
 
     game: Game
     rivals: tuple[Entrant, ...]
-    """Those of the league that play, but for `self` and `past`."""
+    """Those of the league that play, but for `self`, `past` and `population`."""
     teacher: Entrant | None
     module: Entrant | None
     """Its factory is the policy's class. It is no agent, but is identified and sent as one is."""
@@ -40,8 +40,10 @@ class Inputs:
 def read_inputs(config: Config, teacher: Any = None, move_seconds: float | None = None) -> Inputs:
     """`teacher` is that setting as it was given, since a config holds only an object's name."""
     game, move_seconds = config.load_game(), checked_move_seconds(move_seconds)
+    if move_seconds and config.random_options:
+        raise ValueError("a timed agent's process holds one game, so it cannot play random_options")
     league = config.league if game.num_players > 1 else {}
-    rivals = [spec for spec, weight in league.items() if weight and spec not in (SELF, PAST)]
+    rivals = [spec for spec, weight in league.items() if weight and spec not in OWN_RIVALS]
     sources: dict[str, Any] = {spec: spec for spec in rivals}
     # The object's class may also be a rival.
     role = f"the teacher {config.teacher}" if is_object(teacher) else config.teacher

@@ -18,7 +18,7 @@ from pastryzoo.agents.specs import Search
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.checks import WrongTypeError
 from pastryzoo.training import folder as files
-from pastryzoo.training.config import PAST, SELF, Config, make_config
+from pastryzoo.training.config import OWN_RIVALS, Config, make_config
 from pastryzoo.training.inputs import Inputs, read_inputs
 
 FINE_TUNED, FROM_SCRATCH, SEARCH = "fine-tuned", "from-scratch", "search"
@@ -116,7 +116,7 @@ def _configs(
     """By name, the runs that these settings allow."""
     if not isinstance(agent, str | os.PathLike):
         raise WrongTypeError(f'the agent must be a spec such as "my_bots:Bold", not {agent!r}')
-    if "league" in settings or agent in (SELF, PAST):
+    if "league" in settings or agent in OWN_RIVALS:
         raise ValueError("exploit trains against one frozen agent, so it takes no league")
     settings = settings | {"league": {agent: 1}}
     loaded = make_config(game, None, settings).load_game()

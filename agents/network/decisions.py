@@ -40,7 +40,7 @@ def grown(array: NDArray[Any], length: int) -> NDArray[Any]:
 
 class Decisions:
     def __init__(self, game: Game, encoding: Encoding) -> None:
-        self._game, self.count = game, 0
+        self.game, self.count = game, 0
         self._encoders = encoders_for(game.engine.rules, encoding)  # type: ignore[arg-type]
         self._scratch = np.empty(1, Terms.dtype)
         self.arrays = Encoded(
@@ -52,14 +52,14 @@ class Decisions:
 
     def add_tables(self, tables: Records, rows: NDArray[np.int64]) -> None:
         """Add what the seat to move observes in each of `tables[rows]`."""
-        self._add(self._encoders.from_tables, len(rows), tables, self._game.engine.contents, rows)
+        self._add(self._encoders.from_tables, len(rows), tables, self.game.engine.contents, rows)
 
     def add_observations(self, observations: NDArray[Any], masks: NDArray[Any] | None) -> int:
         """Add observations that may come from anywhere. Without masks, all actions are legal.
 
         Those of uint8 are counts. Returns the first row that was clipped to its bounds, or -1.
         """
-        layout, num_actions = self._game.engine.layout, self._game.num_actions
+        layout, num_actions = self.game.engine.layout, self.game.num_actions
         is_counts = observations.dtype == np.uint8
         units = np.ones_like(layout.scale) if is_counts else 1 / layout.scale
         values = np.require(observations, np.uint8 if is_counts else np.float32, ["C", "A", "W"])

@@ -22,6 +22,8 @@ class Parts:
     :param champion: How `champion` searches: a `SearchConfig`.
     :param luck: The decks and the value network that luck correction uses: a `LuckModel`.
     :param training: A dictionary of default training settings.
+    :param families: Simple strategies with random parameters: a module that fits `Families`.
+    :param random_options: A function from a NumPy `Generator` to a dictionary of options.
     """
 
     drawing: Any = None
@@ -34,6 +36,8 @@ class Parts:
     champion: Any = None
     luck: Any = None
     training: Any = None
+    families: Any = None
+    random_options: Any = None
 
     def load(self, name: str) -> Any:
         """The part called `name`, or None if the game has none."""

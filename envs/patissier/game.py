@@ -52,6 +52,8 @@ class Patissier(Game):
         champion="pastryzoo.agents.patissier.champion:CONFIG",
         luck="pastryzoo.agents.patissier.luck:MODEL",
         training="pastryzoo.agents.patissier:TRAINING",
+        families="pastryzoo.agents.patissier.families",
+        random_options="pastryzoo.envs.patissier.random_options:draw_options",
     )
     _action_names = ACTION_NAMES
     _options_model = Options

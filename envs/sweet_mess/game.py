@@ -74,6 +74,8 @@ class SweetMess(Game):
         weights="pastryzoo.agents.network.shipped:FOLDER",
         luck="pastryzoo.agents.sweet_mess.luck:MODEL",
         training="pastryzoo.agents.sweet_mess:TRAINING",
+        families="pastryzoo.agents.sweet_mess.families",
+        random_options="pastryzoo.envs.sweet_mess.pack.generator:draw_options",
     )
     _action_names = ACTION_NAMES
     _options_model = Options

@@ -46,7 +46,7 @@ def collected(name, players, **settings):
         # A new policy is almost uniform, which would hide a mistake in its logits.
         if not config.has_module:
             model.policy.action_net.weight.mul_(40)
-    model.league.play(export(model.policy, model.game), [], 0, is_imitating=False)
+    model.league.play(export(model.policy, model.game), model.league.pool, 0, is_imitating=False)
     return model
 
 

@@ -22,7 +22,9 @@ def model_for(name, players, **settings):
 
 def played(model, is_imitating):
     """The results, and all that is stored, by trajectory."""
-    stats = model.league.play(export(model.policy, model.game), [], 0, is_imitating)
+    stats, _ = model.league.play(
+        export(model.policy, model.game), model.league.pool, 0, is_imitating
+    )
     (buffer,) = model.league._buffers
     order = np.argsort(buffer.transitions["trajectory"], kind="stable")
     inputs, legal, starts, terms = buffer.decisions.arrays

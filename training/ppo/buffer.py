@@ -33,6 +33,11 @@ class RolloutBuffer:
     def transitions(self) -> Records:
         return self._transitions[: self.decisions.count]
 
+    def begin(self, game: Game) -> None:
+        """Empty it, for games with these options."""
+        self._game = self.decisions.game = game
+        self.decisions.count = 0
+
     def reserve(self, more: int) -> tuple[Encoded, Records]:
         """The arrays, for compiled code to add about `more` decisions to."""
         self.decisions.reserve(more)

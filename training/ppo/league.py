@@ -1,35 +1,40 @@
-"""The league: it draws the learner's rivals, and plays an update's games."""
+"""The league: it draws the learner's rivals and the games' options, and plays an update's games."""
 
-from typing import NamedTuple
+import functools
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 
+from pastryzoo.agents.baselines import PolicyAgent
 from pastryzoo.agents.network import NetworkAgent
-from pastryzoo.agents.network.modules import ModuleWeights, load_tensors
+from pastryzoo.agents.network.modules import load_tensors
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.agents.runner.entrants import Entrant, Interface
 from pastryzoo.agents.runner.games import Games
 from pastryzoo.agents.runner.isolation import AgentProcesses
 from pastryzoo.agents.runner.loop import play_games
-from pastryzoo.agents.runner.players import player_for
+from pastryzoo.agents.runner.players import Player, player_for
 from pastryzoo.benchmarks.execution.schedule import Numbers
+from pastryzoo.envs import Game, load
 from pastryzoo.envs.util.seeds import derive_seed, derive_seeds
-from pastryzoo.training.config import PAST, SELF, Config
+from pastryzoo.training.config import PAST, POPULATION, SELF, Config
 from pastryzoo.training.inputs import Inputs
 from pastryzoo.training.policy import ModulePolicy, encoding_of
 from pastryzoo.training.ppo.buffer import Rollout, RolloutBuffer
 from pastryzoo.training.ppo.loop import IN_PYTHON, LEARNER
 from pastryzoo.training.ppo.module_actor import ModuleActor
+from pastryzoo.training.ppo.population import Population, Snapshot
 from pastryzoo.training.ppo.rollout import CompiledPlayer, SteppingLearner, pack
 from pastryzoo.training.ppo.threads import thread_map
-
-Snapshot = Weights | ModuleWeights
 
 ROBOT = "robot"
 _MIXED_TABLES = 0.3
 """The share of games in which each rival is drawn independently. The others have one kind."""
+_VARIANTS = 1000
+"""The sets of random options in a run. Each is loaded once, since a pack takes long to read."""
+_VARIANTS_AN_UPDATE = 8
 
 
 class RolloutStats(NamedTuple):
@@ -40,104 +45,168 @@ class RolloutStats(NamedTuple):
     mean_score: float
 
 
+class Pool(NamedTuple):
+    """The rivals that come from the run itself, and so belong in its checkpoint."""
+
+    snapshots: list[Snapshot]
+    population: Population | None
+
+
 class League:
+    """Players are numbered: `self`, `past`, the fixed rivals, and the population's members."""
+
     def __init__(self, inputs: Inputs, policy: MaskableActorCriticPolicy, config: Config) -> None:
         self._game = game = inputs.game
-        encoding = encoding_of(policy, game)
-        self._config, self._encoding = config, encoding
+        self._config, self._policy, self._encoding = config, policy, encoding_of(policy, game)
         self._processes = AgentProcesses(game, inputs.move_seconds)
-        self._fixed = [self._ready(each) for each in inputs.rivals]
-        self._teacher = inputs.teacher and self._ready(inputs.teacher)
+        self._inputs, self._variant = inputs, functools.cache(self._load_variant)
+        self._ready = functools.cache(self._make_ready)
+        self._modules: dict[int, Any] = {}
         league = config.league if game.num_players > 1 else {SELF: 1.0}
         self._names = [SELF, PAST, *(rival.name for rival in inputs.rivals)]
+        self._names += [POPULATION] * bool(league.get(POPULATION))
         weights = np.array([league.get(name, 0.0) for name in self._names])
         self._probabilities = weights / weights.sum()
-        self._actors: dict[str, ModuleActor] = {}
-        if isinstance(policy, ModulePolicy):
-            self._actors = {
-                name: ModuleActor(game, encoding, policy.new_module()) for name in (SELF, PAST)
-            }
-        self._buffers = [RolloutBuffer(game, encoding, config) for _ in range(config.threads)]
+        parts = _VARIANTS_AN_UPDATE if config.random_options else config.threads
+        self._buffers = [RolloutBuffer(game, self._encoding, config) for _ in range(parts)]
         self.rollout: Rollout
-        self.snapshots: list[Snapshot] = []
+        generator = np.random.default_rng(derive_seed(config.seed, "training population"))
+        self.pool = Pool([], Population.drawn(game, generator) if league.get(POPULATION) else None)
+        self._ready(game)
 
     def play(
-        self, learner: Snapshot, snapshots: list[Snapshot], update: int, is_imitating: bool
-    ) -> RolloutStats:
-        """Set `rollout`. All randomness follows from the run's seed and the update's number."""
-        config, seats = self._config, self._game.num_players
+        self, learner: Snapshot, pool: Pool, update: int, is_imitating: bool
+    ) -> tuple[RolloutStats, Pool]:
+        """Set `rollout`. All randomness follows from the run's seed and the update's number.
+
+        Also returns the pool, with what the games showed of its population.
+        """
+        config, seats, (snapshots, population) = self._config, self._game.num_players, pool
         generator = np.random.default_rng(derive_seed(config.seed, "training league", update))
-        lineups, own_seats = self._draw_lineups(generator)
+        kinds, own_seats, is_uniform = self._draw_lineups(generator)
         past = (snapshots or [learner])[generator.integers(max(len(snapshots), 1))]
-        actor, teacher = self._agent_for(SELF, learner), self._teacher if is_imitating else None
-        entrants = [
-            Entrant.of(SELF, actor),
-            Entrant.of(PAST, self._agent_for(PAST, past)),
-            *self._fixed,
-        ]
-        seated = {number: entrants[number] for number in np.unique(lineups).tolist()}
-        packed = pack(self._game, self._encoding, seated, teacher)
+        lineups, first_member = kinds, len(self._names) - 1
+        if population:
+            chances = population.probabilities()
+            members = generator.choice(len(chances), kinds.shape, p=chances)
+            members[is_uniform] = members[is_uniform, :1]
+            lineups = np.where(kinds == first_member, first_member + members, kinds)
+
+        def entrant_for(number: int, game: Game) -> Entrant:
+            if population and number >= first_member:
+                return self._member(population, number, game)
+            if number < 2:
+                agent = self._agent_for(number, (learner, past)[number], game)
+                return Entrant.of(self._names[number], agent)
+            return self._ready(game)[0][number - 2]
+
+        def teacher_for(game: Game) -> Entrant | None:
+            return self._ready(game)[1] if is_imitating else None
+
+        seated = {each: entrant_for(each, self._game) for each in np.unique(lineups).tolist()}
+        packed = pack(self._game, self._encoding, seated, teacher_for(self._game))
         deals = derive_seeds(config.games, config.seed, "training deals", update)
         streams = derive_seeds(config.games * seats, config.seed, "training chance", update)
         streams = streams.reshape(config.games, seats)
 
-        def play_part(buffer: RolloutBuffer, rows: Numbers) -> NDArray[np.float64]:
-            buffer.decisions.count = 0
-            games = Games.dealt(self._game, deals[rows], lineups[rows], streams[rows])
-            stepping = SteppingLearner(actor, player_for(teacher) if teacher else None, buffer)
-            players = [stepping, *map(player_for, entrants[1:])]
-            compiled = CompiledPlayer(self._game, packed, buffer)
-            for number in seated:
-                if packed.movers["kind"][number] != IN_PYTHON:
-                    players[number] = compiled
+        def play_part(buffer: RolloutBuffer, rows: Numbers, game: Game) -> NDArray[np.float64]:
+            buffer.begin(game)
+            games = Games.dealt(game, deals[rows], lineups[rows], streams[rows])
+            players: list[Player] = [CompiledPlayer(game, packed, buffer)] * (max(seated) + 1)
+            for number in (each for each in seated if packed.movers["kind"][each] == IN_PYTHON):
+                entrant = seated[number] if game is self._game else entrant_for(number, game)
+                if number == LEARNER:
+                    teacher = teacher_for(game)
+                    actor: Any = entrant.build(game, 0)
+                    players[number] = SteppingLearner(
+                        actor, player_for(teacher) if teacher else None, buffer
+                    )
+                else:
+                    players[number] = player_for(entrant)
             play_games(games, players)
             for row, (seat, cause) in games.forfeits.items():
-                rival = self._names[games.lineups[row, seat]]
-                raise ValueError(f"the rival {rival} failed: {cause}")
+                raise ValueError(f"the rival {self._names[kinds[rows[row], seat]]} failed: {cause}")
             buffer.finish(games)
-            outcomes = self._game.engine.outcomes(games.tables)
+            outcomes = game.engine.outcomes(games.tables)
             own = np.arange(len(rows)), own_seats[rows]
             return np.stack([outcomes.win_shares[own], outcomes.scores[own]])
 
-        others = list(filter(None, (*self._fixed, teacher)))
+        others = list(filter(None, (*self._ready(self._game)[0], teacher_for(self._game))))
         # A user's code gets all the games at once, since its moves may depend on its batch.
-        is_built_in = not self._actors and all(
+        is_built_in = not config.has_module and all(
             each.interface is Interface.TABLES for each in others
         )
-        buffers = self._buffers[: config.games if is_built_in else 1]
-        with thread_map(len(buffers)) as spread:
+        buffers = self._buffers[: config.games if is_built_in or config.random_options else 1]
+        games = [self._draw_game(generator) for _ in buffers]
+        with thread_map(min(config.threads, len(buffers)) if is_built_in else 1) as spread:
             parts = np.array_split(np.arange(config.games), len(buffers))
-            results = list(spread(play_part, buffers, parts))
+            wins, scores = np.hstack(list(spread(play_part, buffers, parts, games)))
         self.rollout = Rollout(buffers)
         for entrant in others:
             entrant.check_files()
-        wins, scores = np.hstack(results)
-        return RolloutStats(self._tally(lineups, wins), float(scores.mean()))
+        if population:
+            rows = np.flatnonzero(is_uniform & (kinds == first_member).any(axis=1))
+            population = population.after(members[rows, 0], wins[rows], update, generator)
+        stats = RolloutStats(self._tally(kinds, wins), float(scores.mean()))
+        return stats, Pool(snapshots, population)
 
     def close(self) -> None:
         self._processes.close()
 
-    def _ready(self, entrant: Entrant) -> Entrant:
-        if entrant.interface is Interface.TABLES:
-            return Entrant.of(entrant.name, entrant.build(self._game, 0))
-        # In a worker, this also checks that a user's agent is the one that the run began with.
-        entrant.warm_up(self._game)
-        return self._processes.isolated(entrant)
+    def _make_ready(self, game: Game) -> tuple[list[Entrant], Entrant | None]:
+        """The fixed rivals and the teacher, for the run's game or a variant of it."""
 
-    def _agent_for(self, name: str, weights: Snapshot) -> NetworkAgent | ModuleActor:
+        def ready(entrant: Entrant) -> Entrant:
+            if entrant.interface is Interface.TABLES:
+                return Entrant.of(entrant.name, entrant.build(game, 0))
+            # In a worker, this also checks that a user's agent is the one that the run began with.
+            entrant.warm_up(game)
+            return self._processes.isolated(entrant)
+
+        teacher = self._inputs.teacher
+        return list(map(ready, self._inputs.rivals)), ready(teacher) if teacher else None
+
+    def _member(self, population: Population, number: int, game: Game) -> Entrant:
+        index, strategies = number - (len(self._names) - 1), population.strategies
+        if index < len(strategies):
+            choose = game.parts.load("families").choose
+            agent = PolicyAgent(game, 0, choose, strategies[index : index + 1])
+            return Entrant.of(POPULATION, agent)
+        network = population.networks[index - len(strategies)]
+        return Entrant.of(POPULATION, self._agent_for(number, network, game))
+
+    def _agent_for(self, number: int, weights: Snapshot, game: Game) -> NetworkAgent | ModuleActor:
         if isinstance(weights, Weights):
-            return NetworkAgent(self._game, 0, weights, 1.0)
-        load_tensors(self._actors[name].module, weights.tensors)
-        return self._actors[name]
+            return NetworkAgent(game, 0, weights, 1.0)
+        assert isinstance(self._policy, ModulePolicy)
+        if number not in self._modules:
+            self._modules[number] = self._policy.new_module()
+        load_tensors(self._modules[number], weights.tensors)
+        return ModuleActor(game, self._encoding, self._modules[number])
 
-    def _draw_lineups(self, generator: np.random.Generator) -> tuple[Numbers, Numbers]:
+    def _draw_game(self, generator: np.random.Generator) -> Game:
+        share = self._config.random_options
+        is_varied = share and generator.random() < share
+        return self._variant(int(generator.integers(_VARIANTS))) if is_varied else self._game
+
+    def _load_variant(self, number: int) -> Game:
+        generator = np.random.default_rng(
+            derive_seed(self._config.seed, "training options", number)
+        )
+        drawn = self._game.parts.load("random_options")(generator)
+        return load(self._config.game, **self._game._portable_options() | drawn)
+
+    def _draw_lineups(
+        self, generator: np.random.Generator
+    ) -> tuple[Numbers, Numbers, NDArray[np.bool_]]:
+        """Indices of `_names`; the learner's seats; and whether a table has one kind of rival."""
         games, seats = self._config.games, self._game.num_players
         lineups = generator.choice(len(self._probabilities), (games, seats), p=self._probabilities)
         is_uniform = generator.random(games) >= _MIXED_TABLES
         lineups[is_uniform] = lineups[is_uniform, :1]
         own_seats = generator.integers(seats, size=games)
         lineups[np.arange(games), own_seats] = LEARNER
-        return lineups, own_seats
+        return lineups, own_seats, is_uniform
 
     def _tally(self, lineups: Numbers, wins: NDArray[np.float64]) -> dict[str, tuple[float, int]]:
         rivals = self._game.num_players - 1

@@ -28,7 +28,7 @@ from pastryzoo.envs.core.rng import new_rng
 
 LEARNER = 0
 """The learner's number among the players."""
-IN_PYTHON, RANDOM, HEURISTIC, NETWORK = range(4)
+IN_PYTHON, RANDOM, HEURISTIC, NETWORK, STRATEGY = range(5)
 
 
 class Mover(Record):
@@ -42,10 +42,11 @@ class Mover(Record):
 
 
 class Players(NamedTuple):
-    """The first three have an entry for each player."""
+    """The first four have an entry for each player."""
 
     movers: Records
     styles: Records
+    strategies: Records
     temperatures: NDArray[np.float64]
     numbers: NDArray[np.float32]
     layers: NDArray[np.int64]
@@ -83,6 +84,7 @@ def loop_for(
     apply_one: Callable[..., int],
     encode_rows: Callable[..., int],
     heuristic: Policy,
+    strategy: Policy,
     record: Callable[..., None],
 ) -> Callable[..., tuple[int, int, int]]:
     @compiled
@@ -108,6 +110,8 @@ def loop_for(
             return random_legal(table.legal, rng)
         if mover.kind == HEURISTIC:
             return heuristic(table, games.contents[0], players.styles[number], rng)
+        if mover.kind == STRATEGY:
+            return strategy(table, games.contents[0], players.strategies[number], rng)
         sources = games.tables, games.contents, games.rows
         encode_rows(encoded, storage.terms, free - place, free, free + 1, sources)
         layers = players.layers[mover.first_layer : mover.stop_layer]

@@ -34,13 +34,15 @@ _DECISIONS_AT_ONCE = 1024
 def pack(
     game: Game, encoding: Encoding, seated: Mapping[int, Entrant], teacher: Entrant | None
 ) -> loop.Players:
-    """The loop can play `random`, the heuristic's styles, and weights with this encoding.
+    """The loop can play `random`, the heuristic, the families, and weights with this encoding.
 
     It leaves any other agent to Python, and the learner too if its teacher is one of those.
     """
     last, heuristics = max(seated) + 1, heuristics_for(game)
     movers, temperatures = np.zeros(last + 1, loop.Mover.dtype), np.zeros(last + 1)
     styles = np.zeros(last + 1, heuristics.Style.dtype if heuristics else np.float64)
+    families = game.parts.load("families")
+    strategies = np.zeros(last + 1, families.Parameters.dtype if families else np.float64)
     numbers, layers = [np.empty(0, np.float32)], [np.empty((0, ACTIVATION + 1), np.int64)]
     for number, entrant in [*seated.items(), (last, teacher)]:
         is_built_in = entrant and entrant.interface is Interface.TABLES
@@ -50,6 +52,8 @@ def pack(
             mover.kind = loop.RANDOM
         elif type(agent) is PolicyAgent and heuristics and agent.policy is heuristics.choose:
             mover.kind, (styles[number],) = loop.HEURISTIC, agent.styles
+        elif type(agent) is PolicyAgent and families and agent.policy is families.choose:
+            mover.kind, (strategies[number],) = loop.STRATEGY, agent.styles
         elif type(agent) is NetworkAgent and agent.weights.encoding == encoding:
             network, temperatures[number] = agent.weights.network, agent.temperature
             mover.kind, mover.first_layer = loop.NETWORK, sum(map(len, layers))
@@ -61,7 +65,8 @@ def pack(
     if teacher and movers["kind"][last] == loop.IN_PYTHON:
         movers["kind"][loop.LEARNER] = loop.IN_PYTHON
     networks = np.concatenate(numbers), np.concatenate(layers)
-    return loop.Players(movers, styles, temperatures, *networks, last if teacher else NOBODY)
+    teacher_number = last if teacher else NOBODY
+    return loop.Players(movers, styles, strategies, temperatures, *networks, teacher_number)
 
 
 class CompiledPlayer(Player):
@@ -71,10 +76,12 @@ class CompiledPlayer(Player):
         super().__init__(Entrant.of("the compiled players", None))
         self._players, self._buffer = players, buffer
         kernels, heuristics = game.engine.kernels, heuristics_for(game)
+        families = game.parts.load("families")
         self._play_on = loop.loop_for(
             kernels.apply_one,
             encoders_for(game.engine.rules, buffer.encoding).from_tables,  # type: ignore[arg-type]
             heuristics.choose if heuristics else choose_at_random,
+            families.choose if families else choose_at_random,
             recorder_for(kernels.total_reward),
         )
         networks = Network(players.numbers, players.layers, 0, 0)

@@ -1,6 +1,7 @@
 """`LeaguePPO`: `MaskablePPO` with compiled rollouts over several seats, and its own update."""
 
 import contextlib
+import dataclasses
 import itertools
 import time
 from collections import defaultdict
@@ -11,6 +12,7 @@ import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
+from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import LinearSchedule, explained_variance
 
 from pastryzoo.agents.network.batch_encoding import make_encoding
@@ -18,7 +20,7 @@ from pastryzoo.agents.runner.games import Rows
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.limits import NETWORK_PARAMETERS
 from pastryzoo.envs.util.seeds import derive_seed
-from pastryzoo.training.config import Config
+from pastryzoo.training.config import PAST, Config
 from pastryzoo.training.inputs import Inputs
 from pastryzoo.training.policy import (
     EncodedPolicy,
@@ -29,8 +31,9 @@ from pastryzoo.training.policy import (
     run_layers,
 )
 from pastryzoo.training.ppo.buffer import Minibatch
-from pastryzoo.training.ppo.league import League, RolloutStats
+from pastryzoo.training.ppo.league import League, Pool, RolloutStats
 from pastryzoo.training.ppo.optimiser import Optimiser
+from pastryzoo.training.ppo.population import Snapshot
 from pastryzoo.training.ppo.threads import Map, thread_map
 from pastryzoo.training.vec_env import make_vec_env
 
@@ -38,6 +41,8 @@ STEPS_PER_CALL = 64
 """A callback's `on_step` stands for this many decisions, as it would with as many envs."""
 STEPS = "time/total_timesteps"
 _SNAPSHOTS = 10
+_RESPONSE_RATE = 0.4
+"""Of the learning rate. A response is short, and begins from trained weights."""
 _MAX_N_STEPS = 128
 """Stable-Baselines3 allocates a buffer of `n_steps`, though only a loaded model.zip uses it."""
 _WIN_LOSS_WEIGHT = 0.1
@@ -99,7 +104,7 @@ class LeaguePPO(MaskablePPO):
             )
             self.encoding = encoding_of(self.policy, game)
             self.league = League(inputs, self.policy, config)
-        self.config, self.game = config, game
+        self.config, self.game, self._inputs = config, game, inputs
         if inputs.start:
             load_weights(self.policy, game, inputs.start)
         # The policy keeps an unused Adam, so that its .zip loads without pytorch-optimizer.
@@ -114,6 +119,7 @@ class LeaguePPO(MaskablePPO):
         """What is left is a stock `MaskablePPO`."""
         own = ["config", "game", "optimiser", "encoding", "league", "stats", "_clock", "_last_obs"]
         own += ["updates", "seconds", "progress", "is_updating", "_count", "_waiting_dones"]
+        own += ["_inputs"]
         return [*super()._excluded_save_params(), *own]
 
     def _update_current_progress_remaining(self, num_timesteps: int, total_timesteps: int) -> None:
@@ -128,19 +134,44 @@ class LeaguePPO(MaskablePPO):
         if self.progress >= 1:
             return False
         callback.on_rollout_start()
-        weights, snapshots = export(self.policy, self.game), self.league.snapshots
-        if self.progress * _SNAPSHOTS >= len(snapshots) + 1:
-            snapshots = [*snapshots, weights]
+        weights = export(self.policy, self.game)
+        pool = self._grown_pool(weights)
         with _seeded(derive_seed(self.config.seed, "training noise", self.updates)):
-            self.stats = self.league.play(weights, snapshots, self.updates, self._is_imitating)
+            self.stats, pool = self.league.play(weights, pool, self.updates, self._is_imitating)
         count = self._decisions_to_learn()
         if not self._call_on_step(callback, count):
             return False
         # Up to here nothing has changed, so a run that stops can be saved and resumed.
-        self.is_updating, self.league.snapshots, self._count = True, snapshots, count
+        self.is_updating, self.league.pool, self._count = True, pool, count
         self.num_timesteps += count
         callback.on_rollout_end()
         return True
+
+    def _grown_pool(self, weights: Snapshot) -> Pool:
+        """At each tenth of the budget, the learner joins the pool, and so may a response to it."""
+        snapshots, population = self.league.pool
+        if self.progress * _SNAPSHOTS >= len(snapshots) + 1:
+            snapshots = [*snapshots, weights]
+            steps = int(self.config.best_responses * self.num_timesteps / len(snapshots))
+            if population:
+                responses = [self._response_to(weights, steps)] if steps else []
+                population = population.joined_by(weights, *responses)
+        elif population and not population.networks:
+            population = population.joined_by(weights)
+        return Pool(snapshots, population)
+
+    def _response_to(self, weights: Snapshot, steps: int) -> Snapshot:
+        """A copy of these weights, trained against a table of them."""
+        settings: dict[str, Any] = {"steps": steps, "minutes": None, "league": {PAST: 1}}
+        settings |= {"imitation": 0, "best_responses": 0, "random_options": 0}
+        settings["learning_rate"] = self.config.learning_rate * _RESPONSE_RATE
+        settings["seed"] = derive_seed(self.config.seed, "training response", self.updates)
+        inputs = dataclasses.replace(self._inputs, rivals=(), teacher=None, start=weights)
+        model = LeaguePPO(self.config.model_copy(update=settings), inputs)
+        # With all its snapshots taken, `past` stays the target.
+        model.league.pool = Pool([weights] * _SNAPSHOTS, None)
+        model.set_logger(Logger(None, []))
+        return export(model.learn(steps, log_interval=None).policy, self.game)  # type: ignore[arg-type]
 
     def _decisions_to_learn(self) -> int:
         """All of the rollout's, or as many as the budget has left."""
