@@ -72,7 +72,7 @@ def test_openspiel_agrees_on_petit_four(tmp_path):
     uniform = spiel_policy.TabularPolicy(game)
     assert len(uniform.state_lookup) == 2823
     assert exploitability.nash_conv(game, uniform) == pytest.approx(RANDOM, abs=1e-9)
-    weights = train("petit_four", tmp_path, steps=20_000, threads=1)
+    weights = train("petit_four", tmp_path, steps=200_000, threads=1)
     spec = f"weights:path={weights},temperature=1"
     expected = exploitability.nash_conv(game, Assessed(game, make_agent(spec, game.unwrapped)))
     assert abs(expected - RANDOM) > 0.1
