@@ -17,7 +17,10 @@ const HELP = {
   },
 };
 
-/** Calls `choose(choice)` for a move. Returns a function that highlights one, by its name. */
+/**
+ * Calls `choose(choice)` for a move.
+ * Returns a function to call when a hint is asked for. That returns one that shows the hinted move.
+ */
 export function offer(choices, choose) {
   const onPicture = choices.filter((choice) => choice.spots.length);
   const amounts = choices.filter((choice) => choice.amount);
@@ -28,6 +31,8 @@ export function offer(choices, choose) {
   let picked = end && beginningAt(start).length === onPicture.length ? start : null;
   let hinted = null;
   let tapped = null;
+  // The person's steps towards a move. A hint that comes after one must not change that move.
+  let steps = 0;
 
   function leadsTo(name) {
     const finished = beginningAt(picked).filter((choice) => choice.spots[1] === name);
@@ -47,7 +52,7 @@ export function offer(choices, choose) {
   /** A tap only explains, and a button then makes the move. */
   function select(choice) {
     if (!isTouch()) return choose(choice);
-    tapped = choice;
+    [tapped, steps] = [choice, steps + 1];
     mark();
     explain([choice]);
     byId("confirm-move").onclick = () => choose(choice);
@@ -58,7 +63,7 @@ export function offer(choices, choose) {
   function click(name) {
     const found = leadsTo(name);
     if (found.length === 1) return select(found[0]);
-    [picked, tapped] = [name, null];
+    [picked, tapped, steps] = [name, null, steps + 1];
     mark();
     explain();
     revealOpenSpots();
@@ -113,7 +118,10 @@ export function offer(choices, choose) {
   byId("buttons").replaceChildren(
     ...withButtons.map((choice) => button(choice, () => select(choice), choice.label)),
   );
-  const setAmount = offerAmounts(amounts, select, () => explain());
+  const setAmount = offerAmounts(amounts, select, () => {
+    steps += 1;
+    explain();
+  });
   if (choices.length) revealOpenSpots();
   // The list has each move's meaning on its button, so there one tap is enough.
   byId("show-moves").onclick = () => {
@@ -125,8 +133,10 @@ export function offer(choices, choose) {
     showDialog("Your moves", element("div", { id: "moves" }, ...listed));
   };
 
-  return (move) => {
-    [hinted, tapped] = [choices.find((choice) => choice.move === move), null];
+  function highlight(move, stepsWhenAsked) {
+    hinted = choices.find((choice) => choice.move === move);
+    if (steps !== stepsWhenAsked) return hinted;
+    tapped = null;
     if (hinted.spots.length > 1) picked = hinted.spots[0];
     if (hinted.amount) setAmount(hinted.amount[1], null, true);
     mark();
@@ -136,6 +146,11 @@ export function offer(choices, choose) {
     }
     reveal([...byId("picture").querySelectorAll(".hinted")]);
     return hinted;
+  }
+
+  return () => {
+    const stepsWhenAsked = steps;
+    return (move) => highlight(move, stepsWhenAsked);
   };
 }
 

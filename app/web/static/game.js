@@ -7,6 +7,7 @@ import { setUpTable, showLog, showPicture, showScores } from "./table.js";
 
 const COMPILING = "Still waiting. The first use of an agent compiles it, which can take a minute.";
 const FIRST_HINT = "The first hint compiles its agent, which can take a minute. You may play on.";
+const ARRIVED = "Your earlier move had arrived after all, and the game has gone on from it.";
 const BEHIND = "The game had gone on in another tab, and this page now shows where it stands.";
 
 export async function openGame(key, signal) {
@@ -16,6 +17,8 @@ export async function openGame(key, signal) {
   let shown = null;
   // The step of the person's move that is on its way. Until its reply, other moves are ignored.
   let sent = null;
+  // The step of a move that got no reply, and so may have been made.
+  let unanswered = null;
 
   const post = (verb, step, fields) =>
     request(`${path}/${verb}?${layout()}`, signal, { step, ...fields });
@@ -33,7 +36,8 @@ export async function openGame(key, signal) {
       advanceTo(await post("move", step, { move }));
     } catch (error) {
       sent = null;
-      if (error.status === STALE) return attempt(() => explainStale("Your move was not made."));
+      if (error.status === STALE) return attempt(() => explainStale(step, "Your move was not made."));
+      if (!error.status) unanswered = step;
       showError(error, () => attempt(() => moveAgain(move, step)));
     }
   }
@@ -44,9 +48,9 @@ export async function openGame(key, signal) {
     if (shown.step === step) await makeMove(move, step);
   }
 
-  async function explainStale(outcome) {
+  async function explainStale(step, outcome) {
     await catchUp();
-    showError(new Error(`${outcome} ${BEHIND}`));
+    showError(new Error(step === unanswered ? ARRIVED : `${outcome} ${BEHIND}`));
   }
 
   async function giveUp() {
@@ -74,8 +78,8 @@ export async function openGame(key, signal) {
     if (prompt) announce(prompt.task, prompt.advice);
     else if (ending) finish(ending, isNew);
     else waitForOpponent(position, followsOwnMove);
-    const highlight = offer(position.choices, ({ move }) => makeMove(move, step));
-    byId("hint").onclick = () => attempt(() => hint(position, highlight));
+    const expectHint = offer(position.choices, ({ move }) => makeMove(move, step));
+    byId("hint").onclick = () => attempt(() => hint(position, expectHint()));
     byId("hint").disabled = false;
     showLog(position.log, position.events_read);
   }
@@ -127,7 +131,7 @@ export async function openGame(key, signal) {
       if (shown !== position || signal.aborted) return;
       setVisible({ hinted: false });
       if (error.status !== STALE) throw error;
-      if (sent !== position.step) await explainStale("There is no hint.");
+      if (sent !== position.step) await explainStale(position.step, "There is no hint.");
     } finally {
       byId("hint").disabled = false;
     }

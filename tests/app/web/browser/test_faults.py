@@ -5,8 +5,9 @@ import threading
 
 import pytest
 
+from pastryzoo.app.web import routes
 from pastryzoo.app.web.review import Review
-from pastryzoo.app.web.session import Session
+from pastryzoo.app.web.session import Session, advise
 from pastryzoo.envs import Replay, load
 from tests.app.web.browser.browsing import (
     forgive,
@@ -166,6 +167,28 @@ def test_a_lost_graph_can_be_fetched_again(page):
         page.click("#try-again")
         wait_for(page, "#graph polyline")
     forgive(page, "ERR_FAILED")
+
+
+def test_a_move_that_is_repeated_after_a_lost_reply_is_told_to_have_arrived(page, served):
+    session = sit_at(page, served, start())
+    seen = session.view()
+    drop(page, "**/move?*", is_delivered=True)
+    for words in ("does not answer", "had arrived"):
+        point_at(page, seen, seen.parse_move("take old"))
+        page.wait_for_selector(f"#problem:has-text('{words}')")
+    assert session.step == 1
+    forgive(page, "ERR_FAILED", "409")
+
+
+def test_a_late_hint_leaves_the_bid_that_was_typed(page, served, monkeypatch):
+    may_answer = threading.Event()
+    monkeypatch.setattr(routes, "advise", lambda view, _: may_answer.wait() and advise(view, "ppo"))
+    sit_at(page, served, auction("sealed", livres=50))
+    page.click("#hint")
+    page.fill("#sum-field", "47")
+    may_answer.set()
+    wait_for(page, "#hinted b")
+    assert page.inner_text("#sum-button") == "Bid 47" != page.inner_text("#hinted b")
 
 
 def test_a_bid_from_an_out_of_date_tab_gets_a_message(page, served):
