@@ -137,8 +137,8 @@ class Config(pydantic.BaseModel):
             raise ValueError("give the budget as steps or as minutes, but not as both")
         if not sum(self.league.values()):
             raise ValueError("the league needs a rival with a weight above 0")
-        if self.best_responses and not self.league.get(POPULATION):
-            raise ValueError(f"best_responses need a league that has {POPULATION}")
+        if self.best_responses and (self.num_players == 1 or not self.league.get(POPULATION)):
+            raise ValueError(f"best_responses need rivals, and a league that has {POPULATION}")
         if not self.win_reward + self.margin_reward:
             raise ValueError("win_reward or margin_reward must be above 0")
         if {"num_players", "reward"} & set(self.options):

@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import Any
 
 import filelock
+import numpy as np
 import safetensors
 import safetensors.numpy
 
 from pastryzoo.agents.runner.identity import fingerprint_0_1
+from pastryzoo.envs import Game
 from pastryzoo.envs.util.files import check_writable, read_bytes, remove_drafts, replacing
 from pastryzoo.envs.util.limits import RESULT_BYTES
 from pastryzoo.training.config import BUILT_IN_POLICIES, Config
@@ -48,7 +50,16 @@ def describe(config: Config, inputs: Inputs) -> dict[str, Any]:
         "versions": {name: importlib.metadata.version(name) for name in _PACKAGES}
         | {"python": platform.python_version()},
         "warnings": list(inputs.warnings),
+        "varied_options": _varied_options(config, inputs.game),
     }
+
+
+def _varied_options(config: Config, game: Game) -> list[str]:
+    if not config.random_options:
+        return []
+    draw, generator = game.parts.load("random_options"), np.random.default_rng(0)
+    # A draw may leave an option out, as when it keeps the pack.
+    return sorted({key for _ in range(20) for key in draw(generator)} - config.options.keys())
 
 
 def agent_spec(folder: Path) -> str:

@@ -142,23 +142,15 @@ class WeightsFile:
     def warnings_for(self, game: Game) -> list[str]:
         """Each way in which `game` plays differently from the one that they were trained on."""
         trained, found = self.label.options, []
-        is_varied = self._had_random_options()
+        varied = self.label.training.get("varied_options")
+        varied = varied if isinstance(varied, list) else []
         for key, value in game.options.items():
             old = trained.get(key, value)
-            if (
-                key != "pack"
-                and (key == "num_players" or not is_varied)
-                and old != value
-                and _changes_play(game, key, old)
-            ):
+            if key not in ("pack", *varied) and old != value and _changes_play(game, key, old):
                 found.append(f"with {key}={old!r}, not {value!r}")
-        if self.label.pack_hash != game.pack_hash and not is_varied:
+        if self.label.pack_hash != game.pack_hash and "pack" not in varied:
             found.append(f"on the pack with the hash {self.label.pack_hash}, not {game.pack_hash}")
         return [f"its weights were trained {each}, and may play far worse here" for each in found]
-
-    def _had_random_options(self) -> bool:
-        config = self.label.training.get("config")
-        return isinstance(config, dict) and bool(config.get("random_options"))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """The same weights always give the same bytes."""

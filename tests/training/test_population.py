@@ -103,11 +103,41 @@ def test_a_game_without_families_has_a_population_of_networks(tmp_path):
         train("petit_four", tmp_path / "other", random_options=0.5)
 
 
-def test_weights_that_met_random_options_warn_only_of_another_player_count(tmp_path):
-    weights = Weights.load(small(tmp_path, random_options=0.5), GAME)
+def test_the_strategies_that_are_replaced_are_easy_ones_even_with_few_games():
+    generator, ranks = np.random.default_rng(0), []
+    population = Population.drawn(GAME, generator)
+    truth = generator.uniform(0.4, 1, len(population.strategies))
+    for update in range(1, 801):
+        members = generator.choice(len(truth), 12, p=population.probabilities())
+        wins = (generator.random(12) < truth[members]).astype(float)
+        before, population = population, population.after(members, wins, update, generator)
+        for replaced in np.flatnonzero(before.strategies != population.strategies):
+            ranks.append((truth > truth[replaced]).mean())
+            truth[replaced] = generator.uniform(0.4, 1)
+    assert len(ranks) == 100
+    assert np.median(ranks) < 0.25
+
+
+def test_given_options_stay_and_weights_warn_only_of_what_did_not_vary(tmp_path):
+    settings = {"random_options": 1, "options": {"sudden_decline": "least"}}
+    model = model_for("patissier", 2, **settings)
+    variants = [model.league._variant(number).options for number in range(20)]
+    assert {(each["recall"], each["sudden_decline"]) for each in variants} == {
+        ("table", "least"),
+        ("perfect", "least"),
+    }
+    weights = Weights.load(small(tmp_path, **settings), GAME)
     assert weights.warnings_for(load("patissier", num_players=2, recall="table")) == []
-    (warning,) = weights.warnings_for(load("patissier", num_players=3, recall="table"))
-    assert "num_players=2" in warning
+    other = load("patissier", num_players=3, recall="table", sudden_decline="most")
+    players, decline = weights.warnings_for(other)
+    assert "num_players=2" in players
+    assert "sudden_decline='least'" in decline
+
+
+@pytest.mark.parametrize("settings", [{}, {"num_players": 1, "league": {"population": 1}}])
+def test_best_responses_need_a_population(settings, tmp_path):
+    with pytest.raises(ValueError, match="best_responses need rivals, and a league that has"):
+        train("sweet_mess", tmp_path, best_responses=0.5, **settings)
 
 
 def test_a_run_of_an_earlier_release_cannot_gain_random_options(tmp_path):

@@ -194,6 +194,7 @@ class League:
             derive_seed(self._config.seed, "training options", number)
         )
         drawn = self._game.parts.load("random_options")(generator)
+        drawn = {key: value for key, value in drawn.items() if key not in self._config.options}
         return load(self._config.game, **self._game._portable_options() | drawn)
 
     def _draw_lineups(

@@ -24,7 +24,6 @@ _STRATEGIES_SHARE = 0.6
 """Of the games. Networks are nearly always the harder rivals, and would crowd the others out."""
 _PRIOR_GAMES = 4
 _GAMES_REMEMBERED = 100
-_GAMES_TO_JUDGE = 20
 _UPDATES_A_REPLACEMENT = 8
 
 
@@ -50,7 +49,7 @@ class Population:
         return dataclasses.replace(self, networks=(*self.networks, *networks), results=results)
 
     def probabilities(self) -> NDArray[np.float64]:
-        weights, count = (1 - self._win_rates()) ** 2, len(self.strategies)
+        weights, count = (1 - self._win_rates(self.results)) ** 2, len(self.strategies)
         for group, share in (
             (weights[:count], _STRATEGIES_SHARE),
             (weights[count:], 1 - _STRATEGIES_SHARE),
@@ -71,9 +70,8 @@ class Population:
         kept = _GAMES_REMEMBERED / (_GAMES_REMEMBERED + games)
         results = self.results * kept[:, None]
         results += np.column_stack([np.bincount(members, wins, size), games])
-        judged = np.flatnonzero(results[: len(strategies), 1] >= _GAMES_TO_JUDGE)
-        if len(judged) and update % _UPDATES_A_REPLACEMENT == 0:
-            easiest = judged[(results[judged, 0] / results[judged, 1]).argmax()]
+        if len(strategies) and update % _UPDATES_A_REPLACEMENT == 0:
+            easiest = self._win_rates(results)[: len(strategies)].argmax()
             (strategies[easiest],) = draw_strategy(
                 self.game.parts.load("families"), self.game, generator
             )
@@ -88,6 +86,6 @@ class Population:
         strategies = arrays["strategies"].view(self.strategies.dtype)
         return type(self)(self.game, strategies, tuple(networks), arrays["results"])
 
-    def _win_rates(self) -> NDArray[np.float64]:
-        wins, games = self.results.T
+    def _win_rates(self, results: NDArray[np.float64]) -> NDArray[np.float64]:
+        wins, games = results.T
         return np.asarray((wins + _PRIOR_GAMES / self.game.num_players) / (games + _PRIOR_GAMES))
