@@ -14,6 +14,7 @@ from pastryzoo.agents import make_agent, make_encoding, save_weights
 from pastryzoo.agents.network import NetworkAgent
 from pastryzoo.agents.network.encoding import encodings_for
 from pastryzoo.agents.network.factories import search_over
+from pastryzoo.agents.specs import built_in_agents
 from pastryzoo.agents.vector import SingleAgentVectorEnv
 from pastryzoo.benchmarks import measure_balance, play_match
 from pastryzoo.benchmarks.execution.workers import Progress, process_pool
@@ -79,9 +80,10 @@ def _environments(game: Game, folder: Path) -> None:
 
 
 def _matches(game: Game, folder: Path) -> None:
-    agents = ["heuristic" if game.parts.heuristic else "random"]
-    agents += ["random"] * (game.num_players - 1)
-    play_match(game, agents, games=1, correct_luck=True)
+    # Luck correction has other code for `greedy`, whose policy it does not know.
+    for spec in built_in_agents(game).keys() & {"random", "heuristic", "greedy", "equilibrium"}:
+        agents = [spec, *["random"] * (game.num_players - 1)]
+        play_match(game, agents, games=1, correct_luck=True)
     if game.parts.picks:
         measure_balance(game, agent="random", games=2)
 

@@ -234,7 +234,7 @@ class Game(abc.ABC):
 
     def _drawing(self) -> Any:
         if self.parts.drawing is None:
-            raise ValueError(f"{self.name} has no pictures or browser table: it has no drawing")
+            raise ValueError(f"{self.name} has no pictures: it has no drawing")
         return self.parts.load("drawing")
 
     def _draw(self, table: Records, seat: int | None) -> str:

@@ -12,7 +12,7 @@ class Parts:
     Text has the form `"module"` or `"module:name"`, and is imported on first use.
     docs/adding-a-game.md says where the types below are defined.
 
-    :param drawing: Pictures and the browser table: a `Drawing`.
+    :param drawing: Pictures, also for the browser table: a `Drawing`.
     :param picks: What `pastryzoo balance` counts: `PickRules`.
     :param habits: The points by source and the habits that matches report: `Habits`.
     :param heuristic: The `heuristic` agent and its styles: `Heuristics`.

@@ -142,7 +142,10 @@ def test_the_viewer_shows_its_probabilities_and_shares():
     state.apply(0)
     review = Review(Replay(state), f"{LEANING}:odds=2,value=0.6")
     assert review.assessment(1).probabilities == pytest.approx(2.0 ** np.arange(6) / 63)
-    assert review.win_estimates == {0: {0: [0.6, 0.2, 0.2]}, 1: {1: [0.2, 0.6, 0.2]}, 2: {}}
-    assert Review(Replay(state), f"{LEANING}:value=1.1").win_estimates[0] == {0: [1, 0, 0]}
+    assert [list(review.assessments_of(seat)) for seat in range(3)] == [[0], [1], []]
+    assert review.assessment(0).win_shares == pytest.approx([0.6, 0.2, 0.2])
+    assert review.assessment(1).win_shares == pytest.approx([0.2, 0.6, 0.2])
+    sure = Review(Replay(state), f"{LEANING}:value=1.1")
+    assert sure.assessment(0).win_shares.tolist() == [1, 0, 0]
     with pytest.raises(ValueError, match=r"the value -0\.8, which is no share of the win"):
         Review(Replay(state), f"{LEANING}:value=-0.8")

@@ -59,4 +59,4 @@ def test_its_weights_repeat_and_are_its_network_in_search_and_the_viewer(example
     search = make_agent(f"search:policy={args.out},simulations=8", game)
     assert all(search.act(view) in view.legal_actions() for view in views)
     review = Review(Replay(game.new_state(0)), args.out)
-    assert review.win_estimates[views[0].seat][0][views[0].seat] == pytest.approx(wins[0], abs=1e-4)
+    assert review.assessment(0).win_shares[views[0].seat] == pytest.approx(wins[0], abs=1e-4)

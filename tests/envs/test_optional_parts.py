@@ -6,10 +6,13 @@ import pytest
 
 from pastryzoo.app.cli import main
 from pastryzoo.app.web.lobby import Lobby
+from pastryzoo.app.web.review import Review
 from pastryzoo.benchmarks.speed import peers, run
-from pastryzoo.envs import GAMES, Replay, load, patissier_v0
+from pastryzoo.envs import Replay, load, patissier_v0
 from pastryzoo.envs.core.parts import Parts
 from pastryzoo.envs.patissier.game import Patissier
+from tests.app.web.serving import serving
+from tests.app.web.test_server import deal
 
 
 @pytest.fixture
@@ -28,9 +31,7 @@ def test_the_tests_of_optional_parts_do_not_pass_over_our_own_games(name):
 @pytest.mark.parametrize(
     ("command", "lack"),
     [
-        ("play patissier --no-browser", "pictures or browser table"),
-        ("replay game.json --web --no-browser", "pictures or browser table"),
-        ("replay game.json --picture end.png", "pictures or browser table"),
+        ("replay game.json --picture end.png", "pictures"),
         ("balance patissier", "balance report"),
     ],
 )
@@ -41,10 +42,13 @@ def test_a_command_names_the_part_that_it_lacks(stripped, command, lack, capsys)
     assert line.startswith(f"pastryzoo: patissier has no {lack}")
 
 
-def test_the_lobby_lists_only_the_games_that_it_can_show(stripped):
-    listed = Lobby(load("sweet_mess")).menu["games"]
-    assert "sweet_mess" in listed
-    assert stripped.name in GAMES.keys() - listed
+def test_the_browser_needs_no_optional_part(stripped):
+    with serving(Lobby(stripped), Review(Replay(stripped.new_state(0)))) as served:
+        position = served.ask(f"/api/games/{deal(served)}").json["position"]
+        frame = served.ask("/api/replays/file/views/0/0").json
+    assert [each["move"] for each in position["choices"]] == ["take old", "take new"]
+    assert frame["text"] == stripped.new_state(0).to_text(0)
+    assert position["picture"] is frame["picture"] is None
 
 
 def test_the_terminal_needs_no_optional_part(stripped, monkeypatch, capsys):

@@ -4,6 +4,7 @@ import functools
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 
@@ -61,7 +62,8 @@ class League:
         self._processes = AgentProcesses(game, inputs.move_seconds)
         self._inputs, self._variant = inputs, functools.cache(self._load_variant)
         self._ready = functools.cache(self._make_ready)
-        self._modules: dict[int, Any] = {}
+        # One is made now, so that a module that cannot be copied is refused before the run begins.
+        self._modules = {LEARNER: policy.new_module()} if isinstance(policy, ModulePolicy) else {}
         league = config.league if game.num_players > 1 else {SELF: 1.0}
         self._names = [SELF, PAST, *(rival.name for rival in inputs.rivals)]
         self._names += [POPULATION] * bool(league.get(POPULATION))
@@ -180,7 +182,9 @@ class League:
             return NetworkAgent(game, 0, weights, 1.0)
         assert isinstance(self._policy, ModulePolicy)
         if number not in self._modules:
-            self._modules[number] = self._policy.new_module()
+            # A resumed run makes it at another update, so it must use up no random numbers.
+            with torch.random.fork_rng(devices=[]):
+                self._modules[number] = self._policy.new_module()
         load_tensors(self._modules[number], weights.tensors)
         return ModuleActor(game, self._encoding, self._modules[number])
 

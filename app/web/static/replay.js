@@ -71,6 +71,7 @@ export async function openReplay(params, signal) {
 
   function show(frame, seat) {
     shown = { moves: frame.moves, length: frame.length, seat };
+    setVisible({ viewer: true, analysis: true });
     showPicture(frame);
     byId("counter").textContent = `Move ${frame.moves} of ${frame.length}`;
     byId("policy-title").textContent = policyTitle(frame);

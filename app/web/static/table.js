@@ -41,7 +41,8 @@ export function setUpTable(cover, key, isReplay, signal) {
   };
   turnTo(false);
   setVisible({ decision: !isReplay, "give-up": !isReplay, "confirm-move": false });
-  setVisible({ viewer: isReplay, analysis: isReplay, download: isReplay, table: true });
+  // The viewer's controls appear with its first frame.
+  setVisible({ viewer: false, analysis: false, download: isReplay, table: true });
   setVisible({ "new-game": true, "to-list": false });
 }
 

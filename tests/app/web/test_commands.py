@@ -279,7 +279,6 @@ def test_the_command_serves_the_page_and_opens_it(command, path, expected, monke
         ("play patissier --opponent herustic", "did you mean 'heuristic'"),
         ("play patissier --players 2 --opponent random --opponent random", "need 1 opponent"),
         ("play sweet_mess --players 1 --opponent random --terminal", "solo"),
-        ("play petit_four", "add --terminal"),
         ("play patissier --seed -1", "a seed must be"),
         ("play patissier --move-seconds 0", "must be above 0"),
         ("play patissier --port 70000", "the port must be"),

@@ -232,7 +232,7 @@ def test_an_opponent_whose_service_fails_can_be_asked_again(page, served):
     key = served.seat_at(state, 1, ["tests.app.web.bots:Offline"])
     page.goto(f"{served.address}#game={key}")
     for _ in range(2):
-        wait_for(page, "#retry, #after:not([hidden])")
+        wait_for(page, "#retry, #table[data-step] #after:not([hidden])")
         assert "the <b>bakery</b> is closed" in page.inner_text("#advice")
         assert "could not move" in page.inner_text("#task")
         page.click("#retry")
