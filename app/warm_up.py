@@ -60,7 +60,7 @@ def _states(game: Game, folder: Path) -> None:
     state = game.new_state(0)
     state.apply(state.legal_actions()[0])
     state.observe(0), state.full_state(), state.events(0), state.history()
-    state.resample(0, 0), state.returns()
+    state.resample(0, 0), state.returns(), state.to_dict(0), state.to_text()
     game.state_from_dict(state.to_dict())
 
 
@@ -89,8 +89,9 @@ def _matches(game: Game, folder: Path) -> None:
 
 
 def _searches(game: Game, folder: Path) -> None:
+    # A whole game, since a guide may leave some kinds of decision unsearched.
     for spec in ("greedy", f"ismcts:simulations={_SIMULATIONS}"):
-        make_agent(spec, game, 0).act(_first_choice(game))
+        play_match(game, [spec, *["random"] * (game.num_players - 1)], games=1)
 
 
 def _networks(game: Game, folder: Path) -> None:
