@@ -157,8 +157,13 @@ def factory_for(spec: str, game: Game) -> Factory:
 
 def first_move(kind: type[Game], name: str) -> None:
     """A compile worker's job for a built-in agent."""
-    game, row = kind(), np.zeros(1, np.int64)
-    agent: Any = built_in_agents(game)[name](game, 0)
+    game = kind()
+    choose_once(built_in_agents(game)[name](game, 0), game)
+
+
+def choose_once(agent: Any, game: Game) -> None:
+    """Have a built-in agent choose in a new game, which loads or compiles its code."""
+    row = np.zeros(1, np.int64)
     tables = game.engine.deal(row.astype(np.uint64))
     agent.choose(tables, row, np.zeros((1, game.num_players), np.uint64))
 

@@ -26,7 +26,7 @@ from pastryzoo.agents.runner.digests import Digester, NumberDigester, short_hash
 from pastryzoo.agents.runner.identity import INSTANCE, Identity, fingerprint_0_1, identify, stamp
 from pastryzoo.agents.runner.monitor import running, start_monitor
 from pastryzoo.agents.runner.opened import files_read
-from pastryzoo.agents.specs import Search, UserClass, factory_for, warn_of
+from pastryzoo.agents.specs import Search, UserClass, choose_once, factory_for, warn_of
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.checks import WrongTypeError
 
@@ -86,13 +86,11 @@ class Entrant:
 
     def warm_up(self, game: Game) -> None:
         """Load or compile what it needs in this process, so that no move is charged for that."""
-        row = np.zeros(1, np.int64)
-        tables = game.engine.deal(row.astype(np.uint64))
         if self.interface is Interface.TABLES:
-            agent: Any = self.build(game, 0)
-            agent.choose(tables, row, np.zeros((1, game.num_players), np.uint64))
+            choose_once(self.build(game, 0), game)
             return
-        game.engine.show_rows(tables, row, row)
+        row = np.zeros(1, np.int64)
+        game.engine.show_rows(game.engine.deal(row.astype(np.uint64)), row, row)
         state = game.new_state(0)
         state.apply(state.legal_actions()[0])
         state.view(0).observation, state.returns()

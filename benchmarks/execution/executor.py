@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 
 from pastryzoo.agents.runner.entrants import Entrant, Interface
-from pastryzoo.agents.runner.isolation import AgentProcess, is_timed
+from pastryzoo.agents.runner.isolation import AgentProcesses, is_timed
 from pastryzoo.agents.runner.monitor import start_monitor
 from pastryzoo.benchmarks.execution.block import Block, play_block
 from pastryzoo.benchmarks.execution.contest import Contest
@@ -20,13 +20,14 @@ class BlockExecutor:
     def __init__(self, contests: Sequence[Contest]) -> None:
         self.contests = contests
         self._ready: dict[int, Contest] = {}
-        self._processes: list[AgentProcess] = []
+        self._processes: AgentProcesses | None = None
 
     def prepare(self, place: int) -> Contest:
         if place not in self._ready:
             self.close()
             contest = self.contests[place]
-            entrants = tuple(self._prepared(each, contest) for each in contest.entrants)
+            self._processes = processes = AgentProcesses(contest.game, contest.move_seconds)
+            entrants = tuple(_prepared(each, contest, processes) for each in contest.entrants)
             self._ready = {place: dataclasses.replace(contest, entrants=entrants)}
         return self._ready[place]
 
@@ -41,16 +42,13 @@ class BlockExecutor:
         return play_block(contest, first, stop), clock() - began
 
     def close(self) -> None:
-        for process in self._processes:
-            process.close()
-        self._ready, self._processes = {}, []
+        if self._processes:
+            self._processes.close()
+        self._ready, self._processes = {}, None
 
-    def _prepared(self, entrant: Entrant, contest: Contest) -> Entrant:
-        entrant.warm_up(contest.game)
-        if not is_timed(entrant):
-            return entrant
-        if contest.move_seconds is None:
-            start_monitor()
-            return entrant
-        self._processes.append(AgentProcess(entrant, contest.game, contest.move_seconds))
-        return self._processes[-1].entrant
+
+def _prepared(entrant: Entrant, contest: Contest, processes: AgentProcesses) -> Entrant:
+    entrant.warm_up(contest.game)
+    if contest.move_seconds is None and is_timed(entrant):
+        start_monitor()
+    return processes.isolated(entrant)

@@ -22,7 +22,7 @@ class RolloutBuffer:
     """It holds whole games, without forced moves. Each game's decisions are in order."""
 
     def __init__(self, game: Game, encoding: Encoding, config: Config) -> None:
-        self._game, self._config, self.encoding = game, config, encoding
+        self._config, self.encoding = config, encoding
         self.margin_reward = float(config.margin_reward)
         self.decisions = Decisions(game, encoding)
         self._transitions: Records = np.empty(0, Transition.dtype)
@@ -35,8 +35,7 @@ class RolloutBuffer:
 
     def begin(self, game: Game) -> None:
         """Empty it, for games with these options."""
-        self._game = self.decisions.game = game
-        self.decisions.count = 0
+        self.decisions.game, self.decisions.count = game, 0
 
     def reserve(self, more: int) -> tuple[Encoded, Records]:
         """The arrays, for compiled code to add about `more` decisions to."""
@@ -46,7 +45,7 @@ class RolloutBuffer:
 
     def record(self, games: Games, rows: Rows, choices: Records, taught: Rows) -> None:
         """Add the transitions of the latest `decisions`, before their moves are made."""
-        engine, count = self._game.engine, self.decisions.count
+        engine, count = games.game.engine, self.decisions.count
         self._transitions = grown(self._transitions, count)
         added = self._transitions[count - len(rows) :]
         over_rows(recorder_for(engine.kernels.total_reward))(
@@ -55,7 +54,7 @@ class RolloutBuffer:
 
     def finish(self, games: Games) -> None:
         """Compute the advantages, now that the games are over."""
-        engine, config = self._game.engine, self._config
+        engine, config = games.game.engine, self._config
         win, margin = (engine.outcomes(games.tables, reward) for reward in (WIN, MARGIN))
         totals = (config.win_reward * win.returns + config.margin_reward * margin.returns).ravel()
         estimate_advantages(

@@ -53,6 +53,13 @@ class Pool(NamedTuple):
     population: Population | None
 
 
+class _Fixed(NamedTuple):
+    """The agents that the settings name, ready for the run's game or a variant of it."""
+
+    rivals: list[Entrant]
+    teacher: Entrant | None
+
+
 class League:
     """Players are numbered: `self`, `past`, the fixed rivals, and the population's members."""
 
@@ -100,10 +107,10 @@ class League:
             if number < 2:
                 agent = self._agent_for(number, (learner, past)[number], game)
                 return Entrant.of(self._names[number], agent)
-            return self._ready(game)[0][number - 2]
+            return self._ready(game).rivals[number - 2]
 
         def teacher_for(game: Game) -> Entrant | None:
-            return self._ready(game)[1] if is_imitating else None
+            return self._ready(game).teacher if is_imitating else None
 
         seated = {each: entrant_for(each, self._game) for each in np.unique(lineups).tolist()}
         packed = pack(self._game, self._encoding, seated, teacher_for(self._game))
@@ -133,7 +140,7 @@ class League:
             own = np.arange(len(rows)), own_seats[rows]
             return np.stack([outcomes.win_shares[own], outcomes.scores[own]])
 
-        others = list(filter(None, (*self._ready(self._game)[0], teacher_for(self._game))))
+        others = list(filter(None, (*self._ready(self._game).rivals, teacher_for(self._game))))
         # A user's code gets all the games at once, since its moves may depend on its batch.
         is_built_in = not config.has_module and all(
             each.interface is Interface.TABLES for each in others
@@ -155,9 +162,7 @@ class League:
     def close(self) -> None:
         self._processes.close()
 
-    def _make_ready(self, game: Game) -> tuple[list[Entrant], Entrant | None]:
-        """The fixed rivals and the teacher, for the run's game or a variant of it."""
-
+    def _make_ready(self, game: Game) -> _Fixed:
         def ready(entrant: Entrant) -> Entrant:
             if entrant.interface is Interface.TABLES:
                 return Entrant.of(entrant.name, entrant.build(game, 0))
@@ -166,7 +171,7 @@ class League:
             return self._processes.isolated(entrant)
 
         teacher = self._inputs.teacher
-        return list(map(ready, self._inputs.rivals)), ready(teacher) if teacher else None
+        return _Fixed(list(map(ready, self._inputs.rivals)), ready(teacher) if teacher else None)
 
     def _member(self, population: Population, number: int, game: Game) -> Entrant:
         index, strategies = number - (len(self._names) - 1), population.strategies
