@@ -83,12 +83,16 @@ def _origin_of(value: Any) -> str | None:
         # A notebook's cell has no file, and two lambdas have the same name.
         if code.co_filename != scope.get("__file__") or code.co_name == "<lambda>":
             return None
-        parts = [code.co_qualname, source_digest(scope), *map(_origin_of, value.captured)]
+        # Modules that import each other have the same digest, so the name has its module.
+        name = f"{scope['__name__']}.{code.co_qualname}"
+        parts = [name, source_digest(scope), *map(_origin_of, value.captured)]
     elif isinstance(value, ModuleType) and hasattr(value, "made_of"):
         # A module with no file of its own: the kit builds one for each game's rules.
         parts = [_origin_of(part) for part in value.made_of]
+    elif isinstance(value, ModuleType):
+        parts = [value.__name__, source_digest(vars(value))]
     else:
-        return source_digest(vars(value)) if isinstance(value, ModuleType) else repr(value)
+        return repr(value)
     return None if None in parts else cache.digest(parts)
 
 

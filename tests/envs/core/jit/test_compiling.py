@@ -154,6 +154,20 @@ def cost():
 """
 
 
+def test_functions_of_one_name_in_modules_that_import_each_other_are_told_apart(run, tmp_path):
+    (tmp_path / "twins").mkdir()
+    (tmp_path / "twins" / "__init__.py").write_text("from twins import one, two")
+    for name, number in (("one", 1), ("two", 2)):
+        source = f"{HEADER}import twins\n@compiled\ndef cost(count): return {number} * count"
+        (tmp_path / "twins" / f"{name}.py").write_text(source)
+    script = """
+from bakery.generic import bill_for
+from twins import one, two
+print(one.cost(5), two.cost(5), bill_for(one)(5), bill_for(two)(5))
+"""
+    assert run(script)[0] == run(script)[0] == "5 10 6 11"
+
+
 def test_a_lone_module_follows_its_helper_through_a_reload(run, tmp_path):
     (tmp_path / "game.py").write_text(GAME)
     (tmp_path / "helper.py").write_text("PRICE = 7")
