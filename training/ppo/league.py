@@ -24,7 +24,7 @@ from pastryzoo.training.config import PAST, POPULATION, SELF, Config
 from pastryzoo.training.inputs import Inputs
 from pastryzoo.training.policy import ModulePolicy, encoding_of
 from pastryzoo.training.ppo.buffer import Rollout, RolloutBuffer
-from pastryzoo.training.ppo.loop import IN_PYTHON, LEARNER
+from pastryzoo.training.ppo.loop import IN_PYTHON, LEARNER, Players
 from pastryzoo.training.ppo.module_actor import ModuleActor
 from pastryzoo.training.ppo.population import Population, Snapshot
 from pastryzoo.training.ppo.rollout import CompiledPlayer, SteppingLearner, pack
@@ -60,6 +60,24 @@ class _Fixed(NamedTuple):
     teacher: Entrant | None
 
 
+class _Draw(NamedTuple):
+    """Who plays an update's games. Each array has a row for each game."""
+
+    selves: tuple[Snapshot, Snapshot]
+    """`self` and `past`."""
+    population: Population | None
+    is_imitating: bool
+    kinds: Numbers
+    """By seat, an index of the league's names."""
+    lineups: Numbers
+    """By seat, the player's number."""
+    own_seats: Numbers
+    is_uniform: NDArray[np.bool_]
+    """The table has one rival in all the other seats."""
+    deals: NDArray[np.uint64]
+    streams: NDArray[np.uint64]
+
+
 class League:
     """Players are numbered: `self`, `past`, the fixed rivals, and the population's members."""
 
@@ -73,6 +91,7 @@ class League:
         self._modules = {LEARNER: policy.new_module()} if isinstance(policy, ModulePolicy) else {}
         league = config.league if game.num_players > 1 else {SELF: 1.0}
         self._names = [SELF, PAST, *(rival.name for rival in inputs.rivals)]
+        self._first_member = len(self._names)
         self._names += [POPULATION] * bool(league.get(POPULATION))
         weights = np.array([league.get(name, 0.0) for name in self._names])
         self._probabilities = weights / weights.sum()
@@ -90,57 +109,17 @@ class League:
 
         Also returns the pool, with what the games showed of its population.
         """
-        config, seats, (snapshots, population) = self._config, self._game.num_players, pool
+        config, (snapshots, population) = self._config, pool
         generator = np.random.default_rng(derive_seed(config.seed, "training league", update))
-        kinds, own_seats, is_uniform = self._draw_lineups(generator)
-        past = (snapshots or [learner])[generator.integers(max(len(snapshots), 1))]
-        lineups, first_member = kinds, len(self._names) - 1
-        if population:
-            chances = population.probabilities()
-            members = generator.choice(len(chances), kinds.shape, p=chances)
-            members[is_uniform] = members[is_uniform, :1]
-            lineups = np.where(kinds == first_member, first_member + members, kinds)
-
-        def entrant_for(number: int, game: Game) -> Entrant:
-            if population and number >= first_member:
-                return self._member(population, number, game)
-            if number < 2:
-                agent = self._agent_for(number, (learner, past)[number], game)
-                return Entrant.of(self._names[number], agent)
-            return self._ready(game).rivals[number - 2]
-
-        def teacher_for(game: Game) -> Entrant | None:
-            return self._ready(game).teacher if is_imitating else None
-
-        seated = {each: entrant_for(each, self._game) for each in np.unique(lineups).tolist()}
-        packed = pack(self._game, self._encoding, seated, teacher_for(self._game))
-        deals = derive_seeds(config.games, config.seed, "training deals", update)
-        streams = derive_seeds(config.games * seats, config.seed, "training chance", update)
-        streams = streams.reshape(config.games, seats)
-
-        def play_part(buffer: RolloutBuffer, rows: Numbers, game: Game) -> NDArray[np.float64]:
-            buffer.begin(game)
-            games = Games.dealt(game, deals[rows], lineups[rows], streams[rows])
-            players: list[Player] = [CompiledPlayer(game, packed, buffer)] * (max(seated) + 1)
-            for number in (each for each in seated if packed.movers["kind"][each] == IN_PYTHON):
-                entrant = seated[number] if game is self._game else entrant_for(number, game)
-                if number == LEARNER:
-                    teacher = teacher_for(game)
-                    actor: Any = entrant.build(game, 0)
-                    players[number] = SteppingLearner(
-                        actor, player_for(teacher) if teacher else None, buffer
-                    )
-                else:
-                    players[number] = player_for(entrant)
-            play_games(games, players)
-            for row, (seat, cause) in games.forfeits.items():
-                raise ValueError(f"the rival {self._names[kinds[rows[row], seat]]} failed: {cause}")
-            buffer.finish(games)
-            outcomes = game.engine.outcomes(games.tables)
-            own = np.arange(len(rows)), own_seats[rows]
-            return np.stack([outcomes.win_shares[own], outcomes.scores[own]])
-
-        others = list(filter(None, (*self._ready(self._game).rivals, teacher_for(self._game))))
+        draw = self._draw(learner, pool, update, is_imitating, generator)
+        seated = {
+            each: self._entrant(draw, each, self._game) for each in np.unique(draw.lineups).tolist()
+        }
+        teacher = self._teacher(draw, self._game)
+        play_part = functools.partial(
+            self._play_part, draw, seated, pack(self._game, self._encoding, seated, teacher)
+        )
+        others = list(filter(None, (*self._ready(self._game).rivals, teacher)))
         # A user's code gets all the games at once, since its moves may depend on its batch.
         is_built_in = not config.has_module and all(
             each.interface is Interface.TABLES for each in others
@@ -154,9 +133,10 @@ class League:
         for entrant in others:
             entrant.check_files()
         if population:
-            rows = np.flatnonzero(is_uniform & (kinds == first_member).any(axis=1))
-            population = population.after(members[rows, 0], wins[rows], update, generator)
-        stats = RolloutStats(self._tally(kinds, wins), float(scores.mean()))
+            members = draw.lineups.max(axis=1) - self._first_member
+            rows = np.flatnonzero(draw.is_uniform & (members >= 0))
+            population = population.after(members[rows], wins[rows], update, generator)
+        stats = RolloutStats(self._tally(draw.kinds, wins), float(scores.mean()))
         return stats, Pool(snapshots, population)
 
     def close(self) -> None:
@@ -173,8 +153,51 @@ class League:
         teacher = self._inputs.teacher
         return _Fixed(list(map(ready, self._inputs.rivals)), ready(teacher) if teacher else None)
 
+    def _play_part(
+        self,
+        draw: _Draw,
+        seated: dict[int, Entrant],
+        packed: Players,
+        buffer: RolloutBuffer,
+        rows: Numbers,
+        game: Game,
+    ) -> NDArray[np.float64]:
+        """Play these games into the buffer. Returns the learner's shares of the win, and scores."""
+        buffer.begin(game)
+        games = Games.dealt(game, draw.deals[rows], draw.lineups[rows], draw.streams[rows])
+        players: list[Player] = [CompiledPlayer(game, packed, buffer)] * (max(seated) + 1)
+        for number in (each for each in seated if packed.movers["kind"][each] == IN_PYTHON):
+            entrant = seated[number] if game is self._game else self._entrant(draw, number, game)
+            if number == LEARNER:
+                teacher = self._teacher(draw, game)
+                actor: Any = entrant.build(game, 0)
+                players[number] = SteppingLearner(
+                    actor, player_for(teacher) if teacher else None, buffer
+                )
+            else:
+                players[number] = player_for(entrant)
+        play_games(games, players)
+        for row, (seat, cause) in games.forfeits.items():
+            name = self._names[draw.kinds[rows[row], seat]]
+            raise ValueError(f"the rival {name} failed: {cause}")
+        buffer.finish(games)
+        outcomes = game.engine.outcomes(games.tables)
+        own = np.arange(len(rows)), draw.own_seats[rows]
+        return np.stack([outcomes.win_shares[own], outcomes.scores[own]])
+
+    def _entrant(self, draw: _Draw, number: int, game: Game) -> Entrant:
+        if draw.population and number >= self._first_member:
+            return self._member(draw.population, number, game)
+        if number < len(draw.selves):
+            agent = self._agent_for(number, draw.selves[number], game)
+            return Entrant.of(self._names[number], agent)
+        return self._ready(game).rivals[number - len(draw.selves)]
+
+    def _teacher(self, draw: _Draw, game: Game) -> Entrant | None:
+        return self._ready(game).teacher if draw.is_imitating else None
+
     def _member(self, population: Population, number: int, game: Game) -> Entrant:
-        index, strategies = number - (len(self._names) - 1), population.strategies
+        index, strategies = number - self._first_member, population.strategies
         if index < len(strategies):
             choose = game.parts.load("families").choose
             agent = PolicyAgent(game, 0, choose, strategies[index : index + 1])
@@ -206,17 +229,38 @@ class League:
         drawn = {key: value for key, value in drawn.items() if key not in self._config.options}
         return load(self._config.game, **self._game._portable_options() | drawn)
 
-    def _draw_lineups(
-        self, generator: np.random.Generator
-    ) -> tuple[Numbers, Numbers, NDArray[np.bool_]]:
-        """Indices of `_names`; the learner's seats; and whether a table has one kind of rival."""
-        games, seats = self._config.games, self._game.num_players
-        lineups = generator.choice(len(self._probabilities), (games, seats), p=self._probabilities)
+    def _draw(
+        self,
+        learner: Snapshot,
+        pool: Pool,
+        update: int,
+        is_imitating: bool,
+        generator: np.random.Generator,
+    ) -> _Draw:
+        seed, games, seats = self._config.seed, self._config.games, self._game.num_players
+        kinds = generator.choice(len(self._probabilities), (games, seats), p=self._probabilities)
         is_uniform = generator.random(games) >= _MIXED_TABLES
-        lineups[is_uniform] = lineups[is_uniform, :1]
+        kinds[is_uniform] = kinds[is_uniform, :1]
         own_seats = generator.integers(seats, size=games)
-        lineups[np.arange(games), own_seats] = LEARNER
-        return lineups, own_seats, is_uniform
+        kinds[np.arange(games), own_seats] = LEARNER
+        past = (pool.snapshots or [learner])[generator.integers(max(len(pool.snapshots), 1))]
+        lineups = kinds
+        if pool.population:
+            chances = pool.population.probabilities()
+            members = generator.choice(len(chances), kinds.shape, p=chances)
+            members[is_uniform] = members[is_uniform, :1]
+            lineups = np.where(kinds == self._first_member, self._first_member + members, kinds)
+        return _Draw(
+            (learner, past),
+            pool.population,
+            is_imitating,
+            kinds,
+            lineups,
+            own_seats,
+            is_uniform,
+            derive_seeds(games, seed, "training deals", update),
+            derive_seeds(games * seats, seed, "training chance", update).reshape(games, seats),
+        )
 
     def _tally(self, lineups: Numbers, wins: NDArray[np.float64]) -> dict[str, tuple[float, int]]:
         rivals = self._game.num_players - 1
