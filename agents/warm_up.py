@@ -10,7 +10,7 @@ from pastryzoo.envs.core.jit import workers
 
 
 def expect_training(game: Game, encoding: str | None = None) -> None:
-    """The trainer's loop holds the heuristic and an encoding, by default the newest."""
+    """The trainer's loop holds the heuristic and an encoding; None is the default one."""
     workers.expect(first_move, type(game), "heuristic")
     workers.expect(_first_encoding, type(game), encoding or [*encodings_for(game)][-1])
 

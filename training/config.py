@@ -5,7 +5,7 @@ import reprlib
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 import pydantic
 import torch
@@ -15,7 +15,7 @@ from pastryzoo.agents.base import PLAYING_METHODS
 from pastryzoo.agents.network.batch_encoding import make_encoding
 from pastryzoo.agents.network.encoding import PLAIN
 from pastryzoo.agents.network.modules import CLASS_SPEC, ModuleWeights
-from pastryzoo.agents.network.shipped import SHIPPED, find_weights
+from pastryzoo.agents.network.shipped import SHIPPED, find_weights, in_first_release, is_shipped
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.agents.runner.entrants import spec_of
 from pastryzoo.envs import Game, load
@@ -105,6 +105,7 @@ class Config(pydantic.BaseModel):
     minutes: Annotated[float, Field(gt=0), _within(limits.BUDGET)] | None = None
     threads: Annotated[Count, _within(limits.TRAINING_THREADS)] = 1
     device: str = "cpu"
+    precision: Literal["float32", "bfloat16"] = Field("float32", description="In the updates")
 
     policy: Annotated[str, pydantic.BeforeValidator(_policy_as_text)] = "encoded"
     policy_kwargs: dict[str, pydantic.JsonValue] = Field({}, description="For a user's module")
@@ -131,6 +132,9 @@ class Config(pydantic.BaseModel):
     gae_lambda: Share = 0.85
     value_weight: Amount = 3
 
+    _is_from_0_1: bool = False
+    """The run was begun by release 0.1.0."""
+
     @pydantic.model_validator(mode="after")
     def _is_coherent(self) -> Self:
         if (self.steps is None) == (self.minutes is None):
@@ -152,10 +156,14 @@ class Config(pydantic.BaseModel):
     def has_module(self) -> bool:
         return self.policy not in BUILT_IN_POLICIES
 
+    def resolved(self, spec: str) -> str:
+        """A run goes on with the `ppo` and `champion` of the release that began it."""
+        return in_first_release(spec) if self._is_from_0_1 else spec
+
     def load_start(self, game: Game) -> Weights | ModuleWeights:
         if not self.has_module:
-            return find_weights(str(self.start), game)
-        if self.start == SHIPPED:
+            return find_weights(self.resolved(str(self.start)), game)
+        if is_shipped(str(self.start)):
             raise ValueError(
                 f"a module cannot start from {SHIPPED}, but can have it as its teacher"
             )
@@ -197,13 +205,18 @@ def make_config(
     defaults = {"threads": min(usable_cores(), _MAX_DEFAULT_THREADS), **_defaults_for(game)}
     if given.get("steps") is None and given.get("minutes") is None:
         given["minutes"] = _DEFAULT_MINUTES
+    # Later releases record the encoding.
+    is_from_0_1 = "layers" in (recorded or {}) and "encoding" not in (recorded or {})
     if given.get("start") is not None:
-        draft = validated(Config, defaults | given, "bad training setting")
+        draft = _validated(defaults | given, is_from_0_1)
+        if not is_from_0_1 and _has_first_layers(draft, given):
+            given["start"] = in_first_release(SHIPPED)
+            draft = _validated(defaults | given, is_from_0_1)
         defaults |= {"imitation": 0, **_shape_of(draft.load_start(draft.load_game()))}
     for key, value in (recorded or {}).items():
         if key in Config.model_fields and key not in _NOT_INHERITED:
             defaults[key] = value
-    config = validated(Config, defaults | given, "bad training setting")
+    config = _validated(defaults | given, is_from_0_1)
     if config.has_module and config.layers != defaults.get(
         "layers", Config.model_fields["layers"].default
     ):
@@ -216,9 +229,23 @@ def make_config(
         raise ValueError(f"MlpPolicy reads the observation as it is, so its encoding is {PLAIN}")
     if config.random_options and not load(game).parts.random_options:
         raise ValueError(f"{config.game} has no random_options to draw from")
-    # By name, since a later release may have a newer one.
+    # By name, since a later release may have another default.
     encoding = make_encoding(load(game), PLAIN if config.policy == "MlpPolicy" else config.encoding)
     return config.model_copy(update={"encoding": encoding.name})
+
+
+def _validated(settings: Mapping[str, Any], is_from_0_1: bool) -> Config:
+    config = validated(Config, settings, "bad training setting")
+    config._is_from_0_1 = is_from_0_1
+    return config
+
+
+def _has_first_layers(config: Config, given: Mapping[str, Any]) -> bool:
+    """A program for release 0.1.0 may give the `layers` of its `ppo`, which today's do not fit."""
+    if config.start != SHIPPED or config.has_module or "layers" not in given:
+        return False
+    first = find_weights(in_first_release(SHIPPED), config.load_game())
+    return config.layers == first.widths("shared")
 
 
 def _name_of(teacher: Any) -> str:

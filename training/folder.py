@@ -33,6 +33,7 @@ WEIGHTS, MODEL, LOG, CURVE = "agent.safetensors", "model.zip", "progress.csv", "
 _FILES = (RECORD, CHECKPOINT, WEIGHTS, MODEL, LOG, CURVE)
 _LEARNERS = ("torch", "stable-baselines3", "sb3-contrib", "pytorch-optimizer")
 _PACKAGES = ("pastryzoo", "numba", "numpy", *_LEARNERS)
+_ADDED_SETTINGS = ("best_responses", "random_options", "precision")
 _COUNTERS = ("num_timesteps", "updates", "seconds", "progress")
 
 Row = dict[str, float]
@@ -126,7 +127,7 @@ def _release_if_unused(folder: Path) -> None:
 
 def check_same(folder: Path, stored: dict[str, Any], record: dict[str, Any]) -> None:
     # A setting that the stored run lacks was added later, and its default plays as before.
-    added = {key: Config.model_fields[key].default for key in ("best_responses", "random_options")}
+    added = {key: Config.model_fields[key].default for key in _ADDED_SETTINGS}
     pairs = [
         (key, old, record["config"].get(key)) for key, old in (added | stored["config"]).items()
     ]

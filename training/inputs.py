@@ -44,11 +44,11 @@ def read_inputs(config: Config, teacher: Any = None, move_seconds: float | None 
         raise ValueError("a timed agent's process holds one game, so it cannot play random_options")
     league = config.league if game.num_players > 1 else {}
     rivals = [spec for spec, weight in league.items() if weight and spec not in OWN_RIVALS]
-    sources: dict[str, Any] = {spec: spec for spec in rivals}
+    sources: dict[str, Any] = {spec: config.resolved(spec) for spec in rivals}
     # The object's class may also be a rival.
     role = f"the teacher {config.teacher}" if is_object(teacher) else config.teacher
     if config.imitation:
-        sources[role] = _factory_of(teacher) if is_object(teacher) else config.teacher
+        sources[role] = _factory_of(teacher) if is_object(teacher) else config.resolved(role)
     entered = dict(zip(sources, enter(game, sources), strict=True))
     teacher = replace(entered[role], name=config.teacher) if config.imitation else None
     module = None

@@ -1,6 +1,7 @@
 """The Stable-Baselines3 policies that `train` uses, and their conversion to portable weights."""
 
 import functools
+from operator import lt
 from typing import Any
 
 import numpy as np
@@ -163,13 +164,15 @@ class ModulePolicy(EncodedPolicy):
 
 
 def run_layers(
-    policy: MaskableActorCriticPolicy, inputs: torch.Tensor
+    policy: MaskableActorCriticPolicy, inputs: torch.Tensor, precision: str = "float32"
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """The outputs of the policy head, and of the value head: the value, then any win logits."""
-    if isinstance(policy, ModulePolicy):
-        return run_module(policy.module, inputs, policy.encoding.outputs)
-    for_policy, for_value = policy.mlp_extractor(policy.features_extractor(inputs))
-    return policy.action_net(for_policy), policy.value_net(for_value)
+    with torch.autocast(inputs.device.type, torch.bfloat16, enabled=precision == "bfloat16"):
+        if isinstance(policy, ModulePolicy):
+            return run_module(policy.module, inputs, policy.encoding.outputs)
+        for_policy, for_value = policy.mlp_extractor(policy.features_extractor(inputs))
+    # The heads stay in float32: rounded logits would differ from those that played.
+    return policy.action_net(for_policy.float()), policy.value_net(for_value.float())
 
 
 def encoding_of(policy: MaskableActorCriticPolicy, game: Game) -> Encoding:
@@ -211,24 +214,34 @@ def export(policy: MaskableActorCriticPolicy, game: Game, **label: Any) -> Weigh
 def load_weights(
     policy: MaskableActorCriticPolicy, game: Game, weights: Weights | ModuleWeights
 ) -> None:
-    """Give the policy these weights, which must be of its own shape."""
-    for (what, ours), theirs in zip(
-        _shape(export(policy, game)).items(), _shape(weights).values(), strict=True
-    ):
-        if ours != theirs:
-            raise ValueError(f"the starting weights have the {what} {theirs}, but this run {ours}")
+    """Make the policy play as these weights do. It may have wider layers, or an encoding that
+    extends theirs: the old units ignore the new ones until training connects them."""
+    _check_fit(export(policy, game), weights)
     if isinstance(policy, ModulePolicy):
         load_tensors(policy.module, weights.tensors)
         return
     with torch.no_grad():
         for name, layer in _named_layers(policy).items():
-            layer.weight.copy_(torch.tensor(weights.tensors[f"{name}.weight"].T[: len(layer.bias)]))
-            layer.bias.copy_(torch.tensor(weights.tensors[f"{name}.bias"][: len(layer.bias)]))
+            weight = torch.tensor(weights.tensors[f"{name}.weight"].T[: len(layer.bias)])
+            outputs, inputs = weight.shape
+            # New hidden units keep their random weights, so that they differ from each other.
+            cleared = len(layer.bias) if layer is policy.action_net else outputs
+            layer.weight[:cleared], layer.bias[:cleared] = 0, 0
+            layer.weight[:outputs, :inputs] = weight
+            layer.bias[:outputs] = torch.tensor(weights.tensors[f"{name}.bias"][:outputs])
 
 
-def _shape(weights: Weights | ModuleWeights) -> dict[str, Any]:
-    shape: dict[str, Any] = {"encoding": weights.label.encoding}
-    if isinstance(weights, Weights):
-        shape["activation"] = weights.label.activation
-        shape["layers"] = {stack: weights.widths(stack) for stack in STACKS}
-    return shape
+def _check_fit(own: Weights | ModuleWeights, start: Weights | ModuleWeights) -> None:
+    def refuse(what: str, theirs: Any, ours: Any) -> None:
+        raise ValueError(f"the starting weights have the {what} {theirs}, but this run {ours}")
+
+    extended = own.encoding.extends if isinstance(own, Weights) else None
+    if start.label.encoding not in (own.label.encoding, extended):
+        refuse("encoding", start.label.encoding, own.label.encoding)
+    if isinstance(own, Weights) and isinstance(start, Weights):
+        if own.label.activation != start.label.activation:
+            refuse("activation", start.label.activation, own.label.activation)
+        ours, theirs = ({stack: each.widths(stack) for stack in STACKS} for each in (own, start))
+        for stack in STACKS:
+            if len(ours[stack]) != len(theirs[stack]) or any(map(lt, ours[stack], theirs[stack])):
+                refuse("layers", theirs, ours)

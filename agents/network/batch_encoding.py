@@ -23,14 +23,14 @@ def make_encoding(game: Game, name: str | None = None) -> "BatchEncoding":
     """One of a game's encodings: a network's inputs, and how its outputs score the moves.
 
     :param game: The game, from `load`.
-    :param name: By default the game's newest, which a later release may change. Every game has
+    :param name: By default the game's own, which a later release may change. Every game has
         `"plain"`: the observation as it is, and an output for each action.
     """
     if not isinstance(game, Game):
         raise WrongTypeError(f"an encoding needs a game from load(), not {game!r}")
     known = list(encodings_for(game))
     if name is not None and name not in known:
-        raise unknown(f"{game.name} encoding", name, known)
+        raise unknown(f"{game.name} encoding", name, sorted(known))
     return BatchEncoding(game, name or known[-1])
 
 

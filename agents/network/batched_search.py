@@ -11,7 +11,15 @@ from pastryzoo.agents.base import Agent, BuiltInAgent, Streams, batch_keywords
 from pastryzoo.agents.evaluators import Evaluator, Floats, draw, policy_of
 from pastryzoo.agents.network.agent import Assessment, NetworkAgent, assess_by
 from pastryzoo.agents.network.champion import PolicySearch
-from pastryzoo.agents.network.rollouts import REDO, Rollout, Steps, begin, is_leaf, steps_for
+from pastryzoo.agents.network.rollouts import (
+    REDO,
+    Horizon,
+    Rollout,
+    Steps,
+    begin,
+    is_leaf,
+    steps_for,
+)
 from pastryzoo.agents.search.halving import Compare
 from pastryzoo.envs import Game, State, View
 from pastryzoo.envs.core.jit.compiling import compiled
@@ -52,11 +60,11 @@ class BatchedSearch(PolicySearch):
 
     def _comparer(self, tables: Records, seed: np.uint64) -> Compare:
         kernels = _kernels_for(steps_for(self.game.engine.rules, self._config.take_back))  # type: ignore[arg-type]
-        contents = self.game.engine.contents
+        contents, horizon = self.game.engine.contents, self._config.horizon
 
         def compare(first: int, samples: int, moves: Rows, gains: Floats) -> int:
             sampled, rollouts = np.empty(samples, tables.dtype), np.zeros(samples, Rollout.dtype)
-            kernels.determinize(sampled, tables, contents, rollouts, seed, first)
+            kernels.determinize(sampled, tables, contents, rollouts, horizon, seed, first)
             self._roll_out(kernels, sampled, rollouts, np.full(samples, REDO))
             decisions = rollouts["decisions"].sum()
             sampled, rollouts = (_repeated(each, len(moves)) for each in (sampled, rollouts))
@@ -76,7 +84,7 @@ class BatchedSearch(PolicySearch):
         rows, returns, movers = np.arange(count), np.zeros(count), tables["current_player"]
         streams = np.empty((count, self.game.num_players), np.uint64)
         leaves = np.empty(count, np.bool_)
-        _begin_rows(rollouts, config.turns, moves)
+        _begin_rows(rollouts, moves)
         while count := kernels.advance(tables, contents, rollouts, rows, moves, streams, leaves):
             rows = asked = rows[:count]
             if self._rivals:
@@ -196,9 +204,9 @@ def _fractions(streams: Streams, rows: Rows) -> Floats:
 
 
 @compiled
-def _begin_rows(rollouts: Records, turns: int, moves: Any) -> None:
+def _begin_rows(rollouts: Records, moves: Any) -> None:
     for row in range(len(rollouts)):
-        begin(rollouts[row], turns, moves[row])
+        begin(rollouts[row], moves[row])
 
 
 class _Kernels:
@@ -213,11 +221,14 @@ class _Kernels:
             roots: Records,
             contents: Records,
             rollouts: Records,
+            horizon: Horizon,
             seed: Any,
             first: int,
         ) -> None:
             for row in range(len(samples)):
-                determinize(samples[row], roots[0], contents[0], rollouts[row], seed, first + row)
+                determinize(
+                    samples[row], roots[0], contents[0], rollouts[row], horizon, seed, first + row
+                )
 
         @compiled
         def advance_rows(

@@ -3,6 +3,7 @@
 import abc
 import copy
 import functools
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -20,11 +21,19 @@ from pastryzoo.agents.network.forward import (
     sample_action,
     value_of,
 )
-from pastryzoo.agents.network.rollouts import REDO, Rollout, TakeBack, begin, is_leaf, steps_for
+from pastryzoo.agents.network.rollouts import (
+    REDO,
+    Horizon,
+    Rollout,
+    TakeBack,
+    begin,
+    is_leaf,
+    steps_for,
+)
 from pastryzoo.agents.network.terms import Terms
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.agents.search.base import SearchAgent
-from pastryzoo.agents.search.halving import Budget, Compare, sequential_halving
+from pastryzoo.agents.search.halving import MIN_SAMPLES, Budget, Compare, sequential_halving
 from pastryzoo.envs import Game, View
 from pastryzoo.envs.core.contract import Rules
 from pastryzoo.envs.core.jit.compiling import compiled
@@ -47,12 +56,22 @@ class SearchConfig(NamedTuple):
     turns: int = 1
     """A rollout ends when the move has come back to the seat this often."""
     min_relative_probability: float = 0.002
-    """A move is tried if it has at least this share of the highest probability."""
+    """A move is tried if it has at least this share of the highest probability. The share falls
+    in proportion as a budget of simulations passes the default."""
     temperature: float = 0.5
     """Of the policy in the rollouts."""
     caution: float = 0.5
     take_back: TakeBack = _take_nothing_back
     """Undoes the moves that the seat to move did not see, so that the network makes them anew."""
+    deeper_after: int = 0
+    """Rollouts are a turn longer after this many determinizations, and again whenever that number
+    doubles: more samples would only sharpen the value's own errors. With 0 they never are."""
+    min_samples: int = MIN_SAMPLES
+    """The determinizations that it takes to judge a move. With fewer, a budget tries more moves."""
+
+    @property
+    def horizon(self) -> Horizon:
+        return Horizon(self.turns, self.deeper_after)
 
 
 class PolicySearch(SearchAgent):
@@ -72,6 +91,12 @@ class PolicySearch(SearchAgent):
         # Not stored, since it holds compiled code, which cannot be pickled.
         return self.game.parts.load("champion") or SearchConfig()
 
+    @property
+    def _min_relative_probability(self) -> float:
+        config, budget = self._config, self._budget
+        scale = budget.simulations / config.simulations if budget.seconds == math.inf else 1
+        return config.min_relative_probability / max(scale, 1)
+
     def assess(self, view: View) -> Assessment:
         """The network's outputs, with half of the probability moved to the search's choice.
 
@@ -88,12 +113,15 @@ class PolicySearch(SearchAgent):
     def _search(self, tables: Records, seed: np.uint64) -> int:
         config, policy = self._config, self._assess(tables).probabilities
         moves = np.argsort(-policy, kind="stable")
-        lowest = config.min_relative_probability * policy.max()
-        moves = self._budget.shortlist(moves[(policy[moves] >= lowest) & (policy[moves] > 0)])
+        lowest = self._min_relative_probability * policy.max()
+        moves = moves[(policy[moves] >= lowest) & (policy[moves] > 0)]
+        moves = self._budget.shortlist(moves, config.min_samples)
         if len(moves) == 1:
             return int(moves[0])
         compare = self._comparer(tables, seed)
-        return sequential_halving(moves, compare, self._budget, config.caution, self._BATCH)[0]
+        return sequential_halving(
+            moves, compare, self._budget, config.caution, self._BATCH, config.min_samples
+        )[0]
 
     @abc.abstractmethod
     def _assess(self, tables: Records) -> Assessment:
@@ -144,10 +172,23 @@ class Champion(PolicySearch):
             np.empty(1, Terms.dtype),
             weights.label.win_reward,
             weights.label.margin_reward,
-            config.turns,
+            config.horizon,
         )
         comparer = _comparer_for(engine.rules, weights.encoding, config.take_back)  # type: ignore[arg-type]
         return functools.partial(comparer, tables, engine.contents, context, seed)
+
+
+class FirstChampion(Champion):
+    """With the search of release 0.1.0, whose rollouts had one length."""
+
+    @property
+    def _config(self) -> SearchConfig:
+        simulations, turns = {"patissier": (256, 2), "sweet_mess": (48, 1)}[self.game.name]
+        return SearchConfig(simulations, turns, take_back=super()._config.take_back)
+
+    @property
+    def _min_relative_probability(self) -> float:
+        return self._config.min_relative_probability
 
 
 class RolloutPolicy(NamedTuple):
@@ -163,7 +204,7 @@ class SearchContext(NamedTuple):
     terms: Records
     win_reward: float
     margin_reward: float
-    turns: int
+    horizon: Horizon
 
 
 @functools.cache
@@ -177,7 +218,7 @@ def _comparer_for(rules: Rules, encoding: Encoding, take_back: TakeBack) -> Call
         table: Any, content: Any, context: SearchContext, rollout: Rollout, move: int
     ) -> float:
         """The seat's rewards so far plus its value, at the end of a rollout from `move`."""
-        begin(rollout, context.turns, move)
+        begin(rollout, move)
         terms, legal, value = context.terms[0], table.legal[:], 0.0
         while advance(table, content, rollout, move):
             encode_table(table, content, context.inputs, terms)
@@ -205,7 +246,7 @@ def _comparer_for(rules: Rules, encoding: Encoding, take_back: TakeBack) -> Call
         """A `halving.Compare`, once the arguments before `first` are bound."""
         content, rollout, decisions = contents[0], _new_rollout(), 0
         for number in range(first, first + samples):
-            determinize(tables[1], tables[0], content, rollout, seed, number)
+            determinize(tables[1], tables[0], content, rollout, context.horizon, seed, number)
             baseline = 0.0
             # The first pass makes the moves that were taken back. One call keeps the code small.
             for place in range(-1, len(moves)):

@@ -28,10 +28,12 @@ class Encoding:
     encode: Callable[[Any, Legal, Any, Terms], None]
     """`encode(counts, legal, inputs, terms)` fills zeroed inputs and adds each legal action's
     terms. It must be safe for any counts within the bounds and any set of actions."""
+    extends: str | None = None
+    """An earlier encoding whose inputs and outputs come first, so its weights can be a start."""
 
 
 def encodings_for(game: Game) -> dict[str, Encoding]:
-    """By name. The last is the best: the game's own, if it has one."""
+    """By name. The last is the default: the game's own, if it has one."""
     found = [_plain(game.engine.rules, game.num_actions)]  # type: ignore[arg-type]
     found += game.parts.load("encodings") or []
     return {encoding.name: encoding for encoding in found}

@@ -9,8 +9,8 @@ from pastryzoo.agents.base import Agent
 from pastryzoo.agents.evaluators import can_evaluate
 from pastryzoo.agents.network.agent import NetworkAgent
 from pastryzoo.agents.network.batched_search import BatchedSearch, Named, UsersSearch
-from pastryzoo.agents.network.champion import Champion
-from pastryzoo.agents.network.shipped import SHIPPED, find_weights
+from pastryzoo.agents.network.champion import Champion, FirstChampion
+from pastryzoo.agents.network.shipped import FIRST_RELEASE, Release, shipped_weights
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.agents.search.halving import Seconds, Simulations
 from pastryzoo.envs import Game
@@ -18,14 +18,22 @@ from pastryzoo.envs import Game
 Temperature = Annotated[float | None, pydantic.Field(ge=0, allow_inf_nan=False)]
 
 
-def ppo_agent(game: Game, seed: int, *, temperature: Temperature = None) -> Agent:
-    return NetworkAgent(game, seed, find_weights(SHIPPED, game), temperature)
+def ppo_agent(
+    game: Game, seed: int, *, temperature: Temperature = None, release: Release | None = None
+) -> Agent:
+    return NetworkAgent(game, seed, shipped_weights(game, release), temperature)
 
 
 def champion_agent(
-    game: Game, seed: int, *, simulations: Simulations = None, seconds: Seconds = None
+    game: Game,
+    seed: int,
+    *,
+    simulations: Simulations = None,
+    seconds: Seconds = None,
+    release: Release | None = None,
 ) -> Agent:
-    return Champion(game, seed, find_weights(SHIPPED, game), simulations, seconds)
+    kind = FirstChampion if release == FIRST_RELEASE else Champion
+    return kind(game, seed, shipped_weights(game, release), simulations, seconds)
 
 
 def weights_agent(

@@ -6,7 +6,7 @@ together, after one call to the policy.
 
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,6 +34,8 @@ class Rollout(Record):
     seat: int = int32()
     """The one that searches."""
     mover: int = int32()
+    horizon: int = int32()
+    """The `turns` of every rollout from this determinization."""
     turns: int = int32()
     """How often the move has yet to come back to the seat."""
     turn_length: int = int32()
@@ -42,13 +44,29 @@ class Rollout(Record):
     is_redo: bool = flag()
 
 
+class Horizon(NamedTuple):
+    """As in `SearchConfig`."""
+
+    turns: int
+    deeper_after: int
+
+
 @compiled
-def begin(rollout: Rollout, turns: int, move: int) -> None:
+def turns_for(horizon: Horizon, number: int) -> int:
+    """The horizon in a search's determinization of this number."""
+    turns, stop = horizon.turns, horizon.deeper_after
+    while 0 < stop <= number:
+        turns, stop = turns + 1, 2 * stop
+    return turns
+
+
+@compiled
+def begin(rollout: Rollout, move: int) -> None:
     """Prepare for `advance` with this first move, which is counted in no turn."""
     rollout.is_redo = move == REDO
     rollout.rng.state = rollout.first_state + np.uint64(rollout.is_redo)
     rollout.seed = random_bits(rollout.rng)
-    rollout.mover, rollout.turns, rollout.handovers = rollout.seat, turns, 0
+    rollout.mover, rollout.turns, rollout.handovers = rollout.seat, rollout.horizon, 0
     rollout.turn_length = rollout.decisions = 0 if rollout.is_redo else -1
 
 
@@ -64,13 +82,20 @@ class Steps:
 
         @compiled
         def determinize(
-            sample: Any, root: Any, content: Any, rollout: Rollout, seed: Any, number: int
+            sample: Any,
+            root: Any,
+            content: Any,
+            rollout: Rollout,
+            horizon: Horizon,
+            seed: Any,
+            number: int,
         ) -> None:
             seed_rng(rollout.rng, seed, RESAMPLE_STREAM, number)
             copy_record(sample, root)
             rules.resample(sample, content, root.current_player, rollout.rng)
             take_back(sample, content)
             rollout.seat, rollout.first_state = root.current_player, rollout.rng.state
+            rollout.horizon = turns_for(horizon, number)
 
         @compiled
         def advance(table: Any, content: Any, rollout: Rollout, move: int) -> bool:

@@ -18,4 +18,4 @@ def take_back(table: Table, content: Content) -> None:
         offer_actions(table, content)
 
 
-CONFIG = SearchConfig(simulations=256, turns=2, take_back=take_back)
+CONFIG = SearchConfig(simulations=96, turns=4, take_back=take_back, deeper_after=16, min_samples=8)

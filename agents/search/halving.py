@@ -25,7 +25,8 @@ Seconds = Annotated[float | None, pydantic.Field(gt=0, allow_inf_nan=False)]
 _SIMULATIONS_PER_CALL = 64
 """Python sees Ctrl-C only between calls to compiled code."""
 _MIN_ROUNDS = 3
-_MIN_SAMPLES_TO_STOP = 16
+MIN_SAMPLES = 16
+"""The fewest from which a move's worth can be judged, unless a game's rollouts have less noise."""
 _SIGNIFICANT_Z = 2.0
 
 
@@ -39,14 +40,21 @@ class Budget(NamedTuple):
     def of(cls, simulations: int | None, seconds: float | None, default: int) -> "Budget":
         return cls(simulations or (_UNLIMITED if seconds else default), seconds or math.inf)
 
-    def shortlist(self, moves: NDArray[np.int64]) -> NDArray[np.int64]:
+    def shortlist(
+        self, moves: NDArray[np.int64], min_samples: int = MIN_SAMPLES
+    ) -> NDArray[np.int64]:
         """A small budget spread over many moves would tell nothing about any of them."""
-        moves = moves[: max(2, math.isqrt(self.simulations // 4))]
+        moves = moves[: max(2, math.isqrt(4 * self.simulations // min_samples))]
         return moves[:1] if self.simulations < len(moves) else moves
 
 
 def sequential_halving(
-    moves: NDArray[np.int64], compare: Compare, budget: Budget, caution: float, batch: int = 1
+    moves: NDArray[np.int64],
+    compare: Compare,
+    budget: Budget,
+    caution: float,
+    batch: int = 1,
+    min_samples: int = MIN_SAMPLES,
 ) -> tuple[int, int]:
     """The best move, and the number of decisions that were simulated. Another move than the first
     must beat it by `caution` standard errors. `compare` is given about `batch` simulations at once
@@ -64,7 +72,7 @@ def sequential_halving(
             decisions += compare(samples, more, moves, gains)
             samples += more
             left -= more * len(moves)
-        result = _halve(gains, samples, caution)
+        result = _halve(gains, samples, caution, samples >= min_samples)
         moves, gains = moves[result.survivors], gains[result.survivors]
         if result.is_decisive:
             break
@@ -79,9 +87,9 @@ class _Round(NamedTuple):
     """More simulations could hardly change the result."""
 
 
-def _halve(gains: NDArray[np.float64], samples: int, caution: float) -> _Round:
+def _halve(gains: NDArray[np.float64], samples: int, caution: float, can_stop: bool) -> _Round:
     """Drop the worse half of the challengers, and any significantly worse than the policy."""
-    can_stop, ranked = samples >= _MIN_SAMPLES_TO_STOP, []
+    ranked = []
     for row, (total, squares) in enumerate(gains.tolist()[1:], 1):
         mean = total / samples
         error = math.sqrt(max(squares / samples - mean * mean, 0) / max(samples - 1, 1))

@@ -5,6 +5,7 @@ import dataclasses
 from collections.abc import Callable, Generator
 from typing import Any
 
+from pastryzoo.agents.network.shipped import FIRST_RELEASE
 from pastryzoo.benchmarks.arena import growth, resuming
 from pastryzoo.benchmarks.arena.games_csv import write_games
 from pastryzoo.benchmarks.arena.growth import Size
@@ -52,7 +53,8 @@ class Folder:
         `contest` is as an empty folder would play it. `settings` are those that only a match has.
         """
         self.contest, self.sizes, self._assume_unchanged = contest, [size], assume_unchanged
-        self._settings = {"fresh": fresh} | {key: True for key in settings if settings[key]}
+        self._settings: dict[str, Any] = {"fresh": fresh}
+        self._settings |= {key: True for key in settings if settings[key]}
         if not self.played:
             return contest
         stored = self._stored
@@ -63,6 +65,7 @@ class Folder:
             raise self._different(difference)
         self._settings["fresh"] = bool(stored.get("fresh"))
         self._resize(size)
+        self._keep_earlier_agents()
         known = self.contest.entrants[: self._known]
         doubts = dict(resuming.doubted(stored, known))
         if doubts and not assume_unchanged:
@@ -138,6 +141,14 @@ class Folder:
         self.sizes, schedule = resized
         self.contest = dataclasses.replace(contest, entrants=entrants, schedule=schedule)
 
+    def _keep_earlier_agents(self) -> None:
+        """A run goes on with the `ppo` and `champion` of the release that began it."""
+        contest = self.contest
+        if earlier := resuming.earlier_agents(self._stored, contest):
+            self._settings[resuming.EARLIER_AGENTS] = list(earlier)
+            entrants = tuple(earlier.get(each.name, each) for each in contest.entrants)
+            self.contest = dataclasses.replace(contest, entrants=entrants)
+
     def _different(self, difference: str) -> ValueError:
         return ValueError(
             f"{self.path} holds a different run: {difference}; "
@@ -157,6 +168,10 @@ class Folder:
             self._kept_warnings.append(
                 "games were added after the fresh seed was shown, so an agent may know their deals"
             )
+        self._kept_warnings += [
+            f"{name} plays as in pastryzoo {FIRST_RELEASE}, which made the folder"
+            for name in run.get(resuming.EARLIER_AGENTS, ())
+        ]
         run["warnings"] = list(dict.fromkeys(self._kept_warnings))
         self.store.create(run)
         self.store.claim(run, self.played)

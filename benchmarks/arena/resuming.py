@@ -1,13 +1,15 @@
 """Deciding whether a folder's games are those of the run that is asked for."""
 
 import contextlib
+import dataclasses
 import reprlib
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from pastryzoo.agents.runner.entrants import Entrant, Interface
+from pastryzoo.agents.network.shipped import FIRST_RELEASE, in_first_release
+from pastryzoo.agents.runner.entrants import Entrant, Interface, enter
 from pastryzoo.agents.runner.games import Games, Rows
 from pastryzoo.agents.runner.loop import play_games
 from pastryzoo.agents.runner.players import Player, player_for
@@ -15,8 +17,9 @@ from pastryzoo.benchmarks.execution.block import Block
 from pastryzoo.benchmarks.execution.contest import Contest
 
 ASSUME = "if it plays as before, add --assume-unchanged (assume_unchanged=True)"
+EARLIER_AGENTS = "earlier_agents"
+"""In a run's description: those that go on playing as in release 0.1.0."""
 
-_OLD_FINGERPRINTS = "0.1.0"
 _GAMES_CHECKED = 100
 """Of each built-in agent, before games are added to those of another release."""
 
@@ -47,9 +50,21 @@ def unlike(key: str, before: object, now: object) -> str:
     return f"it has {key} {shown.repr(before)}, not {shown.repr(now)}"
 
 
+def earlier_agents(stored: dict[str, Any], contest: Contest) -> dict[str, Entrant]:
+    """By name, the stored agents whose spec named other weights in release 0.1.0, as they were."""
+    is_old = stored["pastryzoo"] == FIRST_RELEASE
+    names, found = stored["agents"] if is_old else stored.get(EARLIER_AGENTS, ()), {}
+    for each in contest.entrants:
+        spec = each.source
+        if each.name in names and isinstance(spec, str) and in_first_release(spec) != spec:
+            (old,) = enter(contest.game, {each.name: in_first_release(spec)})
+            found[each.name] = dataclasses.replace(old, source=spec, identity=each.identity)
+    return found
+
+
 def doubted(stored: dict[str, Any], entrants: Sequence[Entrant]) -> Iterator[tuple[str, str]]:
     """The agents that may not be those of the stored games, each with the reason."""
-    is_old = stored["pastryzoo"] == _OLD_FINGERPRINTS
+    is_old = stored["pastryzoo"] == FIRST_RELEASE
     for entrant, before in zip(entrants, stored["fingerprints"], strict=False):
         now = entrant.fingerprint_0_1 if is_old else entrant.fingerprint
         if before is None or now is None:
@@ -63,7 +78,7 @@ def weakly_identified(stored: dict[str, Any], entrants: Sequence[Entrant]) -> li
     return [
         each.name
         for each in entrants
-        if stored["pastryzoo"] == _OLD_FINGERPRINTS
+        if stored["pastryzoo"] == FIRST_RELEASE
         and (not isinstance(each.source, str) or each.source.startswith("__main__:"))
     ]
 

@@ -71,6 +71,7 @@ class SweetMess(Game):
         heuristic="pastryzoo.agents.sweet_mess.heuristic.styles",
         search_guide="pastryzoo.agents.sweet_mess.guide:GUIDE",
         encodings="pastryzoo.agents.sweet_mess.encoding:ENCODINGS",
+        champion="pastryzoo.agents.sweet_mess.champion:CONFIG",
         weights="pastryzoo.agents.network.shipped:FOLDER",
         luck="pastryzoo.agents.sweet_mess.luck:MODEL",
         training="pastryzoo.agents.sweet_mess:TRAINING",

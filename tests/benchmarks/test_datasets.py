@@ -152,7 +152,7 @@ def test_an_unfinished_arena_says_so_and_keeps_its_secret_seed(tmp_path, out):
 
 
 def test_the_warnings_of_a_match_or_an_arena_are_kept(tmp_path, out):
-    game, agents = load("patissier", num_players=2, recall="table"), ["ppo", "random"]
+    game, agents = load("patissier", num_players=2, recall="table"), ["ppo:release=0.1.0", "random"]
     with pytest.warns(UserWarning, match="recall"):
         result = run_arena(game, agents, tmp_path, games=2, workers=1)
     with pytest.warns(UserWarning, match="recall"):

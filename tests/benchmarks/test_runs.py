@@ -201,12 +201,14 @@ def test_wins_by_forfeit_are_marked(name, capsys):
 @pytest.mark.filterwarnings("ignore:ppo")
 @pytest.mark.parametrize("name", ["match", "arena", "balance"])
 def test_a_warning_about_weights_is_in_the_result_and_its_reports(name, capsys):
-    assert command(name, "ppo", more="--option recall=table") == 0
+    assert command(name, "ppo:release=0.1.0", more="--option recall=table") == 0
     (warning,) = saved("out")["warnings"]
-    assert warning.startswith("ppo: ")
+    assert warning.startswith("ppo:release=0.1.0: ")
     assert "recall" in warning
     assert f"Warning: {warning}" in capsys.readouterr().out
-    assert name != "arena" or "Warning: ppo: " in Path("out/report.html").read_text("utf-8")
+    assert name != "arena" or "Warning: ppo:release=0.1.0: " in Path("out/report.html").read_text(
+        "utf-8"
+    )
 
 
 # Time limits

@@ -9,8 +9,8 @@ from pastryzoo.envs.state import table_of
 SHAPES = {"shared": [9], "policy": [], "value": [6]}
 
 
-def own_encoding(game):
-    return encodings_for(game)[f"{game.name}-1"]
+def own_encoding(game, number=1):
+    return encodings_for(game)[f"{game.name}-{number}"]
 
 
 def random_tensors(encoding, shapes=SHAPES, dtype=np.float32):

@@ -19,7 +19,7 @@ SMALL = {"num_players": 2, "steps": 600, "games": 4, "threads": 1}
 
 @pytest.fixture
 def file(tmp_path):
-    return shutil.copy(shipped_path(GAME), tmp_path / "mine.safetensors")
+    return shutil.copy(shipped_path(GAME, "0.1.0"), tmp_path / "mine.safetensors")
 
 
 def test_a_sweep_reads_its_start_teacher_and_rivals_once(file, tmp_path):
@@ -76,10 +76,11 @@ def test_a_tilde_is_the_home_folder_in_every_path(file, tmp_path, monkeypatch):
 
 
 def test_weights_for_other_options_bring_a_warning_into_the_run(file, tmp_path):
-    settings = SMALL | {"steps": 1, "options": {"recall": "table"}, "league": {"ppo": 1}}
+    rival = "ppo:release=0.1.0"
+    settings = SMALL | {"steps": 1, "options": {"recall": "table"}, "league": {rival: 1}}
     with pytest.warns(UserWarning, match="trained with recall='perfect'") as caught:
         weights = train("patissier", tmp_path / "run", start=file, **settings)
     stored = json.loads(weights.with_name("run.json").read_text())["warnings"]
     assert [str(each.message) for each in caught] == stored
-    assert [each.partition(": ")[0] for each in stored] == ["ppo", f"start={file}"]
+    assert [each.partition(": ")[0] for each in stored] == [rival, f"start={file}"]
     assert Weights.load(weights, GAME).label.training["warnings"] == stored

@@ -11,7 +11,15 @@ from pastryzoo.training.policy import export
 from pastryzoo.training.ppo import league, loop, rollout
 from pastryzoo.training.ppo.update import LeaguePPO
 
-MIXED = {"self": 1, "past": 1, "random": 1, "heuristic": 1, "ppo": 1, "ppo:temperature=0.7": 1}
+MIXED = {
+    "self": 1,
+    "past": 1,
+    "random": 1,
+    "heuristic": 1,
+    "ppo:release=0.1.0": 1,
+    "ppo:release=0.1.0,temperature=0.7": 1,
+    "ppo": 1,
+}
 
 
 def model_for(name, players, **settings):
@@ -37,7 +45,7 @@ def played(model, is_imitating):
     [
         ("patissier", 4, MIXED | {"hoarder": 1}, None),
         ("patissier", 3, {"tests.training.bots:Lowest": 1, "random": 1}, "spender"),
-        ("patissier", 2, MIXED, "ppo:temperature=1"),
+        ("patissier", 2, MIXED, "ppo:release=0.1.0,temperature=1"),
         ("sweet_mess", 3, MIXED, "heuristic"),
         ("sweet_mess", 1, MIXED, None),
         pytest.param("petit_four", 3, {"past": 1, "random": 1}, "random", marks=pytest.mark.bounds),

@@ -210,8 +210,38 @@ def test_a_run_can_start_from_weights_and_takes_their_shape(policy, tmp_path):
     numbers = [Weights.load(each, GAME).network.numbers for each in (weights, finished)]
     np.testing.assert_allclose(*numbers, atol=1e-6)
     with pytest.raises(ValueError, match="the starting weights have the layers"):
-        small(tmp_path / "wider", start=str(finished), layers=[9])
-    assert not (tmp_path / "wider").exists()
+        small(tmp_path / "other", start=str(finished), layers=[9])
+    with pytest.raises(ValueError, match="the starting weights have the layers"):
+        small(tmp_path / "other", start=str(finished), layers=[9, 4])
+    assert not (tmp_path / "other").exists()
+
+
+@pytest.mark.parametrize("name", ["patissier", "sweet_mess"])
+def test_a_start_plays_as_before_with_wider_layers_and_a_later_encoding(name, tmp_path):
+    game, start = load(name, num_players=2), "ppo:release=0.1.0"
+    settings = {"encoding": f"{name}-2", "layers": [200, 100], "learning_rate": 1e-12, "games": 1}
+    path = train(name, tmp_path, num_players=2, steps=2, start=start, **settings)
+    old, grown = make_agent(start, game), make_agent(str(path), game)
+    assert grown.weights.encoding.inputs > old.weights.encoding.inputs
+    # The new units must differ from each other, or they would all learn the same.
+    assert np.linalg.matrix_rank(grown.weights.tensors["shared.0.weight"][:, 192:]) == 8
+    for view in some_views(game):
+        for ours, theirs in zip(grown.assess(view), old.assess(view), strict=True):
+            assert ours == pytest.approx(theirs, abs=1e-4)
+    with pytest.raises(ValueError, match=f"have the encoding {name}-2, but this run {name}-1"):
+        train(name, tmp_path / "back", steps=2, num_players=2, start=path, encoding=f"{name}-1")
+
+
+@pytest.mark.parametrize("policy", ["encoded", "MlpPolicy"])
+def test_bfloat16_changes_an_update_only_a_little(policy, tmp_path):
+    def numbers(folder, **settings):
+        path = small(tmp_path / folder, policy=policy, steps=600, imitation=1, **settings)
+        return Weights.load(path, GAME).network.numbers
+
+    start = numbers("start", learning_rate=1e-12)
+    exact, rounded = numbers("exact") - start, numbers("rounded", precision="bfloat16") - start
+    assert 0.5 < np.corrcoef(exact, rounded)[0, 1] < 1
+    assert (numbers("again", precision="bfloat16", threads=2) - start).tolist() == rounded.tolist()
 
 
 def test_users_agents_can_be_rivals(tmp_path):

@@ -245,7 +245,7 @@ class LeaguePPO(MaskablePPO):
 
     def loss(self, minibatch: Minibatch) -> tuple[torch.Tensor, dict[str, torch.Tensor]]:
         encoded, ranks, old_log_probs, advantages, returns, wins = minibatch
-        outputs, values = run_layers(self.policy, encoded.inputs)
+        outputs, values = run_layers(self.policy, encoded.inputs, self.config.precision)
         logits = encoded.logits(outputs)
         log_probs = logits.log_softmax(1)
         # Not `log_probs.exp()`, which takes a slow path for every illegal action.

@@ -1,37 +1,6 @@
-"""The encoding `sweet_mess-1`: a network's inputs, and the features that score each move.
+"""Sweet Mess's encodings for networks."""
 
-It treats the six basic ingredients as interchangeable. The inputs summarise the position, and each
-move is described by what it would do: above all, by how near it would bring each recipe.
-"""
+from pastryzoo.agents.sweet_mess.encoding import first, second
 
-from typing import Any
-
-from pastryzoo.agents.network.encoding import Encoding
-from pastryzoo.agents.network.terms import Terms
-from pastryzoo.agents.sweet_mess.encoding.board import value_board
-from pastryzoo.agents.sweet_mess.encoding.decoding import Decoded, decode
-from pastryzoo.agents.sweet_mess.encoding.inputs import Inputs, describe_table
-from pastryzoo.agents.sweet_mess.encoding.moves import OUTPUTS, describe_move
-from pastryzoo.agents.sweet_mess.encoding.sources import Picks
-from pastryzoo.envs.core.jit.compiling import compiled_once
-from pastryzoo.envs.core.jit.memory import overlay, scratch_record
-from pastryzoo.envs.core.legal import Legal, next_legal
-from pastryzoo.envs.sweet_mess.observation.tensor import Observation
-
-_as_observation, _as_inputs = overlay(Observation), overlay(Inputs)
-_new_decoded, _new_picks = scratch_record(Decoded), scratch_record(Picks)
-
-
-@compiled_once
-def encode(counts: Any, legal: Legal, inputs: Any, terms: Terms) -> None:
-    seen, decoded, picks = _as_observation(counts), _new_decoded(), _new_picks()
-    decode(seen, decoded)
-    value_board(seen, decoded, picks.values)
-    describe_table(seen, decoded, picks.values, _as_inputs(inputs))
-    terms.action = next_legal(legal, 0)
-    while terms.action >= 0:
-        describe_move(seen, decoded, picks, terms, terms.action)
-        terms.action = next_legal(legal, terms.action + 1)
-
-
-ENCODINGS = [Encoding("sweet_mess-1", Inputs.dtype.itemsize // 4, OUTPUTS, encode)]
+ENCODINGS = [second.ENCODING, first.ENCODING]
+"""The last is the default, since it is the quicker."""

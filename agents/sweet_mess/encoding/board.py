@@ -2,7 +2,7 @@
 
 from pastryzoo.agents.sweet_mess.encoding.decoding import Decoded
 from pastryzoo.envs.core.jit.compiling import compiled
-from pastryzoo.envs.core.jit.memory import copy_record, scratch_record
+from pastryzoo.envs.core.jit.memory import copy_record
 from pastryzoo.envs.core.records import Grid, Record, Row, Vector, float32, int8
 from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model.components import BOWLS, DISPLAY_SPACES, NONE, SPACES, TOKENS
@@ -27,9 +27,6 @@ class BoardValues(Record):
     is_filled: Vector = int8(SPACES)
     supers: int = int8()
     leftovers: int = int8()
-
-
-new_values = scratch_record(BoardValues)
 
 
 @compiled

@@ -78,6 +78,8 @@ class Offer(Record):
     worth: float = float32()
     threats: int = int32()
     """The rivals who can afford it."""
+    next_nearness: float = float32()
+    """The next player's."""
 
 
 class Decoded(Record):
@@ -195,6 +197,7 @@ def _read_rivals(seen: Observation, decoded: Decoded) -> None:
                 short = _tokens_short(purse, offer)
                 value = offer.worth * NEARNESS[short]
                 offer.threats += short == 0
+                offer.next_nearness += (seat == 1) * NEARNESS[short]
                 decoded.best_offers[seat] = max(decoded.best_offers[seat], value)
                 for basic in range(BASICS * (seat == 1 and short > 0)):
                     held = rival.storage.totals[basic] + rival.jars[basic]

@@ -1,6 +1,7 @@
 """A player's icons, and the award points to expect from them."""
 
 from pastryzoo.envs.core.jit.compiling import compiled
+from pastryzoo.envs.core.jit.memory import scratch_ints
 from pastryzoo.envs.core.records import Record, Vector, int32
 from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model.components import BOTTOM_SHELF, ICON_COUNTS, ICONS, TOP_SHELF
@@ -32,6 +33,15 @@ def count_icons(player: PlayerFeatures, icons: Icons) -> None:
 
 
 @compiled
+def rank_of(icons: Icons, icon: int) -> int:
+    """The type that the player has most of is first."""
+    rank = 0
+    for other in range(ICONS):
+        rank += icons.coming[other] + (other < icon) > icons.coming[icon]
+    return rank
+
+
+@compiled
 def is_open(seen: Observation, player: PlayerFeatures, shelf: int, icon: int) -> bool:
     held = player.awards[shelf, 0] + player.awards[shelf, 1] + player.awards[shelf, 2]
     has_room = held < parts.SHELF_SIZES[shelf] and not player.awards[shelf, icon]
@@ -60,3 +70,25 @@ def gain_from(seen: Observation, icons: Icons, more: Vector, sign: int) -> float
             gain += expected_points(seen, own, icon, icons.coming[icon] + sign * more[icon])
             gain -= expected_points(seen, own, icon, icons.coming[icon])
     return gain
+
+
+@compiled
+def claimable(seen: Observation, player: PlayerFeatures, counts: Vector) -> tuple[int, int]:
+    """About how many awards these icons pay for, and their points. Wild pairs are spent last."""
+    left, total, awards, points, claimed = scratch_ints(ICONS), 0, 0, 0, 0
+    for icon in range(ICONS):
+        left[icon] = counts[icon]
+        total += counts[icon]
+    for turn in range(2 * parts.SHELVES * ICONS):
+        if total < 2:
+            break
+        most_wild, award = divmod(turn, parts.SHELVES * ICONS)
+        shelf, icon = divmod(award, ICONS)
+        wild = max(parts.SHELF_PRICES[shelf] // 2 - left[icon], 0)
+        price = parts.SHELF_PRICES[shelf] // 2 + wild
+        is_paid = wild <= most_wild and price <= total and not claimed >> award & 1
+        if is_paid and is_open(seen, player, shelf, icon):
+            claimed, awards, total = claimed | 1 << award, awards + 1, total - price
+            points += seen.award_tiles[icon, 0] + parts.TOP_SHELF_POINTS * (shelf == TOP_SHELF)
+            left[icon] -= price - 2 * wild
+    return awards, points

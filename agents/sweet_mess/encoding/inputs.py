@@ -2,7 +2,7 @@
 
 from pastryzoo.agents.sweet_mess.encoding.board import BEST, BoardValues
 from pastryzoo.agents.sweet_mess.encoding.decoding import FEATURES, RECIPES, SOLO, Decoded
-from pastryzoo.agents.sweet_mess.encoding.icons import Icons, count_icons, expected_points
+from pastryzoo.agents.sweet_mess.encoding.icons import Icons, count_icons, expected_points, rank_of
 from pastryzoo.envs.core.contract import MAX_SEATS
 from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.jit.memory import scratch_record
@@ -170,10 +170,7 @@ def _describe_own(seen: Observation, decoded: Decoded, out: Inputs) -> None:
             ranked.worth, ranked.cost = offer.worth - 1, offer.card.total / 3 - 2
             ranked.threats = min(offer.threats, 2)
     for icon in range(ICONS):
-        rank = 0
-        for other in range(ICONS):
-            rank += icons.coming[other] + (other < icon) > icons.coming[icon]
-        shown = out.icons[rank]
+        shown = out.icons[rank_of(icons, icon)]
         shown.face_up, shown.coming = icons.face_up[icon] / 2, icons.coming[icon] / 2
         shown.tile = seen.award_tiles[icon, 0] / 3 - 3
         shown.held[0], shown.held[1] = own.awards[0, icon], own.awards[1, icon]

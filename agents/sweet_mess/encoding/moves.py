@@ -18,7 +18,7 @@ from pastryzoo.envs.sweet_mess.rules.bowls import bowls_at, displays_at
 from pastryzoo.envs.sweet_mess.rules.market import gives_golden
 from pastryzoo.envs.sweet_mess.rules.storage import storable, store
 
-_EFFECT_FEATURES = 3 + OTHER_EFFECTS
+EFFECT_FEATURES = 3 + OTHER_EFFECTS
 _FROM_BOWL, _FROM_DISPLAY = 0, 1
 """Among the actions of a box."""
 
@@ -30,7 +30,7 @@ _SIDE_B, _FAVOURITE_DEMAND = _outputs.run(), _outputs.run()
 _BOX_ACTION, _BOX_OTHER = _outputs.run(parts.BOX_ACTIONS), _outputs.run(parts.BOX_ACTIONS)
 _STEP = _outputs.run(actions.TOOL - actions.SPEND_GOLDEN)
 _TOOL, _SKIP, _DONE, _LEAVE = (_outputs.run() for _ in range(4))
-_EFFECT, _DISCARDED = _outputs.run(_EFFECT_FEATURES), _outputs.run(_EFFECT_FEATURES)
+_EFFECT, _DISCARDED = _outputs.run(EFFECT_FEATURES), _outputs.run(EFFECT_FEATURES)
 _SOURCE_VALUE, _SOURCE_UNLOCKS = _outputs.run(2), _outputs.run(2)
 """For a bowl, and for a display."""
 _MESS, _SUPERS_SPILT, _LEFTOVERS_SPILT, _LEFT_BEHIND, _GOLDEN = (_outputs.run() for _ in range(5))
@@ -65,18 +65,25 @@ class Afterstate(Record):
     has_effect: bool = flag()
     debt: greedy.Debt = nested(greedy.Debt)
     is_paying: bool = flag()
+    source: int = int32()
+    """The best of `sources`."""
+    storage: decoding.StorageFeatures = nested(decoding.StorageFeatures)
+    """If the storage `has_changed`."""
+    values: board.BoardValues = nested(board.BoardValues)
+    """If a source is `emptied`."""
 
 
-_new_afterstate, _new_storage = scratch_record(Afterstate), scratch_record(decoding.StorageFeatures)
+new_afterstate = scratch_record(Afterstate)
 
 
 @compiled
 def describe_move(
-    seen: Observation, decoded: Decoded, picks: sources.Picks, terms: Terms, action: int
+    seen: Observation, decoded: Decoded, picks: sources.Picks, terms: Terms, after: Afterstate
 ) -> None:
-    after = _new_afterstate()
+    """Add the terms of `terms.action`, and fill `after`, which must be zeroed."""
+    action = terms.action
     copy_record(after.player, decoded.player)
-    after.offer = after.emptied = NONE
+    after.offer = after.emptied = after.source = NONE
     if action < actions.HAND:
         _describe_step(seen, decoded, terms, after, action)
     elif action < actions.LEAVE:
@@ -101,19 +108,22 @@ def describe_move(
         _describe_recipe(seen, decoded, terms, after, action)
     if after.is_paying:
         greedy.pay_off(after.debt, after.player, decoded.needed)
-    storage = _new_storage()
+    storage = after.storage
     if after.sources:
-        source = sources.best_source(seen, decoded, picks, after.sources)
+        source = after.source = sources.best_source(seen, decoded, picks, after.sources)
         _describe_source(decoded, terms, source, picks.of[source])
         copy_record(storage, picks.of[source].storage)
+        copy_record(after.player.storage, picks.of[source].slots)
         if picks.of[source].stored and not picks.of[source].left:
             after.emptied = source
     elif after.has_changed or after.is_paying:
         decoding.describe_storage(seen, decoded, after.player, after.offer, storage)
     else:
         return
+    after.has_changed = True
     if after.emptied != NONE:
-        _describe_mess(seen, decoded, terms, picks.values, after.emptied)
+        board.empty(seen, decoded, picks.values, after.emptied, after.values)
+        _describe_mess(terms, picks.values, after.values, after.emptied)
     for feature in range(decoding.FEATURES):
         add(terms, _CHANGE + feature, storage.features[feature] - decoded.now.features[feature])
 
@@ -146,7 +156,7 @@ def _describe_step(
         _set_effect(after, seen.tools[tool].effects[side])
     else:
         for side in range(2):
-            _add_effect(terms, _DISCARDED, seen.tools[action - actions.DISCARD].effects[side])
+            add_effect(terms, _DISCARDED, seen.tools[action - actions.DISCARD].effects[side])
     if box_action != NONE:
         add(terms, _BOX_ACTION + box_action, 1)
     if box_action == _FROM_BOWL or box_action == _FROM_DISPLAY:
@@ -202,10 +212,8 @@ def _describe_source(decoded: Decoded, terms: Terms, source: int, pick: sources.
 
 @compiled
 def _describe_mess(
-    seen: Observation, decoded: Decoded, terms: Terms, before: board.BoardValues, source: int
+    terms: Terms, before: board.BoardValues, after: board.BoardValues, source: int
 ) -> None:
-    after = board.new_values()
-    board.empty(seen, decoded, before, source, after)
     add(terms, _MESS, source < BOWLS)
     add(terms, _SUPERS_SPILT, (after.supers - before.supers) / 2)
     add(terms, _LEFTOVERS_SPILT, (after.leftovers - before.leftovers) / 2)
@@ -271,7 +279,7 @@ def _describe_store(seen: Observation, terms: Terms, player: Player, option: int
 
 
 @compiled
-def _add_effect(terms: Terms, first: int, effect: EffectFeatures) -> None:
+def add_effect(terms: Terms, first: int, effect: EffectFeatures) -> None:
     named = 0
     for basic in range(BASICS):
         named += effect.gains[basic]
@@ -285,7 +293,7 @@ def _add_effect(terms: Terms, first: int, effect: EffectFeatures) -> None:
 @compiled
 def _describe_effect(decoded: Decoded, terms: Terms, after: Afterstate) -> None:
     effect, storage = after.effect, after.player.storage
-    _add_effect(terms, _EFFECT, effect)
+    add_effect(terms, _EFFECT, effect)
     for token in range(TOKENS):
         if effect.gains[token]:
             after.has_changed = True

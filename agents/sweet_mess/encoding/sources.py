@@ -9,6 +9,7 @@ from pastryzoo.envs.core.jit.memory import copy_record, scratch_ints
 from pastryzoo.envs.core.records import Record, Row, int32, nested
 from pastryzoo.envs.sweet_mess.model import components as parts
 from pastryzoo.envs.sweet_mess.model.components import BOWLS, DISPLAY_SPACES, NONE, SUPER, TOKENS
+from pastryzoo.envs.sweet_mess.model.state import Storage
 from pastryzoo.envs.sweet_mess.observation.tensor import Observation
 
 ALL_BOWLS = (1 << BOWLS) - 1
@@ -19,6 +20,7 @@ _GOLDEN_VALUE = 0.2
 
 class Pick(Record):
     storage: decoding.StorageFeatures = nested(decoding.StorageFeatures)
+    slots: Storage = nested(Storage)
     stored: int = int32()
     left: int = int32()
     """The tokens that do not fit."""
@@ -73,6 +75,7 @@ def _take(seen: Observation, decoded: Decoded, source: int, pick: Pick) -> None:
             stored = store_all(player.storage, token, tokens[token])
             pick.stored += stored
             pick.left += tokens[token] - stored
+    copy_record(pick.slots, player.storage)
     if pick.stored:
         decoding.describe_storage(seen, decoded, player, NONE, pick.storage)
     else:

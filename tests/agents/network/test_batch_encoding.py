@@ -111,7 +111,7 @@ def test_mistakes_are_named(encoding, encoded):
     counts_as_floats = np.rint(observations / game.observation_scale)
     for mistake, message in (
         (lambda: make_encoding("patissier"), "needs a game from load"),
-        (lambda: make_encoding(game, "patissier"), "did you mean 'patissier-1'"),
+        (lambda: make_encoding(game, "patisier-1"), "did you mean 'patissier-1'"),
         (lambda: encoding.encode(observations[0], masks[0]), r"shape \(rows, 385\), not \(385,\)"),
         (lambda: encoding.encode(observations, masks[1:]), r"masks must have the shape \(25, 126"),
         (lambda: encoding.encode(observations.astype(int), masks), "or counts of uint8, not int"),

@@ -7,8 +7,9 @@ import pytest
 
 from pastryzoo.agents.network.decisions import Decisions
 from pastryzoo.agents.network.terms import MOST_TERMS
-from pastryzoo.agents.patissier import encoding as patissier
-from pastryzoo.agents.sweet_mess.encoding import Inputs, decoding, moves
+from pastryzoo.agents.patissier.encoding import first as patissier
+from pastryzoo.agents.sweet_mess.encoding import decoding, moves
+from pastryzoo.agents.sweet_mess.encoding.inputs import Inputs
 from pastryzoo.envs import load
 from pastryzoo.envs.batch import tables_of
 from pastryzoo.envs.patissier.model.cards import CARD_NAMES
@@ -25,12 +26,16 @@ GAMES = {
     "sweet_mess 4": ("sweet_mess", MODULES),
 }
 HASHES = {
-    "patissier 2": ("7a3818c1627e5abb", "df4f57e837001799"),
-    "patissier 4": ("e04b6c80dfb63a0a", "c2e4d34ac80bddf3"),
-    "sweet_mess 1": ("8805e574c0e1e83f", "f426c370409b95a8"),
-    "sweet_mess 4": ("cf6b110ece2a8c80", "17b3fd365d799b01"),
+    ("patissier 2", 1): ("7a3818c1627e5abb", "df4f57e837001799"),
+    ("patissier 4", 1): ("e04b6c80dfb63a0a", "c2e4d34ac80bddf3"),
+    ("sweet_mess 1", 1): ("8805e574c0e1e83f", "f426c370409b95a8"),
+    ("sweet_mess 4", 1): ("cf6b110ece2a8c80", "17b3fd365d799b01"),
+    ("patissier 2", 2): ("fef6c40a18cc5561", "26f96694bf2a4a9a"),
+    ("patissier 4", 2): ("1b739676e57f6962", "2910a18078854ff4"),
+    ("sweet_mess 1", 2): ("ed48abcb23730568", "24758bb9b1e9364a"),
+    ("sweet_mess 4", 2): ("d0fab4a5befea45a", "6aad39e5fbf61429"),
 }
-"""Of the inputs and of the terms, as release 0.1.0 gives them."""
+"""Of the inputs and of the terms, as the encoding's first release gives them."""
 
 
 def contents(decisions):
@@ -39,10 +44,10 @@ def contents(decisions):
     return inputs[:count], legal[:count], first_terms[: count + 1], terms[: first_terms[count]]
 
 
-def played(label):
+def played(label, number):
     """Random games, encoded from their tables and from what an env hands out."""
     game = load(GAMES[label][0], **GAMES[label][1])
-    direct, observed = (Decisions(game, own_encoding(game)) for _ in range(2))
+    direct, observed = (Decisions(game, own_encoding(game, number)) for _ in range(2))
     batch, masks = game.batch(16, seed=0), []
     step = batch.reset()
     for _ in range(1200):
@@ -57,25 +62,26 @@ def digest(*arrays):
     return hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()[:16]
 
 
-@pytest.mark.parametrize("label", GAMES)
-def test_an_encoding_is_of_the_observation_alone_and_never_changes(label):
-    direct, observed, masks = played(label)
+@pytest.mark.parametrize(("label", "number"), HASHES)
+def test_an_encoding_is_of_the_observation_alone_and_never_changes(label, number):
+    direct, observed, masks = played(label, number)
     for found, wanted in zip(observed, direct, strict=True):
         assert found.tobytes() == wanted.tobytes()
     inputs, _, first_terms, terms = direct
     rows = np.repeat(np.arange(len(masks)), np.diff(first_terms))
     assert masks[rows, terms["action"]].all()
-    assert (digest(inputs), digest(first_terms, terms)) == HASHES[label]
+    assert (digest(inputs), digest(first_terms, terms)) == HASHES[label, number]
 
 
-def inputs_of(scene, kind):
+def inputs_of(scene, kind, number=1):
     view = scene.state.view(scene.state.current_player)
-    return encoded(view, own_encoding(scene.game))[0].view(kind.dtype)[0]
+    return encoded(view, own_encoding(scene.game, number))[0].view(kind.dtype)[0]
 
 
-def terms_of(scene, move):
+def terms_of(scene, move, number=1):
     """The values of one move's terms, by output."""
-    _, terms = encoded(scene.state.view(scene.state.current_player), own_encoding(scene.game))
+    view = scene.state.view(scene.state.current_player)
+    _, terms = encoded(view, own_encoding(scene.game, number))
     own = terms[terms["action"] == scene.game.parse_action(move)]
     return dict(zip(own["output"].tolist(), own["value"].tolist(), strict=True))
 
@@ -87,7 +93,7 @@ def auction_scene():
 
 
 def test_patissier_sorts_the_sweets_by_popularity():
-    inputs = inputs_of(auction_scene(), patissier._Inputs)
+    inputs = inputs_of(auction_scene(), patissier.Inputs)
     assert inputs["popularity"].tolist() == [1, 0, -1]
     # The least popular sweet's cards are numbered as the madeleine's.
     hand = {CARD_NAMES[card]: inputs["hand"][card] for card in np.flatnonzero(inputs["hand"])}
@@ -148,9 +154,10 @@ def test_sweet_mess_treats_the_basics_as_interchangeable():
 
 @pytest.mark.bounds
 @pytest.mark.parametrize("name", ["patissier", "sweet_mess"])
-def test_any_observation_is_safe_with_any_action(name):
+@pytest.mark.parametrize("number", [1, 2])
+def test_any_observation_is_safe_with_any_action(name, number):
     game, generator = load(name), np.random.default_rng(0)
-    encoding, high = own_encoding(game), game.observation_high
+    encoding, high = own_encoding(game, number), game.observation_high
     shape = (600, game.observation_size)
     noise = generator.random(shape) ** generator.choice([0.3, 1, 8], (600, 1)) * high
     noise *= generator.random(shape) < generator.random((600, 1))

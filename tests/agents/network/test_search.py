@@ -9,9 +9,11 @@ import pytest
 
 from pastryzoo.agents import make_agent
 from pastryzoo.agents.check import choices
+from pastryzoo.agents.network import champion as searching
 from pastryzoo.agents.network.batched_search import BatchedSearch
 from pastryzoo.agents.network.champion import Champion, PolicySearch
 from pastryzoo.agents.network.factories import search_over
+from pastryzoo.agents.network.rollouts import Horizon, turns_for
 from pastryzoo.agents.network.shipped import shipped_path
 from pastryzoo.agents.patissier import champion
 from pastryzoo.agents.runner.entrants import Interface, enter
@@ -53,7 +55,7 @@ def test_the_batched_rollouts_are_champions(name, players):
         moves, tables = np.array(state.legal_actions()[:3]), duplicate(table_of(state), 3)
         gains = np.zeros((2, len(moves), 2))
         counts = [
-            search._comparer(tables, np.uint64(5))(2, 3, moves, own)
+            search._comparer(tables, np.uint64(5))(15, 3, moves, own)
             for search, own in zip(searches, gains, strict=True)
         ]
         assert counts[0] == counts[1]
@@ -81,6 +83,36 @@ def test_weights_as_rivals_play_the_same_in_compiled_rollouts(players, monkeypat
             found[-1].append(gains[1, 0])
     assert found[0] == pytest.approx(found[1], abs=1e-9)
     assert found[0] != pytest.approx(found[2], abs=1e-3)
+
+
+def test_later_rollouts_are_longer():
+    horizon = Horizon(turns=2, deeper_after=8)
+    assert [turns_for(horizon, each) for each in (0, 7, 8, 15, 16, 31, 32)] == [2, 2, 3, 3, 4, 4, 5]
+    assert turns_for(Horizon(turns=2, deeper_after=0), 10**6) == 2
+    state = states_of(GAME, 1)[-1]
+    moves, tables = np.array(state.legal_actions()), duplicate(table_of(state), 3)
+    growth = []
+    for spec in ("champion", "champion:release=0.1.0"):
+        compare = make_agent(spec, GAME)._comparer(tables, np.uint64(5))
+        early, late = (compare(at, 16, moves, np.zeros((len(moves), 2))) for at in (0, 128))
+        growth.append(late / early)
+    assert growth == pytest.approx([2, 1], abs=0.3)
+
+
+def test_a_larger_budget_tries_less_probable_moves(monkeypatch):
+    def tried(spec):
+        counts = []
+        monkeypatch.setattr(
+            searching, "sequential_halving", lambda x, *_: counts.append(len(x)) or x
+        )
+        choices(make_agent(spec, GAME), states_of(GAME, 1))
+        return sum(counts)
+
+    # Both budgets are large enough for every move.
+    assert tried("champion:simulations=10000000") > tried("champion:seconds=1")
+    assert tried("champion:release=0.1.0,simulations=10000000") == tried(
+        "champion:release=0.1.0,seconds=1"
+    )
 
 
 def test_over_weights_it_is_champion():

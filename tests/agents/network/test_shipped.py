@@ -7,6 +7,7 @@ from pastryzoo.agents import make_agent
 from pastryzoo.agents.network.shipped import FOLDER, shipped_path
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.agents.patissier.champion import take_back
+from pastryzoo.agents.runner.digests import short_hash
 from pastryzoo.benchmarks import play_match
 from pastryzoo.envs import load
 from pastryzoo.envs.state import table_of
@@ -19,19 +20,24 @@ KEPT_OUT = {"patissier": "trendsetter", "sweet_mess": "showstopper"}
 
 def test_the_weights_are_small():
     assert len(list(FOLDER.glob("*.safetensors"))) == len(TABLES)
-    assert sum(path.stat().st_size for path in FOLDER.iterdir()) < 15e6
+    assert sum(path.stat().st_size for path in FOLDER.rglob("*")) < 15e6
 
 
-@pytest.mark.parametrize(("name", "players"), TABLES)
-def test_each_has_the_config_that_made_it(name, players, monkeypatch):
-    game = load(name, num_players=players)
-    path = shipped_path(game)
-    monkeypatch.chdir(FOLDER)
-    config = make_config(name, path.with_suffix(".toml").name, {}).model_dump(mode="json")
+@pytest.mark.parametrize(
+    "path", sorted(FOLDER.rglob("*.safetensors")), ids=lambda x: x.parent.name + x.stem
+)
+def test_each_has_the_config_that_made_it(path, monkeypatch):
+    name, players = path.stem.split("-")
+    game = load(name, num_players=int(players))
+    monkeypatch.chdir(path.parent)
+    config = make_config(name, path.with_suffix(".toml").name, {})
     label = Weights.load(path, game).label
-    assert label.training["config"].items() <= config.items()
-    assert (label.options["num_players"], label.pack_hash) == (players, game.pack_hash)
-    assert KEPT_OUT[name] not in config["league"]
+    assert label.training["config"].items() <= config.model_dump(mode="json").items()
+    assert (label.options["num_players"], label.pack_hash) == (int(players), game.pack_hash)
+    assert KEPT_OUT[name] not in config.league
+    if label.training["versions"]["pastryzoo"] != "0.1.0":
+        start = short_hash([config.start, config.load_start(game).digest])
+        assert label.training["fingerprints"][config.start] == start
 
 
 @pytest.mark.parametrize(("name", "players"), TABLES)
@@ -46,7 +52,12 @@ def test_the_games_that_they_were_trained_on_bring_no_warning(name, players):
     assert make_agent("ppo", load(name, num_players=players, reward="rank")).warnings == []
 
 
-@pytest.mark.parametrize("spec", ["ppo", "champion"])
+def test_the_options_that_varied_in_training_bring_no_warning():
+    assert make_agent("ppo", load("patissier", recall="table")).warnings == []
+    assert make_agent("champion", load("sweet_mess", hands=True)).warnings == []
+
+
+@pytest.mark.parametrize("spec", ["ppo:release=0.1.0", "champion:release=0.1.0"])
 def test_an_option_brings_a_warning_only_if_it_changes_play(spec):
     with pytest.warns(UserWarning, match="trained with recall='perfect', not 'table'"):
         assert len(make_agent(spec, load("patissier", recall="table")).warnings) == 1

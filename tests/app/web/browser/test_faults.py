@@ -211,7 +211,7 @@ def test_a_download_after_a_restart_gets_a_message(page):
         assert "started again" in problem(page)
         page.click("#reload")
         page.wait_for_selector("#deal")
-    forgive(page, "404", "ERR_CONNECTION")
+    forgive(page, "404", "ERR_CONNECTION", "ERR_SOCKET_NOT_CONNECTED")
 
 
 def test_a_viewer_notices_another_server(page):

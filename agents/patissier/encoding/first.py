@@ -62,7 +62,7 @@ class _SeatInputs(Record):
     credit_cards: float = float32()
 
 
-class _Inputs(Record):
+class Inputs(Record):
     phase: Row[float] = float32(_PHASES)
     popularity: Row[float] = float32(SWEETS)
     supplies_drawn: Row[float] = float32(cards.SUPPLIES + 1)
@@ -85,7 +85,7 @@ class _Inputs(Record):
     seats: Row[_SeatInputs] = nested(_SeatInputs, MAX_SEATS)
 
 
-class _Decoded(Record):
+class Decoded(Record):
     renamed: Vector = int32(KINDS)
     """Each card's number once the sweets are ranked."""
     rivals: int = int32()
@@ -94,15 +94,19 @@ class _Decoded(Record):
     """The livres of the richest rival who could still bid more."""
 
 
-_as_observation, _as_inputs = overlay(Observation), overlay(_Inputs)
-_new_decoded = scratch_record(_Decoded)
+_as_observation, _as_inputs = overlay(Observation), overlay(Inputs)
+_new_decoded = scratch_record(Decoded)
 
 
 @compiled_once
 def encode(counts: Any, legal: Legal, inputs: Any, terms: Terms) -> None:
-    seen, decoded = _as_observation(counts), _new_decoded()
+    describe(_as_observation(counts), _new_decoded(), legal, _as_inputs(inputs), terms)
+
+
+@compiled
+def describe(seen: Observation, decoded: Decoded, legal: Legal, out: Inputs, terms: Terms) -> None:
     _decode(seen, decoded)
-    _describe_table(seen, decoded, _as_inputs(inputs))
+    _describe_table(seen, decoded, out)
     terms.action = next_legal(legal, 0)
     while terms.action >= 0:
         if actions.BID <= terms.action < actions.BID_MORE:
@@ -113,7 +117,7 @@ def encode(counts: Any, legal: Legal, inputs: Any, terms: Terms) -> None:
 
 
 @compiled
-def _decode(seen: Observation, decoded: _Decoded) -> None:
+def _decode(seen: Observation, decoded: Decoded) -> None:
     for card in range(KINDS):
         decoded.renamed[card] = card
     for sweet in range(SWEETS):
@@ -133,7 +137,7 @@ def _decode(seen: Observation, decoded: _Decoded) -> None:
 
 
 @compiled
-def _wealth(seen: Observation, player: PlayerFeatures) -> int:
+def wealth(seen: Observation, player: PlayerFeatures) -> int:
     total = player.credits
     for sweet in range(SWEETS):
         total += player.sweets[sweet] * seen.popularity[sweet]
@@ -141,7 +145,7 @@ def _wealth(seen: Observation, player: PlayerFeatures) -> int:
 
 
 @compiled
-def _describe_table(seen: Observation, decoded: _Decoded, out: _Inputs) -> None:
+def _describe_table(seen: Observation, decoded: Decoded, out: Inputs) -> None:
     for phase in range(_PHASES):
         out.phase[phase] = seen.phase[phase]
     for sweet in range(SWEETS):
@@ -169,7 +173,7 @@ def _describe_table(seen: Observation, decoded: _Decoded, out: _Inputs) -> None:
         seat.present, seat.is_host, seat.has_bid = player.present, player.is_host, player.has_bid
         seat.bid, seat.livres = player.bid / 15, (player.livres - 25) / 20
         seat.few_livres = max(16 - player.livres, 0) / 8
-        seat.lead = (_wealth(seen, player) - _wealth(seen, own)) / 20
+        seat.lead = (wealth(seen, player) - wealth(seen, own)) / 20
         for sweet in range(SWEETS):
             seat.sweets[decoded.renamed[sweet]] = player.sweets[sweet] / 2
         seat.lacks_cards, seat.stack_size = 3 - player.hand_size, player.stack_size / 6
@@ -185,7 +189,7 @@ def _describe_table(seen: Observation, decoded: _Decoded, out: _Inputs) -> None:
 
 
 @compiled
-def _describe_bid(seen: Observation, decoded: _Decoded, terms: Terms, offset: int) -> None:
+def _describe_bid(seen: Observation, decoded: Decoded, terms: Terms, offset: int) -> None:
     own = seen.players[0]
     bid = own.bid + offset
     add(terms, _KNOT + _KNOT_BELOW[offset], 1 - _PAST_KNOT[offset])
@@ -207,7 +211,7 @@ def _describe_bid(seen: Observation, decoded: _Decoded, terms: Terms, offset: in
 
 
 @compiled
-def _describe_card(seen: Observation, decoded: _Decoded, terms: Terms, card: int) -> None:
+def _describe_card(seen: Observation, decoded: Decoded, terms: Terms, card: int) -> None:
     add(terms, _CARD + decoded.renamed[card], 1)
     if card < cards.SUDDEN_RISE:
         _describe_sweet(seen, decoded, terms, card % SWEETS, max(card // SWEETS - 1, 0))
@@ -215,7 +219,7 @@ def _describe_card(seen: Observation, decoded: _Decoded, terms: Terms, card: int
 
 @compiled
 def _describe_sweet(
-    seen: Observation, decoded: _Decoded, terms: Terms, sweet: int, kind: int
+    seen: Observation, decoded: Decoded, terms: Terms, sweet: int, kind: int
 ) -> None:
     first = _SWEET + _SWEET_FEATURES * kind
     add(terms, first, (seen.popularity[sweet] - 7) / 2)
@@ -224,7 +228,7 @@ def _describe_sweet(
 
 
 @compiled
-def _describe_move(seen: Observation, decoded: _Decoded, terms: Terms, action: int) -> None:
+def _describe_move(seen: Observation, decoded: Decoded, terms: Terms, action: int) -> None:
     own = seen.players[0]
     if action < actions.PLAY:
         offered = seen.old_card if action == actions.TAKE_OLD else seen.new_card
@@ -254,7 +258,7 @@ def _describe_move(seen: Observation, decoded: _Decoded, terms: Terms, action: i
     elif action < actions.REMOVE:
         target = seen.players[action - actions.ATTACK_NEXT + 1]
         add(terms, _TARGET + action - actions.ATTACK_NEXT, 1)
-        add(terms, _TARGET_LEAD, (_wealth(seen, target) - _wealth(seen, own)) / 20)
+        add(terms, _TARGET_LEAD, (wealth(seen, target) - wealth(seen, own)) / 20)
         add(terms, _TARGET_HAND, 3 - target.hand_size)
         for card in range(SWEET_CARDS):
             add(terms, _TARGET_SWEETS, target.known[card] / 3)
@@ -264,4 +268,4 @@ def _describe_move(seen: Observation, decoded: _Decoded, terms: Terms, action: i
         add(terms, _CREDITS, 1 if action == actions.CREDITS else -1)
 
 
-ENCODINGS = [Encoding("patissier-1", _Inputs.dtype.itemsize // 4, _outputs.count, encode)]
+ENCODING = Encoding("patissier-1", Inputs.dtype.itemsize // 4, _outputs.count, encode)
