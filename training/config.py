@@ -15,7 +15,15 @@ from pastryzoo.agents.base import PLAYING_METHODS
 from pastryzoo.agents.network.batch_encoding import make_encoding
 from pastryzoo.agents.network.encoding import PLAIN
 from pastryzoo.agents.network.modules import CLASS_SPEC, ModuleWeights
-from pastryzoo.agents.network.shipped import SHIPPED, find_weights, in_first_release, is_shipped
+from pastryzoo.agents.network.shipped import (
+    FIRST_RELEASE,
+    SHIPPED,
+    find_weights,
+    in_first_release,
+    is_shipped,
+    shipped_path,
+    shipped_weights,
+)
 from pastryzoo.agents.network.weights import Weights
 from pastryzoo.agents.runner.entrants import spec_of
 from pastryzoo.envs import Game, load
@@ -244,8 +252,10 @@ def _has_first_layers(config: Config, given: Mapping[str, Any]) -> bool:
     """A program for release 0.1.0 may give the `layers` of its `ppo`, which today's do not fit."""
     if config.start != SHIPPED or config.has_module or "layers" not in given:
         return False
-    first = find_weights(in_first_release(SHIPPED), config.load_game())
-    return config.layers == first.widths("shared")
+    game = config.load_game()
+    if not shipped_path(game, FIRST_RELEASE):
+        return False
+    return config.layers == shipped_weights(game, FIRST_RELEASE).widths("shared")
 
 
 def _name_of(teacher: Any) -> str:

@@ -6,12 +6,14 @@ import shutil
 import pytest
 
 from pastryzoo.agents import make_agent
+from pastryzoo.agents.network import shipped
 from pastryzoo.agents.network.shipped import in_first_release
 from pastryzoo.agents.runner.identity import fingerprint_0_1
 from pastryzoo.benchmarks import run_arena
 from pastryzoo.benchmarks.suite import ladder
 from pastryzoo.envs import load
 from pastryzoo.training import train
+from pastryzoo.training.config import make_config
 from tests.support.paths import FORMATS
 
 GAME = load("patissier", num_players=2)
@@ -88,3 +90,10 @@ def test_a_program_may_still_give_the_layers_of_that_ppo(tmp_path):
     )
     config = make_agent(str(path), GAME).weights.label.training["config"]
     assert (config["start"], config["encoding"]) == ("ppo:release=0.1.0", "patissier-1")
+
+
+def test_a_game_with_no_earlier_ppo_may_give_layers_too(tmp_path, monkeypatch):
+    shutil.copy(shipped.shipped_path(GAME), tmp_path)
+    monkeypatch.setattr(shipped, "FOLDER", tmp_path)
+    settings = {"num_players": 2, "start": "ppo", "layers": [300, 150]}
+    assert make_config("patissier", None, settings).start == "ppo"
