@@ -185,12 +185,12 @@ def make_config(
     game: str,
     file: str | os.PathLike[str] | None,
     settings: Mapping[str, Any],
-    recorded: Mapping[str, Any] | None = None,
+    record: Mapping[str, Any] | None = None,
 ) -> Config:
     """The game's tuned defaults, then the settings of a TOML file, and then `settings`.
 
-    A run that is resumed keeps the defaults that it `recorded`, which may differ from one machine
-    or release to the next.
+    A run that is resumed keeps the defaults in its `record`, which may differ from one machine or
+    release to the next.
     """
     file = None if file is None else Path(os.path.expanduser(file))
     given = read_toml(file) if file is not None else {}
@@ -213,15 +213,14 @@ def make_config(
     defaults = {"threads": min(usable_cores(), _MAX_DEFAULT_THREADS), **_defaults_for(game)}
     if given.get("steps") is None and given.get("minutes") is None:
         given["minutes"] = _DEFAULT_MINUTES
-    # Later releases record the encoding.
-    is_from_0_1 = "layers" in (recorded or {}) and "encoding" not in (recorded or {})
+    is_from_0_1 = record is not None and began_in_0_1(record)
     if given.get("start") is not None:
         draft = _validated(defaults | given, is_from_0_1)
         if not is_from_0_1 and _has_first_layers(draft, given):
             given["start"] = in_first_release(SHIPPED)
             draft = _validated(defaults | given, is_from_0_1)
         defaults |= {"imitation": 0, **_shape_of(draft.load_start(draft.load_game()))}
-    for key, value in (recorded or {}).items():
+    for key, value in (record["config"] if record else {}).items():
         if key in Config.model_fields and key not in _NOT_INHERITED:
             defaults[key] = value
     config = _validated(defaults | given, is_from_0_1)
@@ -240,6 +239,10 @@ def make_config(
     # By name, since a later release may have another default.
     encoding = make_encoding(load(game), PLAIN if config.policy == "MlpPolicy" else config.encoding)
     return config.model_copy(update={"encoding": encoding.name})
+
+
+def began_in_0_1(record: Mapping[str, Any]) -> bool:
+    return bool(record["versions"].get("pastryzoo") == FIRST_RELEASE)
 
 
 def _validated(settings: Mapping[str, Any], is_from_0_1: bool) -> Config:

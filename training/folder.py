@@ -19,7 +19,7 @@ from pastryzoo.agents.runner.identity import fingerprint_0_1
 from pastryzoo.envs import Game
 from pastryzoo.envs.util.files import check_writable, read_bytes, remove_drafts, replacing
 from pastryzoo.envs.util.limits import RESULT_BYTES
-from pastryzoo.training.config import BUILT_IN_POLICIES, Config
+from pastryzoo.training.config import BUILT_IN_POLICIES, Config, began_in_0_1
 from pastryzoo.training.inputs import Inputs
 from pastryzoo.training.policy import export, load_weights
 from pastryzoo.training.ppo.league import Pool
@@ -132,10 +132,9 @@ def check_same(folder: Path, stored: dict[str, Any], record: dict[str, Any]) -> 
         (key, old, record["config"].get(key)) for key, old in (added | stored["config"]).items()
     ]
     pairs += [(key, stored.get(key), record[key]) for key in ("version", "pack_hash")]
-    is_0_1 = stored["versions"].get("pastryzoo") == "0.1.0"
     for spec, new in record["fingerprints"].items():
         old = stored["fingerprints"].get(spec)
-        if not (is_0_1 and old == fingerprint_0_1(spec, spec)):
+        if not (began_in_0_1(stored) and old == fingerprint_0_1(spec, spec)):
             pairs.append((f"fingerprint of {spec}", old, new))
     for key, old, new in pairs:
         if old != new and key not in ("device", "threads"):

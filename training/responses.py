@@ -127,7 +127,7 @@ def _configs(
         record = files.read_record(out / folder) if out else None
         # A run that is resumed keeps the defaults that it began with.
         chosen = ({} if record else defaults) | settings | {"start": start}
-        return make_config(game, None, chosen, record and record["config"])
+        return make_config(game, None, chosen, record)
 
     fits_shipped = shipped_path(loaded) and not {"policy", "layers", "encoding"} & set(settings)
     start = settings.get("start", SHIPPED if fits_shipped else None)

@@ -60,7 +60,7 @@ def train(
         `policy` may be the class of a `torch.nn.Module`, and `teacher` an object with `evaluate`.
     """
     folder = user_path(out)
-    chosen = make_config(game, config, settings, (files.read_record(folder) or {}).get("config"))
+    chosen = make_config(game, config, settings, files.read_record(folder))
     inputs = read_inputs(chosen, settings.get("teacher"), move_seconds)
     train_in(folder, chosen, inputs, callback, progress)
     return Path(os.path.expanduser(out), files.WEIGHTS)

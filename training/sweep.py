@@ -56,8 +56,8 @@ def run_sweep(
     records = {folder: files.read_record(folder) for folder in sorted(root.glob(f"{_PREFIX}*"))}
     earlier = {folder: record for folder, record in records.items() if record}
     # One thread each, since whole runs share the cores better than a run's threads do.
-    recorded = next((record["config"] for record in earlier.values()), {"threads": 1})
-    shared = make_config(game, config, settings | {"seed": seeds[0]}, recorded)
+    first = next(iter(earlier.values()), {"config": {"threads": 1}, "versions": {}})
+    shared = make_config(game, config, settings | {"seed": seeds[0]}, first)
     if ray and shared.device != "cpu":
         raise ValueError(f"a cluster trains on its CPUs, not on the device {shared.device!r}")
     if any(spec.startswith("__main__:") for spec in shared.league):
