@@ -83,22 +83,23 @@ class BatchedSearch(PolicySearch):
         count, config, contents = len(tables), self._config, self.game.engine.contents
         rows, returns, movers = np.arange(count), np.zeros(count), tables["current_player"]
         streams = np.empty((count, self.game.num_players), np.uint64)
-        leaves = np.empty(count, np.bool_)
+        leaves, seat, rewards = np.empty(count, np.bool_), rollouts["seat"][0], self._policy.rewards
         _begin_rows(rollouts, moves)
         while count := kernels.advance(tables, contents, rollouts, rows, moves, streams, leaves):
             rows = asked = rows[:count]
             if self._rivals:
-                is_own = movers[rows] == rollouts["seat"][0]
+                is_own = movers[rows] == seat
                 if len(theirs := rows[~is_own]):
                     moves[theirs] = self._rivals.choose(tables, theirs, streams)
                 asked = rows[is_own]
             if len(asked):
-                probabilities, values = self._policy.outputs(tables, asked, leaves[asked])
-                returns[asked[leaves[asked]]] = values
-                weights = _tempered(probabilities, config.temperature)
+                is_own = movers[asked] == seat
+                probabilities, values = self._policy.outputs(tables, asked, is_own)
+                kernels.add_values(tables, contents, rollouts, *rewards, asked[is_own], values)
+                weights = _tempered(probabilities, np.where(is_own, *config.temperatures))
                 moves[asked] = draw(weights, _fractions(streams, asked))
             rows = rows[~leaves[rows]]
-        kernels.add_earned(tables, contents, rollouts, *self._policy.rewards, returns)
+        kernels.write_results(tables, contents, rollouts, *rewards, returns)
         return returns
 
 
@@ -127,11 +128,11 @@ class _Weights:
         )
 
     def outputs(
-        self, tables: Records, rows: Rows, is_leaf: NDArray[np.bool_]
+        self, tables: Records, rows: Rows, is_own: NDArray[np.bool_]
     ) -> tuple[Floats, Floats]:
-        """Every row's probabilities, and the leaves' values."""
+        """Every row's probabilities, and the values of the searching seat's."""
         probabilities, _, values = self._agent.assess_tables(tables, rows)
-        return probabilities, values[is_leaf]
+        return probabilities, values[is_own].astype(np.float64)
 
 
 class _Evaluated:
@@ -146,13 +147,13 @@ class _Evaluated:
         return assess_by(self._evaluator, self._game, tables)
 
     def outputs(
-        self, tables: Records, rows: Rows, is_leaf: NDArray[np.bool_]
+        self, tables: Records, rows: Rows, is_own: NDArray[np.bool_]
     ) -> tuple[Floats, Floats]:
         engine = self._game.engine
         shown = engine.show_rows(tables, rows, tables["current_player"][rows])
         probabilities, values = self._evaluator.evaluate(*shown)
         sides = int(engine.contents["num_sides"][0])
-        return probabilities, (sides * self._evaluator.as_shares(values[is_leaf]) - 1) / (sides - 1)
+        return probabilities, (sides * self._evaluator.as_shares(values[is_own]) - 1) / (sides - 1)
 
 
 class _Rivals:
@@ -193,9 +194,10 @@ def _repeated(records: Records, times: int) -> Records:
     return as_bytes(records).repeat(times, axis=0).view(records.dtype)[:, 0]
 
 
-def _tempered(probabilities: Floats, temperature: float) -> Floats:
+def _tempered(probabilities: Floats, temperatures: Floats) -> Floats:
     relative: Floats = probabilities / probabilities.max(axis=1, keepdims=True)
-    return relative ** (1 / temperature if temperature else np.inf)
+    with np.errstate(divide="ignore"):
+        return relative ** (1 / temperatures[:, None])
 
 
 def _fractions(streams: Streams, rows: Rows) -> Floats:
@@ -213,7 +215,8 @@ class _Kernels:
     """A rollout's steps, over many rows."""
 
     def __init__(self, steps: Steps) -> None:
-        determinize, advance, earned = steps.determinize, steps.advance, steps.earned
+        determinize, advance = steps.determinize, steps.advance
+        add_value, result = steps.add_value, steps.result
 
         @compiled
         def determinize_rows(
@@ -254,7 +257,21 @@ class _Kernels:
             return count
 
         @compiled
-        def add_earned(
+        def add_values(
+            tables: Records,
+            contents: Records,
+            rollouts: Records,
+            win: float,
+            margin: float,
+            rows: Any,
+            values: Any,
+        ) -> None:
+            for place in range(len(rows)):
+                row = rows[place]
+                add_value(tables[row], contents[0], rollouts[row], win, margin, values[place])
+
+        @compiled
+        def write_results(
             tables: Records,
             contents: Records,
             rollouts: Records,
@@ -263,9 +280,10 @@ class _Kernels:
             returns: Any,
         ) -> None:
             for row in range(len(tables)):
-                returns[row] += earned(tables[row], contents[0], rollouts[row].seat, win, margin)
+                returns[row] = result(tables[row], contents[0], rollouts[row], win, margin)
 
-        self.determinize, self.advance, self.add_earned = determinize_rows, advance_rows, add_earned
+        self.determinize, self.advance = determinize_rows, advance_rows
+        self.add_values, self.write_results = add_values, write_results
 
 
 @functools.cache

@@ -68,10 +68,21 @@ class SearchConfig(NamedTuple):
     doubles: more samples would only sharpen the value's own errors. With 0 they never are."""
     min_samples: int = MIN_SAMPLES
     """The determinizations that it takes to judge a move. With fewer, a budget tries more moves."""
+    averages_values: bool = False
+    """A rollout is scored by the values after all its turns, each weighted by the square of its
+    number, and not by the last alone. Early values have less noise, and late ones less bias."""
+    own_temperature: float | None = None
+    """Of the searching seat's later moves, if it is not `temperature`."""
 
     @property
     def horizon(self) -> Horizon:
-        return Horizon(self.turns, self.deeper_after)
+        return Horizon(self.turns, self.deeper_after, self.averages_values)
+
+    @property
+    def temperatures(self) -> tuple[float, float]:
+        """Of the seat that searches, and of the others."""
+        own = self.temperature if self.own_temperature is None else self.own_temperature
+        return float(own), float(self.temperature)
 
 
 class PolicySearch(SearchAgent):
@@ -165,9 +176,13 @@ class Champion(PolicySearch):
         def policy(network: Network, temperature: float) -> RolloutPolicy:
             return RolloutPolicy(network, new_workspace(network, engine.num_actions), temperature)
 
-        own, rivals = policy(weights.network, float(config.temperature)), self._rivals
+        own = policy(weights.network, config.temperatures[0])
+        if self._rivals:
+            rivals = policy(self._rivals.weights.network, self._rivals.temperature)
+        else:
+            rivals = own._replace(temperature=config.temperatures[1])
         context = SearchContext(
-            (own, policy(rivals.weights.network, rivals.temperature) if rivals else own),
+            (own, rivals),
             np.empty(weights.encoding.inputs, np.float32),
             np.empty(1, Terms.dtype),
             weights.label.win_reward,
@@ -211,26 +226,28 @@ class SearchContext(NamedTuple):
 def _comparer_for(rules: Rules, encoding: Encoding, take_back: TakeBack) -> Callable[..., int]:
     encode_table = encoders_for(rules, encoding).encode_table  # type: ignore[arg-type]
     steps = steps_for(rules, take_back)  # type: ignore[arg-type]
-    determinize, advance, earned = steps.determinize, steps.advance, steps.earned
+    determinize, advance = steps.determinize, steps.advance
+    add_value, result = steps.add_value, steps.result
 
     @compiled
     def roll_out(
         table: Any, content: Any, context: SearchContext, rollout: Rollout, move: int
     ) -> float:
-        """The seat's rewards so far plus its value, at the end of a rollout from `move`."""
+        """The seat's return, as a rollout from `move` estimates it."""
         begin(rollout, move)
-        terms, legal, value = context.terms[0], table.legal[:], 0.0
+        terms, legal = context.terms[0], table.legal[:]
+        win, margin = context.win_reward, context.margin_reward
         while advance(table, content, rollout, move):
             encode_table(table, content, context.inputs, terms)
             listed = terms.listed[: terms.count]
             network, work, temperature = context.policies[int(rollout.mover != rollout.seat)]
             forward(network, work, context.inputs, listed, legal)
+            if rollout.mover == rollout.seat:
+                add_value(table, content, rollout, win, margin, float(value_of(network, work)))
             if is_leaf(rollout):
-                value = value_of(network, work)
                 break
             move = sample_action(work, legal, temperature, rollout.rng)[0]
-        win, margin = context.win_reward, context.margin_reward
-        return earned(table, content, rollout.seat, win, margin) + value
+        return result(table, content, rollout, win, margin)
 
     @compiled
     def compare(

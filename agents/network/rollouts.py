@@ -15,7 +15,7 @@ from pastryzoo.envs.core.jit.compiling import compiled
 from pastryzoo.envs.core.jit.memory import copy_record
 from pastryzoo.envs.core.kernels import MARGIN, WIN, kernels_for
 from pastryzoo.envs.core.legal import count_legal, next_legal
-from pastryzoo.envs.core.records import Record, flag, int32, nested, uint64
+from pastryzoo.envs.core.records import Field, Record, flag, int32, nested, uint64
 from pastryzoo.envs.core.rng import RESAMPLE_STREAM, RNG, random_bits, seed_rng
 
 TakeBack = Callable[[Any, Any], None]
@@ -42,6 +42,11 @@ class Rollout(Record):
     handovers: int = int32()
     decisions: int = int32()
     is_redo: bool = flag()
+    averages: bool = flag()
+    estimated: int = int32()
+    """The turns whose estimates of the return are in `total`, with weights that sum to `weight`."""
+    total: Any = Field(np.float64, ())
+    weight: Any = Field(np.float64, ())
 
 
 class Horizon(NamedTuple):
@@ -49,6 +54,7 @@ class Horizon(NamedTuple):
 
     turns: int
     deeper_after: int
+    averages_values: bool = False
 
 
 @compiled
@@ -68,12 +74,23 @@ def begin(rollout: Rollout, move: int) -> None:
     rollout.seed = random_bits(rollout.rng)
     rollout.mover, rollout.turns, rollout.handovers = rollout.seat, rollout.horizon, 0
     rollout.turn_length = rollout.decisions = 0 if rollout.is_redo else -1
+    rollout.estimated, rollout.total, rollout.weight = 0, 0.0, 0.0
 
 
 @compiled
 def is_leaf(rollout: Rollout) -> bool:
     """Whether a paused rollout ends here, with the policy's value."""
     return rollout.turns <= 0 and rollout.mover == rollout.seat
+
+
+@compiled
+def add_estimate(rollout: Rollout, estimate: float, turns: int) -> None:
+    """Count an estimate of the return for each of the first `turns` that has none yet."""
+    while rollout.estimated < turns:
+        rollout.estimated += 1
+        weight = rollout.estimated**2 if rollout.averages else rollout.estimated == rollout.horizon
+        rollout.total += weight * estimate
+        rollout.weight += weight
 
 
 class Steps:
@@ -95,7 +112,7 @@ class Steps:
             rules.resample(sample, content, root.current_player, rollout.rng)
             take_back(sample, content)
             rollout.seat, rollout.first_state = root.current_player, rollout.rng.state
-            rollout.horizon = turns_for(horizon, number)
+            rollout.horizon, rollout.averages = turns_for(horizon, number), horizon.averages_values
 
         @compiled
         def advance(table: Any, content: Any, rollout: Rollout, move: int) -> bool:
@@ -124,7 +141,27 @@ class Steps:
             total: float = margin * total_reward(table, content, MARGIN, seat)
             return total + win * total_reward(table, content, WIN, seat)
 
-        self.determinize, self.advance, self.earned = determinize, advance, earned
+        @compiled
+        def add_value(
+            table: Any, content: Any, rollout: Rollout, win: float, margin: float, value: float
+        ) -> None:
+            """Take the policy's value at a pause where the seat is to move."""
+            turns = rollout.horizon - max(rollout.turns, 0)
+            if rollout.estimated < turns:
+                estimate = earned(table, content, rollout.seat, win, margin) + value
+                add_estimate(rollout, estimate, turns)
+
+        @compiled
+        def result(table: Any, content: Any, rollout: Rollout, win: float, margin: float) -> float:
+            """The seat's return. If the game ended early, its outcome stands for the turns left."""
+            add_estimate(
+                rollout, earned(table, content, rollout.seat, win, margin), rollout.horizon
+            )
+            mean: float = rollout.total / rollout.weight
+            return mean
+
+        self.determinize, self.advance = determinize, advance
+        self.add_value, self.result = add_value, result
 
 
 @functools.cache

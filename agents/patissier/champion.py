@@ -18,4 +18,12 @@ def take_back(table: Table, content: Content) -> None:
         offer_actions(table, content)
 
 
-CONFIG = SearchConfig(simulations=96, turns=4, take_back=take_back, deeper_after=16, min_samples=8)
+CONFIG = SearchConfig(
+    simulations=96,
+    turns=6,
+    take_back=take_back,
+    deeper_after=16,
+    min_samples=8,
+    averages_values=True,
+    own_temperature=0,
+)

@@ -13,7 +13,7 @@ from pastryzoo.agents.network import champion as searching
 from pastryzoo.agents.network.batched_search import BatchedSearch
 from pastryzoo.agents.network.champion import Champion, PolicySearch
 from pastryzoo.agents.network.factories import search_over
-from pastryzoo.agents.network.rollouts import Horizon, turns_for
+from pastryzoo.agents.network.rollouts import Horizon, Rollout, add_estimate, begin, turns_for
 from pastryzoo.agents.network.shipped import shipped_path
 from pastryzoo.agents.patissier import champion
 from pastryzoo.agents.runner.entrants import Interface, enter
@@ -97,6 +97,35 @@ def test_later_rollouts_are_longer():
         early, late = (compare(at, 16, moves, np.zeros((len(moves), 2))) for at in (0, 128))
         growth.append(late / early)
     assert growth == pytest.approx([2, 1], abs=0.3)
+
+
+@pytest.mark.parametrize(
+    ("averages", "mean"), [(False, 7), (True, (3 + (4 + 9) * 5 + 16 * 7) / 30)]
+)
+def test_a_rollouts_values_are_weighted_by_their_turns(averages, mean):
+    """The seat has no choice in its second turn, so the third's value stands for both."""
+    rollouts, rollout = Rollout.blank()
+    rollout.horizon, rollout.averages = 4, averages
+    for _ in range(2):
+        begin(rollouts[0], 0)
+        for estimate, turns in ((99.0, 0), (3.0, 1), (99.0, 1), (5.0, 3), (7.0, 4), (99.0, 4)):
+            add_estimate(rollouts[0], estimate, turns)
+        assert rollout.total / rollout.weight == pytest.approx(mean)
+
+
+def test_averaged_values_have_less_noise_than_the_last(monkeypatch):
+    def variance(averages):
+        config = champion.CONFIG._replace(averages_values=averages, deeper_after=0)
+        monkeypatch.setattr(PolicySearch, "_config", config)
+        total = 0
+        for state in states_of(GAME, 7):
+            moves, tables = np.array(state.legal_actions()[:2]), duplicate(table_of(state), 3)
+            compare = make_agent("champion", GAME)._comparer(tables, np.uint64(5))
+            compare(0, 64, moves, gains := np.zeros((2, 2)))
+            total += gains[1, 1] / 64 - (gains[1, 0] / 64) ** 2
+        return total
+
+    assert 0 < variance(True) < 0.9 * variance(False)
 
 
 def test_a_larger_budget_tries_less_probable_moves(monkeypatch):
