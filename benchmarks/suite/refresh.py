@@ -41,6 +41,7 @@ def baseline_runs() -> Iterator[tuple[str, str, dict[str, Any]]]:
             yield f"{style}-full", style, {"tracks": [game]}
     for agent in _SEARCHES:
         yield f"{agent}-quick", agent, {"quick": True}
+    yield "champion-full", "champion", {}
 
 
 def freeze() -> None:
